@@ -1,0 +1,5 @@
+"""A transform-dialect spec generator and autotuner for the IREE compiler."""
+
+from tuner.version import __version__
+
+__all__ = ["__version__"]

@@ -1,0 +1,1 @@
+"""Time estimates, before and after compiling. Pure."""

@@ -1,0 +1,1 @@
+"""Run records, CSVs and the dashboard."""

@@ -1,0 +1,1 @@
+"""Studies, samplers, finals and replay."""

@@ -1,0 +1,1 @@
+"""The legal configs of each op family and pipeline. Pure."""

@@ -1,0 +1,1 @@
+"""Spec files: rendering, marker blocks, checking and upgrading."""

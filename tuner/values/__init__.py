@@ -1,0 +1,1 @@
+"""Frozen value types. They know nothing of IREE."""

@@ -1,0 +1,51 @@
+"""One point of a search space."""
+
+from collections.abc import Iterator, Mapping
+
+Knob = int | str
+
+
+class Config(Mapping[str, Knob]):
+    """An immutable, hashable mapping from knob names to values. `pipeline` names its family."""
+
+    __slots__ = ("_hash", "_knobs")
+
+    def __init__(self, knobs: Mapping[str, Knob] | None = None, /, **more: Knob) -> None:
+        self._knobs = {**knobs, **more} if knobs else more
+        self._hash: int | None = None
+
+    def __getitem__(self, name: str) -> Knob:
+        return self._knobs[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._knobs)
+
+    def __len__(self) -> int:
+        return len(self._knobs)
+
+    def __eq__(self, other: object) -> bool:
+        return self._knobs == (other._knobs if isinstance(other, Config) else other)
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(frozenset(self._knobs.items()))
+        return self._hash
+
+    def __reduce__(self) -> tuple[type["Config"], tuple[dict[str, Knob]]]:
+        # The hash of a string differs between processes, so it must not travel.
+        return Config, (self._knobs,)
+
+    def __repr__(self) -> str:
+        return f"Config({self._knobs!r})"
+
+    def __str__(self) -> str:
+        return " ".join(f"{name}={value}" for name, value in self._knobs.items())
+
+    def number(self, name: str, default: int = 0) -> int:
+        return int(self._knobs.get(name, default))
+
+    def text(self, name: str, default: str = "") -> str:
+        return str(self._knobs.get(name, default))
+
+    def to_dict(self) -> dict[str, Knob]:
+        return dict(self._knobs)

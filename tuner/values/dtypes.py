@@ -1,0 +1,31 @@
+"""Element types, by their MLIR names."""
+
+import re
+
+SHORT_NAMES = ("f16", "bf16", "f32", "f8", "i8")
+
+
+def bits(dtype: str) -> int:
+    if dtype == "index":
+        return 64
+    width = re.search(r"\d+", dtype)
+    if width is None:
+        raise ValueError(f"{dtype} has no bit width")
+    return int(width[0])
+
+
+def byte_size(dtype: str) -> int:
+    return -(-bits(dtype) // 8)
+
+
+def is_float(dtype: str) -> bool:
+    return dtype.startswith(("f", "bf"))
+
+
+def short_name(dtype: str) -> str:
+    """The name that `--dtype` uses: `f8` for every 8-bit float."""
+    return "f8" if dtype.startswith("f8") else dtype
+
+
+def accumulator(dtype: str) -> str:
+    return "f32" if is_float(dtype) else "i32"

@@ -1,0 +1,71 @@
+"""The hardware that a spec is tuned for."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Literal
+
+Backend = Literal["hip", "cuda", "cpu"]
+
+_INTRINSIC = re.compile(r"[A-Z0-9_]+?_((?:B?F|I)\d+)_(\d+)x(\d+)x(\d+)(?:x\d)?_([A-Z0-9]+)")
+
+
+@dataclass(frozen=True)
+class Intrinsic:
+    """A matrix instruction. Its name, such as MFMA_F32_32x32x8_F16, gives its shape and types."""
+
+    name: str
+    m: int
+    n: int
+    k: int
+    dtype: str
+    accumulator: str
+
+    @property
+    def virtual(self) -> bool:
+        """Whether IREE builds it from several real instructions."""
+        return self.name.startswith("V")
+
+
+@cache
+def intrinsic_named(name: str) -> Intrinsic | None:
+    parts = _INTRINSIC.fullmatch(name)
+    if parts is None:
+        return None
+    accumulator, m, n, k, dtype = parts.groups()
+    dtype = "f" + dtype[1:] if dtype.startswith("F8") else dtype.lower()
+    return Intrinsic(name, int(m), int(n), int(k), dtype, accumulator.lower())
+
+
+@dataclass(frozen=True)
+class Target:
+    """The fields are the keys of a file in `configs/targets/`; docs/formats.md explains each."""
+
+    name: str
+    backend: Backend
+    arch: str
+    compiler_target: str
+    dtypes: tuple[str, ...]
+    compute_units: int
+    cache_bytes: int
+    bandwidth_tbps: float
+    peak_tflops: Mapping[str, float] = field(hash=False)
+    device_names: tuple[str, ...] = ()
+    intrinsics: tuple[Intrinsic, ...] = ()
+    subgroup_size: int = 1
+    max_threads: int = 1024
+    simds_per_unit: int = 4
+    max_waves_per_simd: int = 8
+    registers_per_simd_lane: int = 512
+    max_registers: int = 512
+    shared_bytes: int = 65536
+    shared_bytes_per_unit: int = 65536
+    l2_bytes: int = 4 << 20
+
+    @property
+    def is_gpu(self) -> bool:
+        return self.backend != "cpu"
+
+    def intrinsics_for(self, dtype: str, accumulator: str) -> tuple[Intrinsic, ...]:
+        return tuple(i for i in self.intrinsics if (i.dtype, i.accumulator) == (dtype, accumulator))

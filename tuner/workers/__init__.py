@@ -1,0 +1,1 @@
+"""Where compiles and measurements run."""

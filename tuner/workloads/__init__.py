@@ -1,0 +1,1 @@
+"""What can be tuned: payloads, their inputs and their references."""
