@@ -1,0 +1,40 @@
+"""The rows of `trials.csv`."""
+
+import dataclasses
+
+from tuner.report.csv_text import csv_text
+from tuner.values.kernel import KernelStats
+from tuner.values.measurement import Measurement, Source, Status, Trial
+from tuner.values.result import SearchResult
+
+_FIRST = ("workload", "target", "trial", "status", "source", "time_us", "error")
+_STATISTICS = tuple(field.name for field in dataclasses.fields(KernelStats))
+_LAST = ("checked", "device", "label")
+
+
+def trials_csv(run: SearchResult) -> bytes:
+    trials = [(result.name, trial) for result in run.results for trial in result.trials]
+    knobs = dict.fromkeys(knob for _, trial in trials for knob in trial.config or ())
+    rows = ({**_row(trial), "workload": name, "target": run.target} for name, trial in trials)
+    return csv_text([*_FIRST, *knobs, *_STATISTICS, *_LAST], rows)
+
+
+def _row(trial: Trial) -> dict[str, object]:
+    outcome = trial.measurement
+    return {
+        **{name: getattr(outcome.kernel, name, None) for name in _STATISTICS},
+        **(trial.config or {}),
+        "trial": trial.number,
+        "status": outcome.status,
+        "source": outcome.source,
+        "time_us": outcome.time_us,
+        "error": outcome.error,
+        "checked": _checked(outcome),
+        "device": outcome.device,
+        "label": trial.label,
+    }
+
+
+def _checked(outcome: Measurement) -> str:
+    compared = outcome.time_us is not None or outcome.status is Status.WRONG_RESULT
+    return "checked" if compared and outcome.source is Source.MEASURED else "not checked"
