@@ -1,0 +1,204 @@
+"""The outline of a spec: its modules, its named sequences and the entries that its entry points list."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from tuner.specs.syntax.attributes import Aliases
+from tuner.specs.syntax.errors import SpecSyntaxError
+from tuner.specs.syntax.operations import Operation, operations
+from tuner.specs.syntax.tokens import MAX_DEPTH, Node, Token, tokenize, unquote, walk
+
+ENTRY_POINT = "__kernel_config"
+ENTRY_POINT_MARK = "iree_codegen.tuning_spec_entrypoint"
+
+
+@dataclass(eq=False)
+class Module:
+    """`end` is the offset at which one more sequence could be written."""
+
+    end: int
+    sequences: dict[str, "NamedSequence"] = field(default_factory=dict)
+    modules: dict[str, "Module"] = field(default_factory=dict)
+
+    def find(self, reference: list[Token]) -> "NamedSequence | None":
+        """Resolves `@name` or `@module::@name`."""
+        module: Module | None = self
+        for part in reference[:-1]:
+            module = module and module.modules.get(unquote(part.text))
+        return module.sequences.get(unquote(reference[-1].text)) if module and reference else None
+
+
+@dataclass(eq=False)
+class NamedSequence:
+    name: str
+    op: Operation
+    module: Module
+
+    @cached_property
+    def body(self) -> list[Operation]:
+        return self.op.region()
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One `@matcher -> @action` pair, which stands at `start:end` of the text, in `module`.
+
+    `name` is the matcher's, numbered if an earlier entry has it too. A sequence that is not defined is
+    None. An entry point that lists no pairs is one entry, not `listed`, with itself as the action.
+    """
+
+    name: str
+    matcher: NamedSequence | None
+    action: NamedSequence | None
+    module: Module
+    start: int
+    end: int
+    line: int
+    listed: bool = True
+
+
+@dataclass(frozen=True)
+class Library:
+    """`entries` are in the order in which IREE tries them."""
+
+    text: str
+    definitions: dict[str, Operation]
+    root: Module
+    entry_points: tuple[NamedSequence, ...]
+    entries: tuple[Entry, ...]
+
+    @cached_property
+    def aliases(self) -> Aliases:
+        return {name: op.parts[1:] for name, op in self.definitions.items()}
+
+    def comment_above(self, op: Operation) -> str:
+        """The comment lines that touch `op` from above."""
+        stop = start = self.text.rfind("\n", 0, op.start) + 1
+        while start:
+            previous = self.text.rfind("\n", 0, start - 1) + 1
+            if not self.text[previous:start].lstrip().startswith("//"):
+                break
+            start = previous
+        return self.text[start:stop]
+
+    def entry_at(self, line: int) -> Entry | None:
+        """The first entry that has a pair, a matcher or an action on this line."""
+        for entry in self.entries:
+            ops = [sequence.op for sequence in (entry.matcher, entry.action) if sequence]
+            if entry.line == line or any(
+                op.line <= line <= op.line + self.text.count("\n", op.start, op.end) for op in ops
+            ):
+                return entry
+        return None
+
+
+def read_library(text: str) -> Library:
+    top = operations(tokenize(text))
+    definitions = {op.name: op for op in top if op.name.startswith(("#", "!"))}
+    root = _module(top, len(text))
+    entry_points = tuple(_entry_points(root)) or tuple(_unmarked_entry_points(root))
+    if not entry_points:
+        raise SpecSyntaxError(
+            text.rstrip().count("\n") + 1, f"the text ends with no entry point, such as @{ENTRY_POINT}"
+        )
+    entries: list[Entry] = []
+    visited: set[NamedSequence] = set()
+    for sequence in entry_points:
+        if sequence in visited:
+            continue
+        listed = list(_entries(sequence, visited, 0))
+        if not listed and len(sequence.body) > 1:
+            op = sequence.op
+            listed = [Entry(sequence.name, None, sequence, sequence.module, op.start, op.end, op.line, False)]
+        entries += listed
+    seen: Counter[str] = Counter()
+    for index, entry in enumerate(entries):
+        seen[entry.name] += 1
+        if seen[entry.name] > 1:
+            entries[index] = replace(entry, name=f"{entry.name} ({seen[entry.name]})")
+    return Library(text, definitions, root, entry_points, tuple(entries))
+
+
+def _module(ops: list[Operation], end: int) -> Module:
+    module = Module(end)
+    for op in ops:
+        symbols = op.tokens("symbol")
+        name = unquote(symbols[0].text) if symbols else ""
+        if op.name in ("module", "builtin.module"):
+            if op.body is None:
+                raise SpecSyntaxError(op.line, "a module needs a body in braces")
+            module.modules[name or f"line {op.line}"] = _module(op.region(), op.body.end - 1)
+        elif op.name == "transform.named_sequence":
+            if not name or name in module.sequences:
+                problem = f"@{name} is defined twice" if name else "a named sequence needs a name"
+                raise SpecSyntaxError(op.line, problem)
+            module.sequences[name] = NamedSequence(name, op, module)
+    return module
+
+
+def _entry_points(module: Module) -> Iterator[NamedSequence]:
+    """A linked spec's outer entry point includes the inner ones, so these count only if there is none."""
+    found = [
+        sequence
+        for sequence in module.sequences.values()
+        if sequence.name == ENTRY_POINT
+        or any(token.text == ENTRY_POINT_MARK for token in walk(sequence.op.after("attributes")[:1]))
+    ]
+    yield from found
+    if not found:
+        for inner in module.modules.values():
+            yield from _entry_points(inner)
+
+
+def _unmarked_entry_points(module: Module) -> Iterator[NamedSequence]:
+    for sequence in module.sequences.values():
+        if any(op.name == "transform.foreach_match" for op in sequence.body):
+            yield sequence
+    for inner in module.modules.values():
+        yield from _unmarked_entry_points(inner)
+
+
+def _entries(sequence: NamedSequence, visited: set[NamedSequence], depth: int) -> Iterator[Entry]:
+    if depth > MAX_DEPTH:
+        raise SpecSyntaxError(sequence.op.line, f"includes nest deeper than the limit of {MAX_DEPTH}")
+    visited.add(sequence)
+    pending = sequence.body[::-1]
+    while pending:
+        op = pending.pop()
+        if op.name == "transform.foreach_match":
+            yield from _pairs(op, sequence.module)
+        elif op.name == "transform.include":
+            included = sequence.module.find(op.tokens("symbol"))
+            if included and included not in visited:
+                yield from _entries(included, visited, depth + 1)
+        elif op.name in ("transform.foreach", "transform.sequence"):
+            pending += op.region()[::-1]
+
+
+def _pairs(op: Operation, module: Module) -> Iterator[Entry]:
+    parts = op.parts
+    at = next((index for index, part in enumerate(parts) if part.kind == "symbol"), len(parts))
+    while at < len(parts):
+        matcher, at = _reference(parts, at)
+        if at == len(parts) or parts[at].text != "->":
+            raise SpecSyntaxError(matcher[-1].line, f"expected '-> @action' after {matcher[-1].text[:80]}")
+        action, at = _reference(parts, at + 1)
+        name, first = unquote(matcher[-1].text), matcher[0]
+        yield Entry(name, module.find(matcher), module.find(action), module, first.start, action[-1].end, first.line)
+        if at < len(parts) and parts[at].kind == "symbol":
+            raise SpecSyntaxError(parts[at].line, f"expected ',' before {parts[at].text[:80]}")
+        at = at + 1 if at < len(parts) and parts[at].text == "," else len(parts)
+
+
+def _reference(parts: tuple[Node, ...], at: int) -> tuple[list[Token], int]:
+    reference = []
+    while True:
+        part = parts[min(at, len(parts) - 1)]
+        if at >= len(parts) or not isinstance(part, Token) or part.kind != "symbol":
+            raise SpecSyntaxError(part.line, f"expected a symbol such as @match, not {part.text[:40]!r}")
+        reference.append(part)
+        if at + 1 == len(parts) or parts[at + 1].text != "::":
+            return reference, at + 1
+        at += 2
