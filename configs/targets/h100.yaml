@@ -7,6 +7,7 @@ device_names: [H100]
 dtypes: [f16, bf16, f32, i8]
 
 compute_units: 132
+clock_mhz: 1830
 simds_per_unit: 4
 subgroup_size: 32
 max_threads: 1024

@@ -7,6 +7,7 @@ device_names: [MI250X]
 dtypes: [f16, bf16, f32, i8]
 
 compute_units: 220
+clock_mhz: 1700
 simds_per_unit: 4
 subgroup_size: 64
 max_threads: 1024

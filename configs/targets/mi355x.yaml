@@ -7,6 +7,7 @@ device_names: [MI355X]
 dtypes: [f16, bf16, f32, f8E4M3FN, i8]
 
 compute_units: 256
+clock_mhz: 2400
 simds_per_unit: 4
 subgroup_size: 64
 max_threads: 1024

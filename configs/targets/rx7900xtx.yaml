@@ -7,6 +7,7 @@ device_names: [7900 XTX]
 dtypes: [f16, bf16, f32, i8]
 
 compute_units: 48
+clock_mhz: 2500
 simds_per_unit: 4
 subgroup_size: 32
 max_threads: 1024

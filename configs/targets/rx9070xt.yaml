@@ -7,6 +7,7 @@ device_names: [9070 XT]
 dtypes: [f16, bf16, f32, f8E4M3FN, i8]
 
 compute_units: 32
+clock_mhz: 2970
 simds_per_unit: 4
 subgroup_size: 32
 max_threads: 1024

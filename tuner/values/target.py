@@ -62,6 +62,7 @@ class Target:
     shared_bytes: int = 65536
     shared_bytes_per_unit: int = 65536
     l2_bytes: int = 4 << 20
+    clock_mhz: int = 2000
 
     @property
     def is_gpu(self) -> bool:

@@ -1,0 +1,25 @@
+"""A config's time from its knobs and the target's data sheet, before anything is compiled."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tuner.cost.breakdown import Breakdown
+from tuner.cost.cpu import cpu_time
+from tuner.cost.demand import demand_of
+from tuner.cost.gpu import gpu_time
+from tuner.cost.knobs import Knobs
+from tuner.values.config import Config
+from tuner.values.problem import Problem
+from tuner.values.target import Target
+
+
+def prior_us(problem: Problem, target: Target, configs: Sequence[Config]) -> np.ndarray:
+    """Good for ordering configs. A knob that is absent takes a typical value."""
+    return breakdown(problem, target, Knobs(configs)).time_us
+
+
+def breakdown(problem: Problem, target: Target, knobs: Knobs) -> Breakdown:
+    if not target.is_gpu:
+        return cpu_time(problem, target, knobs)
+    return gpu_time(problem, target, demand_of(problem, target, knobs))
