@@ -65,7 +65,7 @@ def _contraction(problem: Problem, target: Target, knobs: Knobs) -> Demand:
     products = tile_m * tile_n * tile_k / waves
     stages = np.maximum(knobs.number("prefetch", 2) - 1, 0)
     operands = np.minimum(read, (wave_m + wave_n) * 64)
-    lhs, rhs = (_reduction_is_contiguous(problem, index) for index in (0, 1))
+    lhs, rhs = (reduction_is_contiguous(problem, index) for index in (0, 1))
     return Demand(
         workgroups=problem.size("batch") * np.ceil(m / tile_m) * np.ceil(n / tile_n),
         waves=waves,
@@ -96,7 +96,7 @@ def _attention(problem: Problem, target: Target, knobs: Knobs) -> Demand:
     products = scores * (head + wave_n)
     staged = tile_k * (head + tile_n) * width
     # Unless V is transposed, a lane reads it from shared memory an element at a time.
-    value_reads = tile_k * wave_n / (4 if _reduction_is_contiguous(problem, 2) else 1)
+    value_reads = tile_k * wave_n / (4 if reduction_is_contiguous(problem, 2) else 1)
     reads = tile_k * head / 4 + value_reads
     stages = np.maximum(knobs.number("prefetch", 2) - 1, 0)
     query_bytes = knobs.equals("promote", "qkv") * tile_m * head * width
@@ -159,7 +159,7 @@ def _bank_conflicts(knobs: Knobs) -> np.ndarray:
     return np.where(knobs.number("pad_shared", 1) > 0, 1.0, 2.0)
 
 
-def _reduction_is_contiguous(problem: Problem, operand: int) -> bool:
+def reduction_is_contiguous(problem: Problem, operand: int) -> bool:
     innermost = problem.inputs[operand].indices[-1:]
     roles = {f"d{index}": loop.role for index, loop in enumerate(problem.gemm_loops)}
     return any(roles.get(index) in ("k", "k2") for index in innermost)
