@@ -21,19 +21,23 @@ def check_readable(path: Path, limit: int) -> None:
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    """Counts as it reads, because a pipe has no size and a file may grow."""
     check_readable(path, limit)
+    chunks, size = [], 0
     try:
         with path.open("rb") as file:
-            content = file.read(max(path.stat().st_size, MIB) + 1 if path.is_file() else limit + 1)
+            while size <= limit and (chunk := file.read(MIB)):
+                chunks.append(chunk)
+                size += len(chunk)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if len(content) > limit:
+    if size > limit:
         raise _too_large(path, limit)
-    return content
+    return b"".join(chunks)
 
 
 def decode(content: bytes) -> str:
-    """Text without a byte-order mark and with `\\n` line ends. What is not Unicode is read as Windows-1252."""
+    """Text with Unix line ends and no byte-order mark. What is not Unicode is read as Windows-1252."""
     for mark, encoding in _MARKS:
         if content.startswith(mark):
             text = content[len(mark) :].decode(encoding, errors="replace")

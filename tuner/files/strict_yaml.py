@@ -18,8 +18,9 @@ _BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False,
 
 def suggestion(name: str, valid: Collection[str]) -> str:
     """The end of an error message about `name`: the nearest valid name."""
-    nearest = difflib.get_close_matches(name.lower(), list(valid), n=1, cutoff=0.0)
-    return f"did you mean {nearest[0]!r}?" if nearest else "none is allowed here"
+    spellings = {option.lower(): option for option in valid}
+    nearest = difflib.get_close_matches(name.lower(), list(spellings), n=1, cutoff=0.0)
+    return f"did you mean {spellings[nearest[0]]!r}?" if nearest else "none is allowed here"
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,14 @@ class Node:
         return str(self.node.value).strip()
 
     def choice(self, valid: Collection[str]) -> str:
-        if self.text() not in valid:
-            raise self.error(f"unknown value {self.text()!r}; {suggestion(self.text(), valid)}")
-        return self.text()
+        """The member of `valid` that is written here, in any letter case."""
+        text = self.text()
+        for option in valid:
+            if option.lower() == text.lower():
+                return option
+        if not text:
+            raise self.error(f"the value is missing; choose {', '.join(valid)}")
+        raise self.error(f"unknown value {text!r}; {suggestion(text, valid)}")
 
     def flag(self) -> bool:
         if self.text().lower() not in _BOOLEANS:
@@ -97,11 +103,18 @@ class Node:
 
 
 def load(path: Path) -> Node:
+    # PyYAML refuses a tab at the end of a line, and the no-break spaces of text pasted from a web page.
+    lines = [
+        line.rstrip().replace("\N{NO-BREAK SPACE}", " ") for line in read_text(path, SIZE_LIMIT).split("\n")
+    ]
     try:
-        root = yaml.compose(read_text(path, SIZE_LIMIT), Loader=yaml.SafeLoader)
+        root = yaml.compose("\n".join(lines), Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}:{line}: not valid YAML: {error.problem}") from None
+        cause = ", ".join(filter(None, (error.context, error.problem)))
+        if "'\\t'" in cause:
+            cause = "it holds a tab; use spaces"
+        raise InputError(f"{path}:{line}: not valid YAML: {cause}") from None
     except yaml.YAMLError:
         raise InputError(f"{path} is not a YAML text file") from None
     except RecursionError:

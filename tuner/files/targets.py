@@ -56,15 +56,23 @@ def resolve_dtype(name: str, target: Target) -> str:
 
 
 def _read(path: Path) -> Target:
-    fields = strict_yaml.load(path).fields(_FIELDS, _REQUIRED)
-    return Target(**{name: _value(name, node) for name, node in fields.items()})
+    root = strict_yaml.load(path)
+    fields = root.fields(_FIELDS, _REQUIRED)
+    target = Target(**{name: _value(name, node) for name, node in fields.items()})
+    if not target.dtypes:
+        raise fields["dtypes"].error(f"dtypes is empty; choose from {', '.join(_DTYPES)}")
+    if target.is_gpu and "subgroup_size" not in fields:
+        raise root.error("the key 'subgroup_size' is missing, and a GPU needs it")
+    return target
 
 
 def _value(name: str, node: Node) -> Any:
     match name:
         case "name" | "arch" | "compiler_target":
             if not re.fullmatch(r"\w[\w.+-]{0,63}", node.text(), re.ASCII):
-                raise node.error(f"{name} may hold only letters, digits and _ . + -")
+                raise node.error(
+                    f"{name} must be 1 to 64 ASCII letters, digits or _ . + -, not {node.text()!r}"
+                )
             return node.text()
         case "backend":
             return node.choice(get_args(Backend))
@@ -84,6 +92,6 @@ def _value(name: str, node: Node) -> Any:
 
 def _intrinsic(node: Node) -> Intrinsic:
     intrinsic = intrinsic_named(node.text())
-    if intrinsic is None:
+    if intrinsic is None or 0 in (intrinsic.m, intrinsic.n, intrinsic.k):
         raise node.error(f"{node.text()!r} is not the name of an intrinsic, such as MFMA_F32_32x32x8_F16")
     return intrinsic

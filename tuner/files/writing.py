@@ -26,6 +26,8 @@ def check_writable(path: Path, *, folder: bool = False) -> None:
         probe.unlink()
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+    except RuntimeError:
+        raise InputError(f"cannot write {path}: its symbolic links form a loop") from None
 
 
 def write_atomically(path: Path, content: bytes | str) -> None:
