@@ -97,7 +97,7 @@ def _reader(kind: Any) -> _Reader:
     if kind is Path:
         return lambda value: Path(_expect(value, str))
     if kind is float:
-        return lambda value: float(_expect(value, float, int))
+        return _amount
     return lambda value: _expect(value, kind)
 
 
@@ -127,6 +127,13 @@ def _member(kind: type[Enum], value: Any) -> Enum:
         return kind(value)
     except ValueError:
         raise FormatError(f"unknown value {value!r:.40}") from None
+
+
+def _amount(value: Any) -> float:
+    """Within these bounds, every ratio and logarithm of times is finite."""
+    if _expect(value, float, int) and value < 1 / _LARGEST:
+        raise FormatError(f"{value!r} is out of range")
+    return float(value)
 
 
 def _expect(value: Any, *kinds: type) -> Any:

@@ -1,0 +1,45 @@
+function openSearch(hash) {
+  const search = document.getElementById(hash.slice(1));
+  if (!search?.matches(".search")) return;
+  search.open = true;
+  search.scrollIntoView();
+}
+
+async function copyCode(button) {
+  const code = button.closest(".code").querySelector("pre");
+  try {
+    await navigator.clipboard.writeText(code.textContent);
+    button.textContent = "Copied";
+  } catch {
+    // Browsers keep the clipboard from pages that are served over plain HTTP.
+    getSelection().selectAllChildren(code);
+    button.textContent = "Selected: press Ctrl+C";
+  }
+  setTimeout(() => (button.textContent = "Copy"), 3000);
+}
+
+const nearTheScreen = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) {
+    if (!isIntersecting) continue;
+    nearTheScreen.unobserve(target);
+    setTimeout(() => drawChart(target));
+  }
+}, { rootMargin: "400px" });
+
+function watchCharts(search) {
+  if (search.open) for (const chart of search.querySelectorAll("[data-chart]")) nearTheScreen.observe(chart);
+}
+
+const searches = document.querySelectorAll(".search");
+for (const search of searches) search.addEventListener("toggle", () => watchCharts(search));
+searches.forEach(watchCharts);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => searches.forEach(watchCharts));
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest(".sortable th")) sortBy(target.closest("th"));
+  else if (target.matches(".copy")) copyCode(target);
+  else if (target.matches("#summary a")) openSearch(target.hash);
+});
+document.getElementById("filter").addEventListener("input", ({ target }) => filterDispatches(target.value));
+addEventListener("hashchange", () => openSearch(location.hash));
+openSearch(location.hash);

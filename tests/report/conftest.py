@@ -1,0 +1,82 @@
+import os
+import shutil
+
+import pytest
+
+from tuner.report.records import write_run
+from tuner.values.config import Config
+from tuner.values.kernel import KernelStats
+from tuner.values.measurement import Measurement, Source, Status, Trial
+from tuner.values.result import DispatchResult, SearchResult
+
+
+@pytest.fixture
+def dispatch():
+    """Makes a search of 16 timed trials and two failures. Time is 6400 / tile_m; prefetch does nothing."""
+
+    def make(name="matmul", source=Source.MEASURED, **changes):
+        trials = []
+        for number, tile in enumerate([16, 32, 16, 64] * 4):
+            config = Config(pipeline="TileAndFuse", tile_m=tile, prefetch=number // 4)
+            kernel = KernelStats(
+                f"k{number}", threads=256, registers=tile * 2, spills=0, shared_bytes=tile * 512
+            )
+            trials.append(Trial(number, config, Measurement(Status.OK, source, 6400 / tile, kernel=kernel)))
+        for number in (16, 17):
+            failure = Measurement(Status.COMPILE_FAILED, source, error=f"needs {number * 8192} bytes of LDS")
+            trials.append(Trial(number, Config(pipeline="TileAndFuse", tile_m=number * 64), failure))
+        fields = {
+            "default_us": 250.0,
+            "best_us": 100.0,
+            "config": trials[3].config,
+            "trials": tuple(trials),
+            "written": True,
+            "verdict": "The winner was written.",
+            "entry": '\n  transform.named_sequence @match_a(%op: tensor<4xf16>) { "&amp;" }\n',
+            "flops": 10**10,
+            "peak_tflops": 400.0,
+        }
+        return DispatchResult(name=name, source=source, **fields | changes)
+
+    return make
+
+
+@pytest.fixture
+def store(tmp_path):
+    """Writes a run of the given dispatches into a folder under tmp_path."""
+
+    def write(name, *results, **changes):
+        folder = tmp_path / name
+        fields = {
+            "spec": folder / "spec.mlir",
+            "csv": folder / "trials.csv",
+            "iree_flags": (
+                "--iree-rocm-target=gfx942",
+                f"--iree-codegen-tuning-spec-path={folder}/spec.mlir",
+            ),
+            "target": "gfx942",
+            "device": "Test GPU",
+            "iree_version": "3.14.0",
+            "date": "2026-03-01T10:00:00Z",
+        }
+        run = SearchResult(folder=folder, results=results, **fields | changes)
+        write_run(run)
+        return run
+
+    return write
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Playwright's own flags turn off background networking, updates and sync."""
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        pytest.skip("chromium is not on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=program,
+            args=["--disable-gpu", "--disable-quic"],
+            chromium_sandbox=os.geteuid() != 0,
+        )

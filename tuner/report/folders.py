@@ -1,0 +1,100 @@
+"""Finds and reads the runs under a folder."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tuner.errors import InputError
+from tuner.report.records import RUN_FILE, read_run
+from tuner.values.result import DispatchResult, SearchResult, Skipped
+
+_STUDIES = "studies"
+_HALF_WRITTEN = (
+    f"it has no {RUN_FILE}: its search was killed or is still running; the same command resumes it"
+)
+
+
+@dataclass(frozen=True)
+class Run:
+    """`name` is the run's folder, relative to the one that was searched."""
+
+    name: str
+    record: SearchResult
+
+
+@dataclass(frozen=True)
+class Row:
+    """One dispatch of one run."""
+
+    run: Run
+    result: DispatchResult
+
+
+@dataclass(frozen=True)
+class Results:
+    """`runs` are newest first. `skipped` names the folders of damaged and half-written runs."""
+
+    folder: Path
+    runs: tuple[Run, ...]
+    skipped: tuple[Skipped, ...]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [Row(run, result) for run in self.runs for result in run.record.results]
+
+
+def read_results(root: Path, *, without: Path | None = None) -> Results:
+    """Raises InputError if no run can be read. The folder `without` is left out if it lies inside `root`."""
+    if not os.path.isdir(root):  # noqa: PTH112 - Path.is_dir raises on an unreadable parent
+        raise InputError(f"{root} is not a folder")
+    runs, skipped = [], []
+    for folder, fault in _run_folders(root, without):
+        name = root.resolve().name if folder == root else folder.relative_to(root).as_posix()
+        if not fault:
+            try:
+                runs.append(Run(name, _with_table_warning(read_run(folder))))
+            except InputError as error:
+                fault = str(error).replace(str(folder / RUN_FILE), RUN_FILE)
+        if fault:
+            skipped.append(Skipped(name, fault))
+    if not runs and skipped:
+        others = f" ({len(skipped) - 1} more cannot be read either)" if len(skipped) > 1 else ""
+        raise InputError(f"{root} holds no usable run; {skipped[0].name}: {skipped[0].reason}{others}")
+    if not runs:
+        raise InputError(f"{root} holds no runs; `tuner search ... --out DIR` writes them")
+    runs.sort(key=lambda run: run.record.date, reverse=True)
+    return Results(root, tuple(runs), tuple(skipped))
+
+
+def _run_folders(root: Path, without: Path | None) -> Iterator[tuple[Path, str]]:
+    """Each folder that is or was meant to be a run, with its fault if that shows from outside."""
+    seen = {without.resolve()} if without else set()
+    unreadable: list[OSError] = []
+    for name, children, files in os.walk(root, onerror=unreadable.append, followlinks=True):
+        folder = Path(name)
+        if folder.resolve() in seen:
+            children.clear()
+            continue
+        seen.add(folder.resolve())
+        children[:] = sorted(child for child in children if not child.startswith("."))
+        if RUN_FILE in files:
+            yield folder, "" if (folder / RUN_FILE).is_file() else f"{RUN_FILE} is not a regular file"
+        elif "trials.csv" in files or (_STUDIES in children and not any(folder.glob(f"{_STUDIES}/*/"))):
+            yield folder, _HALF_WRITTEN
+    for error in unreadable:
+        yield Path(error.filename), f"cannot read it: {error.strerror}"
+
+
+def _with_table_warning(record: SearchResult) -> SearchResult:
+    """The report does not need `trials.csv`, but its owner should hear that it lost rows."""
+    expected = sum(len(result.trials) for result in record.results)
+    try:
+        if record.csv.is_file():
+            with record.csv.open("rb") as table:
+                if sum(1 for _ in zip(range(expected + 1), table, strict=False)) > expected:
+                    return record
+    except OSError:
+        pass
+    warning = f"{record.csv.name} is missing or cut short; the trials shown are those in {RUN_FILE}"
+    return replace(record, warnings=(*record.warnings, warning))

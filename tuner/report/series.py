@@ -1,0 +1,52 @@
+"""The data behind one dispatch's charts, as `templates/report/charts.js` reads it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tuner.report.importance import FEWEST_TRIALS, knob_importances
+from tuner.values.config import Knob
+from tuner.values.measurement import Status
+from tuner.values.result import DispatchResult
+
+
+def chart_series(result: DispatchResult) -> dict[str, Any]:
+    """Column by column, to keep the page small. Times of the other source never share an axis with these."""
+    trials = [
+        trial
+        for trial in sorted(result.trials, key=lambda trial: trial.number)
+        if trial.measurement.status in (Status.OK, Status.DUPLICATE)
+        and trial.measurement.source is result.source
+        and trial.measurement.time_us
+    ]
+    points = [trial for trial in trials if trial.measurement.status is Status.OK]
+    kernels = [trial.measurement.kernel for trial in points]
+    knobs = dict.fromkeys(knob for trial in points for knob in trial.config or ())
+    return {
+        "source": result.source,
+        "default_us": result.default_us,
+        "last_trial": max((trial.number for trial in result.trials), default=0),
+        "winner": next((i for i, t in enumerate(points) if t.config and t.config == result.config), None),
+        "trial": [trial.number for trial in points],
+        "time_us": [float(f"{trial.measurement.time_us:.5g}") for trial in points],
+        "registers": [kernel and kernel.registers for kernel in kernels],
+        "shared_bytes": [kernel and kernel.shared_bytes for kernel in kernels],
+        "spills": [kernel and kernel.spills for kernel in kernels],
+        "labels": {index: trial.label for index, trial in enumerate(points) if trial.label},
+        "knobs": [[k, *_coded(t.config.get(k) if t.config else None for t in points)] for k in knobs],
+        "fewest_trials": FEWEST_TRIALS,
+        "importances": [
+            {
+                "knob": item.knob,
+                "share": round(item.share, 3),
+                "settings": [[s.value, s.trials, float(f"{s.best_us:.5g}")] for s in item.settings],
+            }
+            for item in knob_importances(trials)
+        ],
+    }
+
+
+def _coded(values: Iterable[Knob | None]) -> tuple[list[Knob | None], list[int]]:
+    """The distinct values, and each value's index among them."""
+    distinct: dict[Knob | None, int] = {}
+    codes = [distinct.setdefault(value, len(distinct)) for value in values]
+    return list(distinct), codes
