@@ -7,62 +7,102 @@ import numpy as np
 from tuner.cost.breakdown import Breakdown
 from tuner.cost.demand import Demand
 from tuner.values.dtypes import byte_size, short_name
-from tuner.values.problem import Problem
+from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
 
 _SHARED_BYTES_PER_CYCLE = 128
-_CYCLES_PER_VECTOR_OP = {"hip": 4, "cuda": 1.5}
-_LAUNCH_US = 2.0
+_L1_BYTES_PER_CYCLE = 128
+_STORE_BYTES_PER_CYCLE = 96
+_BARRIER_CYCLES = 30
+_LOAD_CYCLES = 100
+# A load that is not prefetched makes its wave wait for the whole trip to the L2 cache.
+_EXPOSED_LOAD_CYCLES = 500
+_REGISTER_GRANULE = 8
 
 
 @dataclass(frozen=True)
 class Constants:
-    """The figures that no data sheet gives. `benchmarks/fit_model.py` fits them."""
+    """The figures that no data sheet gives. `benchmarks/fit_model.py` fits them to replay tables."""
 
-    step_cycles: float = 300
-    global_bytes_per_cycle: float = 40
-    shared_cost: float = 1
-    spill_cycles: float = 20
-    overlap: float = 2
+    launch_us: float = 3.2
+    l2_bytes_per_cycle: float = 53
+    shared_cost: float = 0.8
+    matrix_cost: float = 1.1
+    write_cost: float = 0.75
+    spill_cycles: float = 13
+    overlap: float = 2.4
+    vector_cycles: float = 4
 
 
-FITTED = Constants()
+CONSTANTS = {"hip": Constants(), "cuda": Constants(matrix_cost=1.6, vector_cycles=1.5)}
 
 
-def gpu_time(problem: Problem, target: Target, demand: Demand, constants: Constants = FITTED) -> Breakdown:
-    """A compute unit runs several workgroups at once, which queue for its pipes and hide each other's waits."""
-    waves_per_simd = np.ceil(demand.waves / target.simds_per_unit)
-    budget = np.minimum(
-        target.max_registers,
-        target.registers_per_simd_lane // np.maximum(waves_per_simd, demand.waves_per_eu),
-    )
-    registers = np.ceil(np.minimum(demand.registers, budget) / 8) * 8
-    spills = np.maximum(demand.registers - budget, 0)
-    slots = np.minimum(target.registers_per_simd_lane // registers, target.max_waves_per_simd)
+def gpu_time(
+    problem: Problem, target: Target, demand: Demand, constants: Constants | None = None
+) -> Breakdown:
+    """A compute unit runs several workgroups at once, which queue for its pipes and hide each other's waits.
+
+    A step takes as long as its busiest pipe, or as one workgroup alone would, by a smooth maximum.
+    """
+    fitted = constants or CONSTANTS[target.backend]
+    fits, spills = _occupancy(target, demand)
+    per_unit = np.ceil(demand.workgroups / target.compute_units)
+    resident = np.clip(fits, 1, per_unit)
+    busy = demand.workgroups / (per_unit * target.compute_units)
+
+    matrix = demand.matrix_flops / _flops_per_cycle(problem, target) * fitted.matrix_cost
+    compute = matrix + demand.vector_ops * fitted.vector_cycles
+    shared = demand.shared_traffic / _SHARED_BYTES_PER_CYCLE * fitted.shared_cost
+    # Idle units leave their share of the L2 cache's bandwidth to the others.
+    memory = demand.global_traffic * (1 / _L1_BYTES_PER_CYCLE + busy / fitted.l2_bytes_per_cycle)
+    spilling = spills * demand.waves * fitted.spill_cycles
+    alone = _BARRIER_CYCLES + compute + shared + np.where(demand.prefetched, 0, _EXPOSED_LOAD_CYCLES)
+
+    def longest(*times: np.ndarray) -> np.ndarray:
+        return np.asarray(sum(time**fitted.overlap for time in times) ** (1 / fitted.overlap))
+
+    def run(groups: np.ndarray) -> np.ndarray:
+        crowd = np.ceil(groups * demand.waves / target.simds_per_unit)
+        step = longest(alone, _LOAD_CYCLES + memory, crowd * compute, groups * shared, groups * memory)
+        ends = groups * memory + shared / 2 + demand.result_bytes / _STORE_BYTES_PER_CYCLE
+        return np.asarray(np.where(groups > 0, demand.steps * (step + groups * spilling) + ends, 0))
+
+    cycles = per_unit // resident * run(resident) + run(per_unit % resident)
+    bytes_per_us = target.bandwidth_tbps * 1e6
+    read_us = np.array(sum(_bytes(problem, operand) for operand in problem.inputs) / bytes_per_us)
+    write_us = _bytes(problem, problem.output) / bytes_per_us * fitted.write_cost
+    time_us = fitted.launch_us + longest(cycles / target.clock_mhz, read_us) + write_us
+    factors = {
+        "resident": resident,
+        "rounds": per_unit / resident,
+        "waves": demand.waves,
+        "registers": demand.registers,
+    }
+    return Breakdown(time_us, factors)
+
+
+def _occupancy(target: Target, demand: Demand) -> tuple[np.ndarray, np.ndarray]:
+    """How many workgroups fit a compute unit, and how many registers a lane then has to spill."""
+    waves_per_simd = np.maximum(np.ceil(demand.waves / target.simds_per_unit), demand.waves_per_eu)
+    budget = np.clip(target.registers_per_simd_lane // waves_per_simd, 1, target.max_registers)
+    allotted = np.ceil(np.minimum(demand.registers, budget) / _REGISTER_GRANULE) * _REGISTER_GRANULE
+    slots = np.minimum(target.registers_per_simd_lane // allotted, target.max_waves_per_simd)
     fits = np.minimum(
         slots * target.simds_per_unit // demand.waves,
         target.shared_bytes_per_unit // np.maximum(demand.shared_bytes, 1),
     )
-    per_unit = np.ceil(demand.workgroups / target.compute_units)
-    resident = np.clip(fits, 1, per_unit)
+    return fits, np.maximum(demand.registers - budget, 0) + demand.spills
 
+
+def _flops_per_cycle(problem: Problem, target: Target) -> float:
+    """Of one SIMD's matrix unit."""
     peak = target.peak_tflops.get(short_name(problem.dtype)) or max(target.peak_tflops.values(), default=100)
-    flops_per_cycle = peak * 1e6 / (target.clock_mhz * target.compute_units * target.simds_per_unit)
-    matrix = demand.matrix_flops / flops_per_cycle
-    vector = demand.vector_ops * _CYCLES_PER_VECTOR_OP[target.backend]
-    shared = demand.shared_traffic * demand.waves / _SHARED_BYTES_PER_CYCLE * constants.shared_cost
-    memory = demand.global_traffic / constants.global_bytes_per_cycle
-    spilling = spills * demand.waves * constants.spill_cycles
-    wait = constants.step_cycles * np.where(demand.prefetched, 1, 2)
+    return peak * 1e6 / (target.clock_mhz * target.compute_units * target.simds_per_unit)
 
-    def run(groups: np.ndarray) -> np.ndarray:
-        crowd = np.ceil(groups * demand.waves / target.simds_per_unit)
-        alone = wait + matrix + vector + shared + memory
-        pipes = (alone, crowd * (matrix + vector), groups * shared, groups * memory)
-        step = sum(pipe**constants.overlap for pipe in pipes) ** (1 / constants.overlap) + groups * spilling
-        return np.asarray(np.where(groups > 0, (demand.steps + 1) * step, 0))
 
-    cycles = per_unit // resident * run(resident) + run(per_unit % resident)
-    written = problem.size("batch") * problem.size("m") * problem.size("n") * byte_size(problem.output.dtype)
-    time_us = _LAUNCH_US + cycles / target.clock_mhz + written / (target.bandwidth_tbps * 1e6)
-    return Breakdown(time_us, {"resident": resident, "waves": demand.waves, "registers": registers})
+def _bytes(problem: Problem, operand: Operand) -> float:
+    sizes = {f"d{index}": loop.size for index, loop in enumerate(problem.loops)}
+    extents = (
+        size or sizes.get(index, 1) for size, index in zip(operand.shape, operand.indices, strict=True)
+    )
+    return float(np.prod(list(extents), dtype=float)) * byte_size(operand.dtype)

@@ -83,7 +83,8 @@ class LegalSampler(optuna.samplers.BaseSampler):
             self._pending.remove(row)
         # A time-out may be the fault of a busy host, so it says nothing about the config.
         if row is not None and measurement.status != Status.TIMEOUT:
-            self._strategy.learn(row, valid_time(measurement))
+            digest = measurement.kernel.digest if measurement.kernel else ""
+            self._strategy.learn(row, valid_time(measurement), digest)
 
     def recall(self, config: Config, measurement: Measurement) -> None:
         """Learns from an earlier run. What timed out there is tried again once nothing else is left."""

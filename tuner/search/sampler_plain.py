@@ -17,8 +17,8 @@ class Strategy(Protocol):
     def pick(self, free: np.ndarray, pending: Sequence[int]) -> int:
         """A row where `free` is true; there is one. `pending` rows have no result yet."""
 
-    def learn(self, row: int, time_us: float | None) -> None:
-        """Takes a result. None is a failure."""
+    def learn(self, row: int, time_us: float | None, digest: str) -> None:
+        """Takes a result. None is a failure. `digest` identifies the kernel, if one was compiled."""
 
 
 class InOrder:
@@ -28,7 +28,7 @@ class InOrder:
     def pick(self, free: np.ndarray, pending: Sequence[int]) -> int:
         return int(self._order[free[self._order].argmax()])
 
-    def learn(self, row: int, time_us: float | None) -> None:
+    def learn(self, row: int, time_us: float | None, digest: str) -> None:
         """The order is fixed."""
 
 

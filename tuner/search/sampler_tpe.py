@@ -37,7 +37,7 @@ class Tpe:
             distance += gap if isinstance(self._space[name], IntDistribution) else gap > 0
         return int(np.where(free, distance, np.inf).argmin())
 
-    def learn(self, row: int, time_us: float | None) -> None:
+    def learn(self, row: int, time_us: float | None, digest: str) -> None:
         params = {name: int(codes[row]) for name, codes in self._codes.items()}
         self._study.add_trial(
             optuna.create_trial(params=params, distributions=self._space, value=time_us or np.inf)
