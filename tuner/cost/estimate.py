@@ -1,29 +1,92 @@
 """A kernel's time without running it: the prior, corrected by what the compiler really produced."""
 
 from dataclasses import replace
+from math import sqrt
 
 import numpy as np
 
-from tuner.cost.demand import demand_of
+from tuner.cost.demand import Demand
 from tuner.cost.gpu import gpu_time
 from tuner.cost.knobs import Knobs
-from tuner.cost.prior import prior_us
-from tuner.values.config import Config
+from tuner.cost.prior import demand_of, prior_us
+from tuner.cost.tiles import WIDEST_LOAD
+from tuner.values.config import Config, Knob
+from tuner.values.dtypes import byte_size
 from tuner.values.kernel import KernelStats
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
+# The share of a kernel's registers that usually holds its result.
+_ACCUMULATOR_SHARE = {"attention": 0.2, "contraction": 0.5, "convolution": 0.5}
+_USUAL_REGISTERS = 128
+# However narrow an access is, it keeps shared memory as busy as this many bytes a lane would.
+_LEAST_SHARED_ACCESS = 4
+
 
 def estimate_us(problem: Problem, target: Target, config: Config | None, kernel: KernelStats) -> float:
-    """`config` may be partial or empty, as when it was recovered from the compiler's default."""
-    config = config or Config()
+    """`config` may be partial or None, as for the compiler's default. The kernel then stands in for it."""
     if not target.is_gpu:
-        return float(prior_us(problem, target, [config])[0])
-    demand = demand_of(problem, target, Knobs([config]))
+        return float(prior_us(problem, target, [config or Config()])[0])
+    knobs = dict(config or {})
+    reduces = knobs.get("pipeline") == "Reduction"
+    if not reduces:
+        knobs = _guessed_knobs(problem, target, kernel) | knobs
+    if kernel.matrix_ops == 0 and not reduces:
+        knobs = {name: value for name, value in knobs.items() if name != "intrinsic"} | {
+            "pipeline": "Threads"
+        }
+    demand = _corrected(demand_of(problem, target, Knobs([Config(knobs)])), target, kernel)
+    return float(gpu_time(problem, target, demand).time_us[0])
+
+
+def _corrected(demand: Demand, target: Target, kernel: KernelStats) -> Demand:
     if kernel.threads:
-        demand = replace(demand, waves=np.ceil([kernel.threads / target.subgroup_size]))
+        waves = np.ceil([kernel.threads / target.subgroup_size])
+        share = demand.waves / waves
+        demand = replace(
+            demand,
+            waves=waves,
+            matrix_flops=demand.matrix_flops * share,
+            vector_ops=demand.vector_ops * share,
+        )
     if kernel.registers:
-        demand = replace(demand, registers=np.array([kernel.registers + (kernel.spills or 0)]))
+        registers, spills = np.array([kernel.registers]), np.array([kernel.spills or 0])
+        demand = replace(demand, registers=registers, spills=spills, waves_per_eu=np.zeros(1))
     if kernel.shared_bytes is not None:
         demand = replace(demand, shared_bytes=np.array([kernel.shared_bytes]))
-    return float(gpu_time(problem, target, demand).time_us[0])
+    if kernel.loop_flops and demand.matrix_flops[0]:
+        # The compiler may have unrolled the loop, and its matrix work tells by how much.
+        per_step = demand.matrix_flops / kernel.loop_flops
+        issued = sum(count or 0 for count in (kernel.vector_ops, kernel.shared_ops, kernel.global_ops))
+        accesses = (kernel.shared_ops or 0) * per_step * demand.waves * target.subgroup_size
+        traffic = np.maximum(demand.shared_traffic, accesses * _LEAST_SHARED_ACCESS)
+        demand = replace(demand, vector_ops=issued * per_step, shared_traffic=traffic)
+    return demand
+
+
+def _guessed_knobs(problem: Problem, target: Target, kernel: KernelStats) -> dict[str, Knob]:
+    """The tiles that would explain the kernel's registers, loads and shared memory."""
+    threads = kernel.threads or 4 * target.subgroup_size
+    waves = max(threads // target.subgroup_size, 1)
+    attention = problem.kind == "attention"
+    m, n = problem.size("m"), problem.size("n")
+    area = threads * (kernel.registers or _USUAL_REGISTERS) * _ACCUMULATOR_SHARE[problem.kind]
+    if kernel.loop_flops and kernel.global_ops:
+        # The work done per element loaded is the side of a square tile, or twice attention's queries.
+        elements = kernel.global_ops * target.subgroup_size * WIDEST_LOAD / byte_size(problem.dtype)
+        reuse = kernel.loop_flops / elements
+        area = float(np.clip(reuse / 2 * n if attention else reuse**2, area / 8, area * 2))
+    if attention:
+        tile_m, tile_n, along_n = _tile(area / n, m), n, 1
+        staged_rows, depth = problem.size("k1") + n, problem.size("k2")
+    else:
+        tile_m = _tile(max(sqrt(area), area / n), m)
+        tile_n, along_n = _tile(area / tile_m, n), 2 - waves % 2
+        staged_rows, depth = tile_m + tile_n, problem.size("k")
+    tile_k = _tile((kernel.shared_bytes or 0) / staged_rows / byte_size(problem.dtype) or 32, depth)
+    tiles = {"tile_m": tile_m, "tile_n": tile_n, "tile_k": tile_k}
+    return {**tiles, "subgroups_m": waves // along_n, "subgroups_n": along_n}
+
+
+def _tile(size: float, extent: int) -> int:
+    return min(1 << round(np.log2(max(size, 1))), extent)

@@ -11,7 +11,7 @@ from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
 
 _SHARED_BYTES_PER_CYCLE = 128
-_L1_BYTES_PER_CYCLE = 128
+_LOADS_PER_CYCLE = 8
 _STORE_BYTES_PER_CYCLE = 96
 _BARRIER_CYCLES = 30
 _LOAD_CYCLES = 100
@@ -24,13 +24,13 @@ _REGISTER_GRANULE = 8
 class Constants:
     """The figures that no data sheet gives. `benchmarks/fit_model.py` fits them to replay tables."""
 
-    launch_us: float = 3.2
-    l2_bytes_per_cycle: float = 53
-    shared_cost: float = 0.8
-    matrix_cost: float = 1.1
-    write_cost: float = 0.75
+    launch_us: float = 3.37
+    l2_bytes_per_cycle: float = 55.9
+    shared_cost: float = 0.847
+    matrix_cost: float = 1.18
+    write_cost: float = 0.92
     spill_cycles: float = 13
-    overlap: float = 2.4
+    overlap: float = 2.9
     vector_cycles: float = 4
 
 
@@ -54,7 +54,9 @@ def gpu_time(
     compute = matrix + demand.vector_ops * fitted.vector_cycles
     shared = demand.shared_traffic / _SHARED_BYTES_PER_CYCLE * fitted.shared_cost
     # Idle units leave their share of the L2 cache's bandwidth to the others.
-    memory = demand.global_traffic * (1 / _L1_BYTES_PER_CYCLE + busy / fitted.l2_bytes_per_cycle)
+    memory = demand.global_traffic * (
+        1 / (_LOADS_PER_CYCLE * np.maximum(demand.load_bytes, 8)) + busy / fitted.l2_bytes_per_cycle
+    )
     spilling = spills * demand.waves * fitted.spill_cycles
     alone = _BARRIER_CYCLES + compute + shared + np.where(demand.prefetched, 0, _EXPOSED_LOAD_CYCLES)
 
@@ -64,7 +66,7 @@ def gpu_time(
     def run(groups: np.ndarray) -> np.ndarray:
         crowd = np.ceil(groups * demand.waves / target.simds_per_unit)
         step = longest(alone, _LOAD_CYCLES + memory, crowd * compute, groups * shared, groups * memory)
-        ends = groups * memory + shared / 2 + demand.result_bytes / _STORE_BYTES_PER_CYCLE
+        ends = groups * memory + shared / 2 + demand.end_bytes / _STORE_BYTES_PER_CYCLE
         return np.asarray(np.where(groups > 0, demand.steps * (step + groups * spilling) + ends, 0))
 
     cycles = per_unit // resident * run(resident) + run(per_unit % resident)
@@ -77,6 +79,7 @@ def gpu_time(
         "rounds": per_unit / resident,
         "waves": demand.waves,
         "registers": demand.registers,
+        "load_bytes": demand.load_bytes,
     }
     return Breakdown(time_us, factors)
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from tuner.cost import attention, contraction
 from tuner.cost.breakdown import Breakdown
 from tuner.cost.cpu import cpu_time
-from tuner.cost.demand import demand_of
+from tuner.cost.demand import Demand
 from tuner.cost.gpu import gpu_time
 from tuner.cost.knobs import Knobs
 from tuner.values.config import Config
@@ -23,3 +24,10 @@ def breakdown(problem: Problem, target: Target, knobs: Knobs) -> Breakdown:
     if not target.is_gpu:
         return cpu_time(problem, target, knobs)
     return gpu_time(problem, target, demand_of(problem, target, knobs))
+
+
+def demand_of(problem: Problem, target: Target, knobs: Knobs) -> Demand:
+    op = attention if problem.kind == "attention" else contraction
+    demand: Demand = op.tiled(problem, target, knobs)
+    reduces = knobs.equals("pipeline", "Reduction")
+    return demand.replaced(reduces, op.reduced(problem, target, knobs)) if reduces.any() else demand

@@ -1,6 +1,7 @@
 """A search's trials, kept as an Optuna study so that it can resume."""
 
 import dataclasses
+import warnings
 from collections import deque
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -90,6 +91,8 @@ class Study:
 
     def tell(self, number: int, measurement: Measurement) -> None:
         trial, config, label = self._open.pop(number)
+        if not self._finished:
+            self._name_objective(measurement.source)
         trial.set_user_attr("measurement", dataclasses.asdict(measurement))
         time_us = valid_time(measurement)
         state = TrialState.FAIL if time_us is None else TrialState.COMPLETE
@@ -133,6 +136,11 @@ class Study:
                 self._interrupted.append((past.number, config))
             else:
                 self._storage.set_trial_state_values(trial_id, TrialState.PRUNED)
+
+    def _name_objective(self, source: Source) -> None:
+        """So that optuna-dashboard never shows an estimate as a measurement."""
+        with warnings.catch_warnings(action="ignore", category=optuna.exceptions.ExperimentalWarning):
+            self._study.set_metric_names([f"{source} time (us)"])
 
     def _commit(self) -> None:
         if self._journal:

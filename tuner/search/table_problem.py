@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from math import prod
 
-from tuner.cost.demand import reduction_is_contiguous
+from tuner.cost.tiles import reduction_is_contiguous
 from tuner.values.dtypes import accumulator, short_name
 from tuner.values.problem import Loop, Operand, Problem
 

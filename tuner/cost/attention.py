@@ -1,0 +1,92 @@
+"""The demand of attention. `tile_k` counts keys."""
+
+import numpy as np
+
+from tuner.cost import tiles
+from tuner.cost.demand import Demand
+from tuner.cost.knobs import Knobs
+from tuner.values.dtypes import byte_size
+from tuner.values.problem import Problem
+from tuner.values.target import Target
+
+# Vector instructions per score. On CUDA, IREE expands exp2 into a polynomial.
+_SOFTMAX_INSTRUCTIONS = {"hip": 8, "cuda": 18}
+# Lane instructions per query and step, for the running maximum and sum.
+_ROW_INSTRUCTIONS = 64
+
+
+def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
+    m, n, head, keys = (problem.size(role) for role in ("m", "n", "k1", "k2"))
+    width, lanes = byte_size(problem.dtype), target.subgroup_size
+    tile_m, tile_n = knobs.size("tile_m", min(m, 64)), knobs.size("tile_n", n)
+    tile_k = knobs.size("tile_k", min(keys, 64))
+    scalar = tiles.without_matrix_unit(problem, target, knobs)
+    along_m, along_n = knobs.size("subgroups_m", 2), knobs.size("subgroups_n", 1)
+    waves, wave_m, wave_n = along_m * along_n, tile_m / along_m, tile_n / along_n
+
+    # Subgroups that split the value width each compute all of their queries' scores.
+    scores = wave_m * tile_k
+    products = scores * (head + wave_n)
+    qk, pv = tiles.intrinsic_shapes(knobs, "intrinsic"), tiles.intrinsic_shapes(knobs, "intrinsic_pv")
+    issues = scores * (head / qk.prod(axis=0) + wave_n / pv.prod(axis=0))
+    softmax = scores * _SOFTMAX_INSTRUCTIONS[target.backend] + wave_m * (wave_n + _ROW_INSTRUCTIONS)
+
+    staged = tile_k * (head + tile_n) * width
+    query_rows = knobs.equals("promote", "qkv") * tile_m
+    rows, row_bytes = query_rows + tile_k * (1 + tile_n / head), np.full(len(knobs), head * width)
+    shared_bytes, conflicts = tiles.shared_layout(target, knobs, rows, row_bytes)
+    load_bytes = tiles.load_bytes(waves * lanes, tile_k * head * width, tile_k * tile_n * width)
+    copies = staged / waves / load_bytes * np.where(m % tile_m + keys % tile_k, 4, 2)
+    # Unless V is transposed, a lane reads it from shared memory an element at a time.
+    value_reads = tile_k * wave_n / (4 if tiles.reduction_is_contiguous(problem, 2) else 1)
+    reads = tile_k * head / (qk[1] * qk[2] / lanes) + value_reads
+    mask_bytes = tile_m * tile_k * byte_size(problem.mask.dtype) if problem.mask else 0
+    in_transit = tiles.tiles_in_transit(knobs) * staged / waves
+    held = wave_m * (4 * wave_n + head * width) + 6 * scores + in_transit
+    return Demand(
+        workgroups=problem.size("batch") * np.ceil(m / tile_m) * np.ceil(n / tile_n),
+        waves=waves,
+        steps=np.ceil(keys / tile_k),
+        matrix_flops=np.where(scalar, 0, 2 * products),
+        vector_ops=(np.where(scalar, products, 0) + softmax + reads + copies) / lanes + issues,
+        shared_traffic=(tile_k * row_bytes * conflicts + 4 * value_reads) * waves
+        + staged * tiles.SHARED_STORE_COST,
+        global_traffic=staged + mask_bytes,
+        load_bytes=load_bytes,
+        end_bytes=tile_m * tile_n * byte_size(problem.output.dtype) + (tile_m + query_rows) * row_bytes,
+        shared_bytes=shared_bytes,
+        registers=2 * tiles.ADDRESS_REGISTERS + held / 4 / lanes,
+        spills=np.zeros(len(knobs)),
+        prefetched=tiles.prefetched(knobs),
+        waves_per_eu=tiles.waves_per_eu(target, knobs),
+    )
+
+
+def reduced(problem: Problem, target: Target, knobs: Knobs) -> Demand:
+    """A workgroup has one query. A few lanes share each key, and load it straight into registers."""
+    n, head, keys = (problem.size(role) for role in ("n", "k1", "k2"))
+    width, lanes = byte_size(problem.dtype), target.subgroup_size
+    tile_n, waves, thread_k = knobs.size("tile_n", n), knobs.size("subgroups_k", 1), knobs.size("thread_k", 4)
+    tile_k = knobs.size("tile_k", waves * lanes)
+    row_lanes = np.maximum(waves * lanes / tile_k, 1)
+    elements, steps = (head + tile_n) / row_lanes, np.ceil(keys / tile_k)
+    shuffles = 3 * np.log2(row_lanes) + 3 * np.log2(tile_k) * (2 + tile_n / row_lanes) / steps
+    by_key = not tiles.reduction_is_contiguous(problem, 2)
+    nothing = np.zeros(len(knobs))
+    return Demand(
+        workgroups=problem.size("batch") * problem.size("m") * np.ceil(n / tile_n),
+        waves=waves,
+        steps=steps,
+        matrix_flops=nothing,
+        vector_ops=elements * (2.5 + 2 / thread_k) + 2 * _SOFTMAX_INSTRUCTIONS[target.backend] + shuffles,
+        shared_traffic=nothing,
+        global_traffic=tile_k * head * width + tiles.line_bytes(tile_k, tile_n, width, by_key),
+        # Lanes that read less than a cache line of their key between them do not coalesce.
+        load_bytes=np.minimum(thread_k * width * np.minimum(row_lanes / 4, 1), tiles.WIDEST_LOAD),
+        end_bytes=4 * waves * tile_n,
+        shared_bytes=4 * waves * tile_n,
+        registers=tiles.ADDRESS_REGISTERS + elements * (1 + width / 4),
+        spills=nothing,
+        prefetched=nothing > 0,
+        waves_per_eu=tiles.waves_per_eu(target, knobs),
+    )

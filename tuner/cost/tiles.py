@@ -1,0 +1,72 @@
+"""How IREE moves a tile from global memory through shared memory to registers, whatever the op."""
+
+import numpy as np
+
+from tuner.cost.knobs import Knobs
+from tuner.values.dtypes import short_name
+from tuner.values.problem import Problem
+from tuner.values.target import Target, intrinsic_named
+
+# What a config without this knob is taken to have: the recorded MI300X tables behave so.
+USUAL_WAVES_PER_EU = 2
+WIDEST_LOAD = 16
+ADDRESS_REGISTERS = 24
+SHARED_STORE_COST = 1.4
+
+_CACHE_LINE = 128
+_ROW_PADDING = 8
+
+
+def without_matrix_unit(problem: Problem, target: Target, knobs: Knobs) -> np.ndarray:
+    """A config that names neither an intrinsic nor a thread tile uses a matrix unit if the target has one."""
+    named = [intrinsic_named(str(name)) is not None for name in knobs.levels("intrinsic")]
+    has_intrinsic = np.array([*named, False])[knobs.codes("intrinsic")]
+    available = any(short_name(i.dtype) == short_name(problem.dtype) for i in target.intrinsics)
+    by_threads = knobs.equals("pipeline", "Threads") | (knobs.number("thread_m") > 0)
+    return np.asarray(~has_intrinsic & (by_threads | (not available)))
+
+
+def intrinsic_shapes(knobs: Knobs, name: str) -> np.ndarray:
+    """The M, N and K of each config's intrinsic, as three rows."""
+    named = [*(intrinsic_named(str(level)) for level in knobs.levels(name)), None]
+    return np.array([(i.m, i.n, i.k) if i else (16, 16, 16) for i in named])[knobs.codes(name)].T
+
+
+def prefetched(knobs: Knobs) -> np.ndarray:
+    return knobs.number("prefetch", 2) > 1
+
+
+def tiles_in_transit(knobs: Knobs) -> np.ndarray:
+    """How many are on their way through registers at once."""
+    return np.maximum(knobs.number("prefetch", 2) - 1, 1)
+
+
+def waves_per_eu(target: Target, knobs: Knobs) -> np.ndarray:
+    return knobs.number("waves_per_eu", USUAL_WAVES_PER_EU if target.backend == "hip" else 0)
+
+
+def load_bytes(threads: np.ndarray, *tile_bytes: np.ndarray) -> np.ndarray:
+    """The mean width of a load, if each tile is shared evenly among the threads."""
+    loads = [size / np.gcd(np.ceil(size / threads).astype(np.int64), WIDEST_LOAD) for size in tile_bytes]
+    return np.asarray(sum(tile_bytes) / sum(loads))
+
+
+def line_bytes(rows: np.ndarray, depth: np.ndarray, width: int, contiguous_depth: bool) -> np.ndarray:
+    """A run of memory that is shorter than a cache line costs the whole line."""
+    outer, inner = (rows, depth) if contiguous_depth else (depth, rows)
+    return np.asarray(outer * np.maximum(inner * width, _CACHE_LINE))
+
+
+def shared_layout(
+    target: Target, knobs: Knobs, rows: np.ndarray, row_bytes: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The bytes of shared memory, and how many lanes meet in a bank. IREE pads rows only if they then fit."""
+    padded = (knobs.number("pad_shared", 1) > 0) & (rows * (row_bytes + _ROW_PADDING) <= target.shared_bytes)
+    conflicts = np.maximum(np.gcd(row_bytes.astype(np.int64), _CACHE_LINE) / _ROW_PADDING, 1)
+    return rows * (row_bytes + _ROW_PADDING * padded), np.where(padded, 1, conflicts)
+
+
+def reduction_is_contiguous(problem: Problem, operand: int) -> bool:
+    innermost = problem.inputs[operand].indices[-1:]
+    roles = {f"d{index}": loop.role for index, loop in enumerate(problem.gemm_loops)}
+    return any(roles.get(index) in ("k", "k2") for index in innermost)
