@@ -14,6 +14,9 @@ from tuner.values.target import Target
 _TILING = ("intrinsic", "intrinsic_pv", "tile_m", "tile_k", "subgroups_m")
 KNOBS = (*_TILING, *script_rules.GPU_KNOBS, "fast_exp2", "ldmatrix")
 
+# The rows that one subgroup can keep in registers.
+_MOST_ROWS = 64
+
 
 def unsupported(problem: Problem, target: Target) -> str | None:
     """Why no config of the script can serve this op."""
@@ -52,7 +55,9 @@ def _check(problem: Problem, target: Target, config: Config) -> None:
     script_rules.check_gpu_options(config, target, threads, loops["k2"].size // tile_k)
     tile = {"k1": problem.size("k1"), "k2": tile_k, "n": problem.size("n")}
     shared = [(operand, loops.tile_of(operand, **tile)) for operand in problem.inputs[1:]]
+    script_rules.check_async_copy(config, target, threads, shared)
     script_rules.check_shared_tiles(config, target, shared)
+    script_rules.check_copies(threads, shared)
     script_rules.check_ldmatrix(config, possible=_can_use_ldmatrix(problem, target))
     if hardware.choice(config, "fast_exp2", (0, 1), 0):
         require(target.backend == "cuda", "fast_exp2 exists only on NVIDIA GPUs; AMD's already have it")
@@ -78,17 +83,18 @@ def _tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
         too_small = tiling.number("subgroups_m") < min(2, loops["m"].size // 64) or tiling.number(
             "tile_k"
         ) < min(32, loops["k2"].size & -loops["k2"].size)
-        if whole_rows and not too_small:
-            for variant in _variants(problem, target):
+        spills = tiling.number("tile_m") > _MOST_ROWS * tiling.number("subgroups_m")
+        if whole_rows and not too_small and not spills:
+            for variant in _variants(problem, target, loops["k2"].size // tiling.number("tile_k")):
                 yield {knob: tiling[knob] for knob in _TILING} | variant
 
 
-def _variants(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
+def _variants(problem: Problem, target: Target, steps: int) -> Iterator[dict[str, Knob]]:
     if target.backend == "hip":
         for pad_bits, prefetch, unroll, waves in product((64, 128), (2, 0), (1, 2), (0, 2)):
             yield {"pad_bits": pad_bits, "prefetch": prefetch, "unroll": unroll, "waves_per_eu": waves}
         return
     native = {"fast_exp2": int(_has_plain_rows(problem)), "ldmatrix": int(_can_use_ldmatrix(problem, target))}
-    for prefetch, unroll in product((2, 3, 0), (1, 2)):
-        yield {"pad_bits": 128, "prefetch": prefetch, "unroll": unroll, **native}
-    yield {"pad_bits": 128, "prefetch": 2, "unroll": 1, **native, "ldmatrix": 0}
+    overlaps = script_rules.overlaps(steps, asynchronous=True)
+    for overlap, unroll in product(overlaps, (1, 2)):
+        yield {"pad_bits": 128, **overlap, "unroll": unroll, **native}

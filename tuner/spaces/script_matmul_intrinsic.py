@@ -34,7 +34,9 @@ def check(problem: Problem, target: Target, config: Config) -> None:
             f"tile_{role} must be a multiple of {unit}, for these subgroups and intrinsic",
         )
     shared = [(operand, loops.tile_of(operand, **tile)) for operand in problem.inputs]
+    script_rules.check_async_copy(config, target, threads, shared)
     script_rules.check_shared_tiles(config, target, shared)
+    script_rules.check_copies(threads, shared)
 
 
 def tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
@@ -59,17 +61,12 @@ def tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
 
 
 def _variants(problem: Problem, target: Target, steps: int) -> Iterator[dict[str, Knob]]:
-    if target.backend == "hip":
-        for pad_bits in (64, 128):
-            yield {"pad_bits": pad_bits, "prefetch": script_rules.prefetches(steps)[0], "unroll": 1}
-        return
-    for prefetch in script_rules.prefetches(steps):
-        yield {
-            "pad_bits": 128,
-            "prefetch": prefetch,
-            "unroll": 1,
-            "ldmatrix": int(_can_use_ldmatrix(problem, target)),
-        }
+    for overlap in script_rules.overlaps(steps, asynchronous=target.backend == "cuda"):
+        if target.backend == "cuda":
+            yield {"pad_bits": 128, **overlap, "ldmatrix": int(_can_use_ldmatrix(problem, target))}
+        else:
+            for pad_bits, unroll in product((64, 128), (1, 2)):
+                yield {"pad_bits": pad_bits, **overlap, "unroll": unroll}
 
 
 def _intrinsics(problem: Problem, target: Target) -> tuple[Intrinsic, ...]:

@@ -51,6 +51,8 @@ def check(problem: Problem, target: Target, config: Config) -> None:
             f"each thread must copy the same number of {width}-element pieces of each tile",
         )
         shared.append((operand, shape[:-3:-1] if turned else shape))
+    if script_rules.check_async_copy(config, target, threads, shared):
+        require(not any(transposed(config)), "async_copy cannot transpose")
     script_rules.check_shared_tiles(config, target, shared)
 
 
@@ -74,10 +76,13 @@ def tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
             "thread_m": thread_m,
             "thread_n": thread_n,
         }
-        for transpose, prefetch in product(_transposes(problem), script_rules.prefetches(k // tile_k)):
+        for transpose in _transposes(problem):
             # Whole rows are written without bank conflicts. Columns need the padding.
-            pad_bits = 0 if transpose == "none" else script_rules.WIDEST_ACCESS_BITS
-            yield {**tiling, "transpose": transpose, "pad_bits": pad_bits, "prefetch": prefetch, "unroll": 1}
+            plain = transpose == "none"
+            for overlap in script_rules.overlaps(
+                k // tile_k, asynchronous=plain and target.backend == "cuda"
+            ):
+                yield {**tiling, "transpose": transpose, "pad_bits": 0 if plain else 128, **overlap}
 
 
 def _transposes(problem: Problem) -> list[str]:

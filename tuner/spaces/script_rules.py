@@ -8,13 +8,13 @@ from tuner.spaces import hardware
 from tuner.spaces.loops import positive, require
 from tuner.spaces.script_loops import Loops
 from tuner.values.config import Config, Knob
-from tuner.values.dtypes import byte_size
+from tuner.values.dtypes import bits, byte_size
 from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
 
 Check = Callable[[Problem, Target, Config], None]
 
-GPU_KNOBS = ("pad_bits", "prefetch", "unroll", "waves_per_eu")
+GPU_KNOBS = ("pad_bits", "prefetch", "async_copy", "unroll", "waves_per_eu")
 WIDEST_ACCESS_BITS = 128
 
 
@@ -50,6 +50,26 @@ def divisors(size: int, unit: int, smallest: int, largest: int) -> list[int]:
     return [tile for tile in tiles if tile >= smallest] or tiles[-1:]
 
 
+def check_async_copy(
+    config: Config, target: Target, threads: int, tiles: Iterable[tuple[Operand, list[int]]]
+) -> bool:
+    """Returns whether the config asks for it."""
+    if not hardware.choice(config, "async_copy", (0, 1), 0):
+        return False
+    require(target.backend == "cuda", "async_copy exists only on NVIDIA GPUs")
+    require(config.number("prefetch"), "async_copy needs prefetch, which counts its buffers")
+    require(
+        config.number("pad_bits") % WIDEST_ACCESS_BITS == 0, "async_copy needs pad_bits in multiples of 128"
+    )
+    for operand, shape in tiles:
+        width = WIDEST_ACCESS_BITS // bits(operand.dtype)
+        require(
+            shape[-1] % width == 0 and prod(shape) % (width * threads) == 0,
+            "async_copy needs each thread to copy whole pieces of 128 bits",
+        )
+    return True
+
+
 def check_gpu_options(config: Config, target: Target, threads: int, steps: int) -> None:
     """`steps` is the trip count of the reduction loop."""
     stages = hardware.options(config, target, threads)["prefetch"]
@@ -64,7 +84,24 @@ def check_shared_tiles(config: Config, target: Target, tiles: Iterable[tuple[Ope
     needed = sum(
         prod(shape[:-1]) * (shape[-1] * byte_size(operand.dtype) + padding) for operand, shape in tiles
     )
-    hardware.check_shared_memory(needed, target)
+    buffers = config.number("prefetch") if config.number("async_copy") else 1
+    hardware.check_shared_memory(buffers * needed, target)
+
+
+def check_copies(threads: int, tiles: Iterable[tuple[Operand, list[int]]]) -> None:
+    """IREE deals a tile out in pieces of up to 128 bits, and cannot split a dimension unevenly."""
+    for operand, shape in tiles:
+        width = WIDEST_ACCESS_BITS // bits(operand.dtype)
+        if prod(shape) % threads == 0:
+            width = min(width, prod(shape) // threads)
+            width = 1 if shape[-1] % width else width
+        left = threads
+        for count in reversed([*shape[:-1], -(-shape[-1] // width)]):
+            require(
+                left % count == 0 or count % left == 0,
+                f"{threads} threads cannot evenly copy a tile of {'x'.join(map(str, shape))}",
+            )
+            left //= min(left, count)
 
 
 def can_use_ldmatrix(problem: Problem, target: Target, operands: Sequence[Operand]) -> bool:
@@ -88,6 +125,14 @@ def check_ldmatrix(config: Config, *, possible: bool) -> bool:
     return True
 
 
-def prefetches(steps: int) -> tuple[int, ...]:
-    """Prefetching is left out only where the loop is too short for it."""
-    return (2, 3) if steps > 3 else (0,)
+def overlaps(steps: int, *, asynchronous: bool) -> list[dict[str, Knob]]:
+    """The ways to prefetch. It is left out only where the loop is too short for it."""
+    if steps <= 3:
+        return [{"prefetch": 0}]
+    if not asynchronous:
+        return [{"prefetch": 2}]
+    return [
+        {"prefetch": 3, "async_copy": 1},
+        {"prefetch": 2, "async_copy": 1},
+        {"prefetch": 2, "async_copy": 0},
+    ]

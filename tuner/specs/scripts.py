@@ -15,7 +15,7 @@ from tuner.values.problem import Problem
 from tuner.values.target import Target
 
 _Values = dict[str, object]
-_NUMBERS = ("tile_m", "tile_n", "tile_k", "pad_bits", "prefetch", "unroll", "waves_per_eu")
+_NUMBERS = ("tile_m", "tile_n", "tile_k", "pad_bits", "prefetch", "async_copy", "unroll", "waves_per_eu")
 
 
 def render_script(name: str, problem: Problem, target: Target, config: Config) -> str:
