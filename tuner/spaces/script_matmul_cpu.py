@@ -33,12 +33,13 @@ def check(problem: Problem, target: Target, config: Config) -> None:
 def tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
     loops = Loops(problem)
     m, n, k = (loops[role].size for role in "mnk")
+    # Only powers of two along N: other widths fill no register, and take long to compile.
     for values in product(
         divisors(m, 1, 32, 256)[-4:],
         divisors(n, 1, 32, 256)[-4:],
         divisors(k, 1, 64, 256)[-3:],
         divisors(m, 1, 4, 8),
-        divisors(n, 1, 16, 64)[:4],
+        divisors(n & -n, 1, 16, 64),
         divisors(k, 1, 4, 4),
     ):
         if values[3] * values[4] <= 256:

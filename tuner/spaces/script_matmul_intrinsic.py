@@ -55,7 +55,7 @@ def tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
             lone = along_m * along_n == 1 and tile_m * tile_n > 32 * 64
             if lone or accumulators > 128:
                 continue
-            values = (intrinsic.name, tile_m, tile_n, tile_k, along_m, along_n)
+            values: tuple[Knob, ...] = (intrinsic.name, tile_m, tile_n, tile_k, along_m, along_n)
             for variant in _variants(problem, target, k // tile_k):
                 yield dict(zip(_TILING, values, strict=True)) | variant
 
