@@ -1,4 +1,4 @@
-"""Renders a full transform script as the matcher and the action of a spec entry."""
+"""Renders a full transform script as the action of a spec entry."""
 
 import textwrap
 
@@ -19,7 +19,7 @@ _NUMBERS = ("tile_m", "tile_n", "tile_k", "pad_bits", "prefetch", "async_copy", 
 
 
 def render_script(name: str, problem: Problem, target: Target, config: Config) -> str:
-    """An entry's symbols: `@match_{name}`, `@apply_{name}` and helpers. The config must be legal."""
+    """`@apply_{name}` and the symbols that it needs. The config must be legal."""
     if problem.kind == "attention":
         template, values = "attention", _attention(problem, target, config)
     elif not target.is_gpu:
@@ -28,8 +28,6 @@ def render_script(name: str, problem: Problem, target: Target, config: Config) -
         template, values = "matmul_intrinsic", _matmul_on_intrinsics(problem, target, config)
     else:
         template, values = "matmul", _matmul_on_threads(problem, config)
-    from tuner.specs.entries import _matcher
-
     action = render(
         f"scripts/{template}.mlir.j2",
         name=name,
@@ -40,7 +38,7 @@ def render_script(name: str, problem: Problem, target: Target, config: Config) -
         **{knob: config.number(knob) for knob in _NUMBERS},
         **values,
     )
-    return f"{_matcher(name, problem)}\n{textwrap.dedent(action)}"
+    return textwrap.dedent(action)
 
 
 def _matmul_tiles(loops: Loops, config: Config) -> _Values:
