@@ -13,8 +13,27 @@ class InputError(TunerError):
     exit_status = 2
 
 
+class IllegalConfigError(InputError):
+    """A config breaks a rule of its pipeline or of the hardware. The message is the rule."""
+
+
+class EmptySpaceError(TunerError):
+    """No config is legal for a problem."""
+
+
 class CompileError(TunerError):
-    """The compiler refused its input or crashed."""
+    """The compiler refused its input. `place` is the `file:line` that it blames, if any."""
+
+    def __init__(self, message: str, place: str = "") -> None:
+        super().__init__(message)
+        self.place = place
+
+    def __reduce__(self) -> tuple[type["CompileError"], tuple[str, str]]:
+        return CompileError, (str(self), self.place)
+
+
+class DeviceLostError(TunerError):
+    """Every worker that held a device has left the cluster."""
 
 
 class ChildTimeoutError(TunerError):

@@ -1,8 +1,15 @@
 """One point of a search space."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 Knob = int | str
+
+SCHEDULES = ("config", "script", "any")
+
+
+def knob_value(text: str) -> Knob:
+    return int(text) if re.fullmatch(r"-?[0-9]{1,18}", text) else text
 
 
 class Config(Mapping[str, Knob]):

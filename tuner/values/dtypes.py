@@ -1,6 +1,7 @@
 """Element types, by their MLIR names."""
 
 import re
+from collections.abc import Iterable
 
 SHORT_NAMES = ("f16", "bf16", "f32", "f8", "i8")
 
@@ -25,6 +26,11 @@ def is_float(dtype: str) -> bool:
 def short_name(dtype: str) -> str:
     """The name that `--dtype` uses: `f8` for every 8-bit float."""
     return "f8" if dtype.startswith("f8") else dtype
+
+
+def narrowest(dtypes: Iterable[str]) -> str:
+    """The float type that rounds most, f32 at best. f16 is finer than bf16."""
+    return min({"f32", *filter(is_float, dtypes)}, key=lambda dtype: (bits(dtype), dtype))
 
 
 def accumulator(dtype: str) -> str:

@@ -11,8 +11,8 @@ from tuner.values.measurement import Source, Trial
 class DispatchResult:
     """The search of one dispatch.
 
-    `best_us` and `config` are those of the fastest finalist; `config` is None if that is the default or
-    a hand-written entry. `verdict` says in one sentence why the spec was or was not changed, and `entry`
+    `best_us` and `config` are those of the winner, or of what stays if nothing won; `config` is None if
+    that is the default. `verdict` says in one sentence why the spec was or was not changed, and `entry`
     is the winner's MLIR. `failed` marks a search that found nothing or whose winner could not be written.
     """
 
@@ -46,12 +46,16 @@ class Skipped:
 
 @dataclass(frozen=True)
 class EndToEnd:
-    """A whole model, untuned and tuned. The times are measured, or None with the reason in `note`."""
+    """A whole model, untuned and tuned. The times are measured, or None with the reason in `note`.
+
+    `failed` means that the spec broke the model, so the new entries were not written.
+    """
 
     default_us: float | None = None
     tuned_us: float | None = None
     outputs_match: bool | None = None
     note: str = ""
+    failed: bool = False
 
     @property
     def speedup(self) -> float | None:
@@ -77,5 +81,6 @@ class SearchResult:
 
     @property
     def failed(self) -> bool:
-        wrong_outputs = self.end_to_end is not None and self.end_to_end.outputs_match is False
-        return wrong_outputs or any(r.failed for r in self.results) or any(s.failed for s in self.skipped)
+        whole = self.end_to_end
+        broken = whole is not None and (whole.failed or whole.outputs_match is False)
+        return broken or any(r.failed for r in self.results) or any(s.failed for s in self.skipped)

@@ -1,0 +1,89 @@
+"""`tuner generate`."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tuner.cli import options
+from tuner.errors import InputError
+from tuner.search.settings import Settings
+from tuner.values.config import Config, Knob, knob_value
+
+
+def run(
+    ctx: typer.Context,
+    op: options.Kind,
+    file: options.File = None,
+    shape: options.Shape = "",
+    dtype: options.Dtype = "f16",
+    batch: options.Batch = None,
+    kv_len: options.KvLen = None,
+    kv_heads: options.KvHeads = None,
+    mask: options.Mask = "none",
+    layout: options.Layout = "",
+    transpose_b: options.TransposeB = False,
+    broadcast_rhs: options.BroadcastRhs = False,
+    equation: options.Equation = "",
+    stride: options.Stride = 1,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--set", metavar="KNOB=VALUE", help="Repeatable. The cost model fills in the other knobs."
+        ),
+    ] = None,
+    spec: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--output", "--spec", help="The spec to create or update.", show_default="under --out"
+        ),
+    ] = None,
+    target: options.TargetName = "auto",
+    schedule: options.Schedule = "config",
+    out: options.Out = Settings.out,
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a spec with no search. Flags after -- go to iree-compile."""
+    settings = Settings(
+        target=target, schedule=schedule, jobs=jobs, iree_flags=options.iree_flags(ctx), out=out, spec=spec
+    )
+    knobs = _knobs(assignments or [])
+    from tuner.search.generating import generate
+
+    result = generate(options.request_of(ctx), file, settings, knobs)
+    lines = [f"{name}\n  {config}" for name, config in result.configs.items()]
+    lines += [f"{'Failed' if s.failed else 'Skipped'}: {s.name}\n  {s.reason}" for s in result.skipped]
+    lines += [f"warning: {warning}" for warning in result.warnings]
+    lines += [
+        "Each entry applies and compiles. None was run, so its numbers were not checked.",
+        f"Spec    {result.spec}",
+        f"Use     iree-compile MODEL.mlir {shlex.join(result.iree_flags)}",
+    ]
+    typer.echo("\n".join(lines), err=as_json)
+    if as_json:
+        entries = [{"name": name, "config": config.to_dict()} for name, config in result.configs.items()]
+        skipped = [vars(item) for item in result.skipped]
+        whole = {
+            "spec": str(result.spec),
+            "iree_flags": result.iree_flags,
+            "entries": entries,
+            "skipped": skipped,
+        }
+        print(json.dumps(whole, indent=2))
+    if any(item.failed for item in result.skipped):
+        raise typer.Exit(1)
+
+
+def _knobs(assignments: list[str]) -> Config:
+    knobs: dict[str, Knob] = {}
+    for assignment in assignments:
+        name, equals, value = (part.strip() for part in assignment.partition("="))
+        if not (name and equals and value):
+            raise InputError(f"--set takes KNOB=VALUE, not {assignment!r}")
+        if name in knobs:
+            raise InputError(f"--set gives {name} twice")
+        knobs[name] = knob_value(value)
+    return Config(knobs)

@@ -1,0 +1,86 @@
+"""The options that several commands share."""
+
+import dataclasses
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tuner.workloads.request import Request
+
+_WORKLOAD = "Workload"
+
+TargetName = Annotated[
+    str,
+    typer.Option(
+        "--target", help="auto, a card (mi300x, h100, cpu), an architecture (gfx942) or a YAML file."
+    ),
+]
+Json = Annotated[
+    bool, typer.Option("--json", help="Print one JSON object, and nothing else, on standard output.")
+]
+Jobs = Annotated[int | None, typer.Option("--jobs", help="Compiles at once.", show_default="all cores")]
+Out = Annotated[Path, typer.Option("--out", help="Each run gets one folder under this one.")]
+Schedule = Annotated[str, typer.Option("--schedule", help="config, script (full transform scripts) or any.")]
+
+Kind = Annotated[
+    str,
+    typer.Argument(
+        metavar="WORKLOAD", help="attention, matmul, conv, contraction, attention-backward, suite or model."
+    ),
+]
+File = Annotated[
+    str | None, typer.Argument(help="A model's file, a suite's YAML file, sdxl-int8 or sdxl-fp16.")
+]
+Shape = Annotated[
+    str,
+    typer.Option(
+        "--shape",
+        help="Attention: BxHxSxD. Matmul: MxNxK or BxMxNxK. Conv: NxOHxOWxOCxKHxKWxIC. A leading B or ? is dynamic.",
+        rich_help_panel=_WORKLOAD,
+    ),
+]
+Dtype = Annotated[str, typer.Option("--dtype", help="f16, bf16, f32, f8 or i8.", rich_help_panel=_WORKLOAD)]
+Batch = Annotated[
+    int | None,
+    typer.Option(
+        "--batch",
+        help="The value at which a dynamic size is timed.",
+        show_default="2, and 8 in a model",
+        rich_help_panel=_WORKLOAD,
+    ),
+]
+KvLen = Annotated[int | None, typer.Option("--kv-len", help="Keys, if not S.", rich_help_panel=_WORKLOAD)]
+KvHeads = Annotated[
+    int | None, typer.Option("--kv-heads", help="Key heads, if not H.", rich_help_panel=_WORKLOAD)
+]
+Mask = Annotated[
+    str, typer.Option("--mask", help="none, causal, padding:N or window:N.", rich_help_panel=_WORKLOAD)
+]
+Layout = Annotated[
+    str,
+    typer.Option("--layout", help="Attention: bhsd or sdxl. Conv: nhwc or nchw.", rich_help_panel=_WORKLOAD),
+]
+TransposeB = Annotated[bool, typer.Option("--transpose-b", help="B is NxK.", rich_help_panel=_WORKLOAD)]
+BroadcastRhs = Annotated[
+    bool, typer.Option("--broadcast-rhs", help="B has no batch.", rich_help_panel=_WORKLOAD)
+]
+Equation = Annotated[
+    str,
+    typer.Option(
+        "--equation",
+        help="A contraction, such as 'bmk,hnk->bhmn'. The shape sizes the result's letters, then the summed ones.",
+        rich_help_panel=_WORKLOAD,
+    ),
+]
+Stride = Annotated[int, typer.Option("--stride", help="Of a convolution.", rich_help_panel=_WORKLOAD)]
+
+
+def iree_flags(ctx: typer.Context) -> tuple[str, ...]:
+    """What follows `--` on the command line."""
+    return tuple(ctx.obj or ())
+
+
+def request_of(ctx: typer.Context) -> Request:
+    """For a command whose parameters are named as Request's fields."""
+    return Request(**{field.name: ctx.params[field.name] for field in dataclasses.fields(Request)})

@@ -1,0 +1,125 @@
+"""`tuner search`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tuner.cli import options
+from tuner.search.settings import Settings
+
+_SEARCH = "Search"
+
+
+def run(
+    ctx: typer.Context,
+    op: options.Kind,
+    file: options.File = None,
+    shape: options.Shape = "",
+    dtype: options.Dtype = "f16",
+    batch: options.Batch = None,
+    kv_len: options.KvLen = None,
+    kv_heads: options.KvHeads = None,
+    mask: options.Mask = "none",
+    layout: options.Layout = "",
+    transpose_b: options.TransposeB = False,
+    broadcast_rhs: options.BroadcastRhs = False,
+    equation: options.Equation = "",
+    stride: options.Stride = 1,
+    target: options.TargetName = "auto",
+    device: Annotated[
+        list[str] | None,
+        typer.Option(metavar="URI", help="Repeatable. `none` estimates.", show_default="all of the target's"),
+    ] = None,
+    spec: Annotated[
+        Path | None,
+        typer.Option(help="The spec to create or update.", show_default="spec.mlir in the run's folder"),
+    ] = None,
+    accept_estimate: Annotated[
+        bool, typer.Option("--accept-estimate", help="Let an estimated winner into an existing --spec.")
+    ] = False,
+    out: options.Out = Settings.out,
+    jobs: options.Jobs = None,
+    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    cache_size: Annotated[
+        int, typer.Option(metavar="MIB", help="The limit of the cache of compiled kernels. 0 turns it off.")
+    ] = Settings.cache_size,
+    as_json: options.Json = False,
+    schedule: options.Schedule = "config",
+    trials: Annotated[
+        int | None,
+        typer.Option(help="Per dispatch, earlier runs included.", show_default="64", rich_help_panel=_SEARCH),
+    ] = None,
+    time_limit: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="For the whole run.", rich_help_panel=_SEARCH)
+    ] = None,
+    sampler: Annotated[
+        str, typer.Option(help="guided, tpe, random or exhaustive.", rich_help_panel=_SEARCH)
+    ] = Settings.sampler,
+    seed: Annotated[int, typer.Option(help="Of the sampler and the inputs.", rich_help_panel=_SEARCH)] = 0,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Forget earlier trials.", rich_help_panel=_SEARCH)
+    ] = False,
+    candidate: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="SPEC", help="Repeatable. A hand-written spec to try.", rich_help_panel=_SEARCH),
+    ] = None,
+    cache: Annotated[
+        str,
+        typer.Option(
+            help="warm, or cold to keep operands out of the device's cache.", rich_help_panel=_SEARCH
+        ),
+    ] = Settings.cache,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PATTERN", help="Repeatable. Tune only dispatches so named.", rich_help_panel=_SEARCH
+        ),
+    ] = None,
+    list_only: Annotated[
+        bool, typer.Option("--list", help="Show the dispatches, and tune nothing.", rich_help_panel=_SEARCH)
+    ] = False,
+) -> None:
+    """Tune a workload, and write the winners into a spec. Flags after -- go to iree-compile."""
+    settings = Settings(
+        target=target,
+        devices=tuple(device or ()),
+        schedule=schedule,
+        trials=trials,
+        time_limit=time_limit,
+        seed=seed,
+        jobs=jobs,
+        sampler=sampler,
+        fresh=fresh,
+        candidates=tuple(candidate or ()),
+        only=tuple(only or ()),
+        cache=cache,
+        cache_size=cache_size,
+        iree_flags=options.iree_flags(ctx),
+        out=out,
+        spec=spec,
+        accept_estimate=accept_estimate,
+        cluster=cluster,
+    )
+    from tuner.cli import summary
+    from tuner.cli.progress import shown_progress
+    from tuner.report.records import to_json
+    from tuner.search.run import list_dispatches, run_search
+
+    if list_only:
+        with shown_progress() as progress:
+            rows = list_dispatches(options.request_of(ctx), file, settings, progress)
+        print(
+            json.dumps({"dispatches": [vars(row) for row in rows]}, indent=2)
+            if as_json
+            else summary.listing(rows)
+        )
+        return
+    with shown_progress() as progress:
+        result = run_search(options.request_of(ctx), file, settings, progress)
+    if as_json:
+        print(json.dumps(to_json(result), indent=2))
+    typer.echo(summary.summary(result), err=as_json)
+    if result.failed:
+        raise typer.Exit(1)

@@ -1,0 +1,106 @@
+"""The text that ends a search."""
+
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+
+from tuner.search.plan import Listing
+from tuner.values.measurement import Source
+from tuner.values.result import DispatchResult, EndToEnd, SearchResult, Skipped
+
+_NAMES_SHOWN = 3
+
+
+def summary(run: SearchResult) -> str:
+    how = (
+        f"measured on {run.device}"
+        if run.device
+        else "estimated from the compiled kernels; numbers not checked"
+    )
+    lines = [f"Target {run.target}, IREE {run.iree_version}, {how}"]
+    for result in run.results:
+        lines += [
+            "",
+            result.name + (f" ({result.calls} calls)" if result.calls > 1 else ""),
+            *_details(result),
+        ]
+    lines += _skipped(run.skipped)
+    if run.end_to_end:
+        lines += ["", f"End to end: {_whole(run.end_to_end)}"]
+    lines += ["", *(f"warning: {warning}" for warning in run.warnings)]
+    lines += [
+        f"Spec    {run.spec}",
+        f"Trials  {run.csv}",
+        f"Use     iree-compile MODEL.mlir {shlex.join(run.iree_flags)}",
+    ]
+    return "\n".join(lines)
+
+
+def listing(rows: Sequence[Listing]) -> str:
+    width = max((len(row.name) for row in rows), default=0)
+    lines = [
+        f"{row.name:<{width}}  "
+        + (f"{row.calls:>3} calls  {row.entry}" if row.entry else f"  skipped  {row.reason}")
+        for row in rows
+    ]
+    return "\n".join(
+        [*lines, f"{sum(bool(row.entry) for row in rows)} of {len(rows)} dispatches can be tuned"]
+    )
+
+
+def _details(result: DispatchResult) -> list[str]:
+    statuses = Counter(trial.measurement.status.value for trial in result.trials)
+    gain = f", {result.speedup:.2f}×" if result.speedup else ""
+    rate = f", {result.flops / result.best_us / 1e6:,.3g} TFLOP/s" if result.best_us else ""
+    checked = "" if result.source is Source.MEASURED else " (numbers not checked)"
+    rows = {
+        "default": _time(result.default_us, result.source),
+        "best": _time(result.best_us, result.source) + checked + gain + rate,
+        "config": str(result.config or ""),
+        "kernel": _kernel(result),
+        "covers": result.layout,
+        "trials": ", ".join(f"{count} {status}" for status, count in statuses.most_common()),
+        "entry": result.verdict,
+    }
+    return [f"  {name:<8} {text}" for name, text in rows.items() if text]
+
+
+def _kernel(result: DispatchResult) -> str:
+    kernels = (
+        trial.measurement.kernel for trial in result.trials if result.config and trial.config == result.config
+    )
+    kernel = next(kernels, None)
+    if kernel is None:
+        return ""
+    figures = {
+        "registers": kernel.registers,
+        "spills": kernel.spills,
+        "bytes of shared memory": kernel.shared_bytes,
+    }
+    return ", ".join(f"{figure:,} {name}" for name, figure in figures.items() if figure is not None)
+
+
+def _time(time_us: float | None, source: Source) -> str:
+    return "none" if time_us is None else f"{time_us:,.1f} µs {source}"
+
+
+def _skipped(skipped: Sequence[Skipped]) -> list[str]:
+    names: dict[tuple[bool, str], list[str]] = {}
+    for item in skipped:
+        names.setdefault((item.failed, item.reason), []).append(item.name)
+    lines = []
+    for (failed, reason), own in names.items():
+        more = f" and {len(own) - _NAMES_SHOWN} more" if len(own) > _NAMES_SHOWN else ""
+        lines += [
+            "",
+            f"{'Failed' if failed else 'Skipped'}: {', '.join(own[:_NAMES_SHOWN])}{more}",
+            f"  {reason}",
+        ]
+    return lines
+
+
+def _whole(whole: EndToEnd) -> str:
+    if whole.speedup is None:
+        return whole.note
+    times = f"{whole.default_us:,.1f} µs untuned, {whole.tuned_us:,.1f} µs tuned, both measured"
+    return f"{times}, {whole.speedup:.2f}×; the outputs match" + (f"; {whole.note}" if whole.note else "")

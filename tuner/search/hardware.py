@@ -1,0 +1,90 @@
+"""Settles the target of a search, and the devices that measure for it."""
+
+from dataclasses import dataclass
+
+from tuner.errors import InputError
+from tuner.search.settings import NO_DEVICE, Settings
+from tuner.toolchain.devices import choose_target, runs, target_of
+from tuner.values.device import Device, Survey
+from tuner.values.measurement import Source
+from tuner.values.target import Target
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """With no `devices`, times are estimated."""
+
+    target: Target
+    devices: tuple[Device, ...]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def source(self) -> Source:
+        return Source.MEASURED if self.devices else Source.ESTIMATED
+
+    @property
+    def model(self) -> str:
+        return self.devices[0].name if self.devices else ""
+
+
+def choose_hardware(settings: Settings, found: Survey) -> Hardware:
+    if NO_DEVICE in settings.devices:
+        if len(settings.devices) > 1:
+            raise InputError(f"--device {NO_DEVICE} cannot be combined with other devices")
+        return Hardware(choose_target(settings.target, settings.iree_flags, found), ())
+    named = tuple(dict.fromkeys(_named(uri, found) for uri in settings.devices))
+    automatic = settings.target.strip().lower() == "auto"
+    if automatic and named and named[0].backend == "cpu":
+        target = target_of(named[0])
+    else:
+        target = choose_target(settings.target, settings.iree_flags, Survey(named) if named else found)
+    for device in named:
+        if not runs(device, target):
+            raise InputError(f"the device {device} ({device.name}) cannot run code for {target.name}")
+    usable = named or tuple(device for device in found.devices if runs(device, target))
+    if not usable:
+        _refuse_unusable(found, None if automatic else target)
+        where = "on the cluster" if settings.cluster else "here"
+        what = (
+            "GPU"
+            if automatic and all(d.backend == "cpu" for d in found.devices)
+            else f"device for {target.name}"
+        )
+        return Hardware(
+            target, (), (f"there is no {what} {where}, so times for {target.name} are estimated",)
+        )
+    devices = tuple(device for device in usable if device.name == usable[0].name)
+    warnings = [
+        f"{device} is left out: it is a {device.name}, not a {usable[0].name}"
+        for device in usable
+        if device not in devices
+    ]
+    if named and warnings:
+        raise InputError(f"the devices are of different models: {', '.join(sorted({d.name for d in named}))}")
+    if (
+        target.device_names
+        and target.name != target.arch
+        and not any(n in devices[0].name for n in target.device_names)
+    ):
+        warnings.append(f"kernels compiled for {target.name} are measured on a {devices[0].name}")
+    return Hardware(target, devices, tuple(warnings))
+
+
+def _named(uri: str, found: Survey) -> Device:
+    wanted = {"cpu": "local-task://"}.get(uri, uri if "://" in uri else f"{uri}://")
+    for device in found.devices:
+        spellings = (str(device), device.uri, f"{device.backend}://{device.index}", f"{device.backend}://")
+        if wanted in spellings:
+            return device
+    for backend, fault in found.faults:
+        if uri.startswith(backend):
+            raise InputError(f"the device {uri} cannot be used: {fault}")
+    raise InputError(f"there is no device {uri!r}; the devices are {', '.join(map(str, found.devices))}")
+
+
+def _refuse_unusable(found: Survey, target: Target | None) -> None:
+    for backend, fault in found.faults:
+        if target is None or target.backend == backend:
+            raise InputError(
+                f"a GPU is present but cannot be used: {fault}; --device {NO_DEVICE} estimates instead"
+            )

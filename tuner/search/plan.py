@@ -1,0 +1,125 @@
+"""Finds a workload's dispatches, and groups those that one entry would configure."""
+
+import fnmatch
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tuner.toolchain.compiler import Compiler
+from tuner.toolchain.dispatches import read_payload, read_program
+from tuner.values.dispatch import Dispatch, Program
+from tuner.values.naming import problem_name
+from tuner.values.problem import Problem
+from tuner.values.result import Skipped
+from tuner.workloads.workload import Recipe, Workload
+
+
+@dataclass(frozen=True)
+class Group:
+    """The trials run on the first of `dispatches`, and the finals on all.
+
+    `bystanders` have static sizes where the entry's are dynamic. It may configure them, so it must be right
+    there too. `recipe` is set if the first dispatch is the whole workload.
+    """
+
+    problem: Problem
+    dispatches: tuple[Dispatch, ...]
+    labels: tuple[str, ...]
+    bystanders: tuple[Dispatch, ...] = ()
+    recipe: Recipe | None = None
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A line of `--list`. A dispatch has an `entry` that would configure it, or a `reason` why none would."""
+
+    name: str
+    calls: int | None = None
+    entry: str = ""
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Plan:
+    workload: Workload
+    program: Program
+    groups: tuple[Group, ...]
+    skipped: tuple[Skipped, ...]
+
+    @property
+    def is_single_op(self) -> bool:
+        return any(group.recipe for group in self.groups)
+
+    def listing(self) -> list[Listing]:
+        tuned = [
+            Listing(label, dispatch.calls, problem_name(group.problem))
+            for group in self.groups
+            for label, dispatch in zip(group.labels, group.dispatches, strict=True)
+        ]
+        return [*tuned, *(Listing(skipped.name, reason=skipped.reason) for skipped in self.skipped)]
+
+
+def program_of(compiler: Compiler, workload: Workload) -> Program:
+    if isinstance(workload.source, str):
+        return read_payload(compiler, workload.source, workload.dynamic_size)
+    return read_program(compiler, workload.source, workload.dynamic_size)
+
+
+def make_plan(compiler: Compiler, workload: Workload, only: Sequence[str] = ()) -> Plan:
+    program = program_of(compiler, workload)
+    tunable = [dispatch for dispatch in program.dispatches if dispatch.problem]
+
+    def label(dispatch: Dispatch) -> str:
+        if workload.recipe is None:
+            return dispatch.name
+        return (
+            workload.name
+            if tunable == [dispatch]
+            else f"{workload.name}/{dispatch.name.removeprefix('main_')}"
+        )
+
+    members: dict[str, list[Dispatch]] = {}
+    problems: dict[str, Problem] = {}
+    skipped = []
+    for dispatch in sorted(program.dispatches, key=lambda dispatch: -dispatch.calls):
+        if dispatch.problem is None:
+            skipped.append(Skipped(label(dispatch), dispatch.reason))
+        else:
+            problems.setdefault(problem_name(dispatch.problem), dispatch.problem)
+            members.setdefault(problem_name(dispatch.problem), []).append(dispatch)
+    groups = []
+    for name, dispatches in members.items():
+        labels = tuple(map(label, dispatches))
+        if only and not any(_selects(pattern, text) for pattern in only for text in (name, *labels)):
+            skipped += [Skipped(text, "--only leaves it out") for text in labels]
+        elif not dispatches[0].calls:
+            skipped += [Skipped(text, "it runs only while the program loads") for text in labels]
+        else:
+            covered = (
+                d for d in tunable if d not in dispatches and d.problem and _covers(problems[name], d.problem)
+            )
+            recipe = workload.recipe if _is_whole(program) else None
+            groups.append(Group(problems[name], tuple(dispatches), labels, tuple(covered), recipe))
+    return Plan(workload, program, tuple(groups), tuple(skipped))
+
+
+def _selects(pattern: str, name: str) -> bool:
+    return pattern in name or fnmatch.fnmatchcase(name, pattern)
+
+
+def _covers(general: Problem, other: Problem) -> bool:
+    if len(general.loops) != len(other.loops):
+        return False
+    loops = tuple(
+        replace(theirs, dynamic=True) if ours.dynamic else theirs
+        for ours, theirs in zip(general.loops, other.loops, strict=True)
+    )
+    return problem_name(replace(other, loops=loops)) == problem_name(general)
+
+
+def _is_whole(program: Program) -> bool:
+    """Whether one dispatch reads the program's arguments and writes its one result."""
+    if len(program.dispatches) != 1:
+        return False
+    buffers = program.dispatches[0].buffers
+    others = [buffer.access for buffer in buffers if buffer.access != "read" or buffer.argument is None]
+    return others == ["write"]

@@ -1,0 +1,52 @@
+"""The last check of a workload: all of it, compiled with the final spec, and run if it can be."""
+
+from dataclasses import replace
+
+from tuner.errors import ChildCrashError, TunerError
+from tuner.search.baseline import CANDIDATE_FAULTS
+from tuner.search.context import Context
+from tuner.search.device_pool import DevicePool
+from tuner.search.plan import Plan
+from tuner.specs.proof import compile_whole
+from tuner.values.dtypes import narrowest
+from tuner.values.result import EndToEnd
+from tuner.workers.cases import WholeCase
+
+
+def check_whole(context: Context, plan: Plan, spec: str) -> EndToEnd | None:
+    """Raises if the spec breaks the program. A single op, which its trials have covered, is only compiled."""
+    program, source = plan.program, plan.workload.source
+    if program.dump:
+        return None
+    context.progress.stage(f"Compiling all of {plan.workload.name} with the spec")
+    tuned = compile_whole(context.compiler, source, spec)
+    if plan.is_single_op:
+        return None
+    if not context.measuring or program.obstacle:
+        reason = program.obstacle if context.measuring else "there is no device"
+        return EndToEnd(note=f"it compiles with the spec, and was not run: {reason}")
+    context.progress.stage(f"Running all of {plan.workload.name}, without and with the spec")
+    precision = narrowest(dispatch.precision for dispatch in program.dispatches)
+    devices = DevicePool(context.hardware.devices)
+
+    def run(case: WholeCase) -> EndToEnd:
+        return devices.on_first(lambda device: context.workers.whole(device, case))
+
+    try:
+        untuned = compile_whole(context.compiler, source, None)
+    except CANDIDATE_FAULTS as error:
+        return EndToEnd(note=f"it compiles only with the spec, so there is nothing to compare with: {error}")
+    case = WholeCase(
+        program.entry_points, precision, context.settings.seed, plan.workload.recipe, untuned, tuned
+    )
+    try:
+        result = run(case)
+    except TunerError as fault:
+        try:
+            run(replace(case, tuned=untuned))
+        except TunerError:
+            return EndToEnd(
+                note=f"it compiles with the spec, but does not run on random inputs even without: {fault}"
+            )
+        raise ChildCrashError(str(fault)) from None
+    return replace(result, failed=result.outputs_match is False)

@@ -1,0 +1,147 @@
+"""Attention on matrix instructions. `tile_k` counts keys; the head size is never tiled."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from tuner.spaces import hardware
+from tuner.spaces.loops import (
+    divides,
+    indices,
+    ones,
+    per_loop,
+    positive,
+    require,
+    spread_subgroups,
+    spread_tile,
+    tile_options,
+)
+from tuner.values.config import Config, Knob
+from tuner.values.dtypes import bits, byte_size
+from tuner.values.lowering import Basis, Lowering, Tiling
+from tuner.values.problem import Problem
+from tuner.values.target import Intrinsic, Target
+
+PIPELINES = ("VectorDistribute",)
+KNOBS = (
+    *("intrinsic", "intrinsic_pv", "tile_m", "tile_n", "tile_k", "subgroups_m", "subgroups_n"),
+    *("promote", "prefetch", "waves_per_eu", "reorder", "pad_shared"),
+)
+
+_PROMOTIONS = {"kv": (1, 2), "qkv": (0, 1, 2)}
+
+
+def lower(problem: Problem, target: Target, config: Config) -> Lowering:
+    loops = problem.loops
+    qk = hardware.intrinsic_of(config, "intrinsic", _intrinsics(problem, target), target)
+    pv = hardware.intrinsic_of(config, "intrinsic_pv", _intrinsics(problem, target), target)
+    require((qk.m, qk.n) == (pv.m, pv.n), "intrinsic and intrinsic_pv must have the same M and N")
+    tile_m, tile_n, tile_k, subgroups_m, subgroups_n = positive(
+        config, "tile_m", "tile_n", "tile_k", "subgroups_m", "subgroups_n"
+    )
+    m = spread_tile(loops, indices(loops, "m"), tile_m, "tile_m")
+    n = spread_tile(loops, indices(loops, "n"), tile_n, "tile_n")
+    keys = spread_tile(loops, indices(loops, "k2"), tile_k, "tile_k")
+    counts = {**spread_subgroups(m, subgroups_m, qk.m, "m"), **spread_subgroups(n, subgroups_n, pv.n, "n")}
+    head = indices(loops, "k1")
+    require(
+        head and divides(loops, {head[-1]: qk.k}),
+        f"the head size must be a multiple of the intrinsic's K ({qk.k})",
+    )
+    require(divides(loops, n), "tile_n must divide the width of the values")
+    step = max(qk.n, pv.k)
+    require(keys and keys[max(keys)] % step == 0, f"tile_k must be a multiple of {step}, for both intrinsics")
+    promote = _PROMOTIONS.get(config.text("promote", "kv"), ())
+    require(promote, f"promote must be one of {', '.join(_PROMOTIONS)}")
+    options = hardware.options(config, target, subgroups_m * subgroups_n * target.subgroup_size)
+    chained = _chains(pv, target)
+    hardware.check_shared_memory(_shared_bytes(problem, target, config, chained=chained), target)
+
+    def matmul(intrinsic: Intrinsic, without: str, operands: tuple[int, ...]) -> Tiling:
+        own = tuple(index for index, loop in enumerate(loops) if loop.role != without)
+        basis = Basis(per_loop(loops, counts, rest=1), own)
+        return Tiling({}, intrinsic.name, col_major=chained, promote=operands, subgroup_basis=basis)
+
+    levels = {
+        "workgroup": per_loop(loops, ones(indices(loops, "batch")), m, n),
+        "reduction": per_loop(loops, keys),
+    }
+    return Lowering(
+        "VectorDistribute",
+        Tiling(levels, promote=promote),
+        qk=matmul(qk, "n", promote[:-1]),
+        pv=matmul(pv, "k1", (1,)),
+        flush_denormals=True,
+        **options,
+    )
+
+
+def tilings(problem: Problem, target: Target) -> Iterator[Config]:
+    loops, offered = problem.loops, _intrinsics(problem, target)
+    if problem.size("m") == 1:
+        return
+    second = [intrinsic for intrinsic in offered if _chains(intrinsic, target)] or offered
+    for qk, pv in product(offered, second):
+        heights = tile_options(loops, indices(loops, "m"), qk.m, 512, ragged=True)
+        # A narrower tile of the values repeats the whole of QK and the softmax.
+        widths = tile_options(loops, indices(loops, "n"), pv.n, 512)[-4:]
+        widths = [width for width in widths if width >= min(widths[-1], 128) / 2]
+        depths = tile_options(loops, indices(loops, "k2"), max(qk.n, pv.k), 256, ragged=True)
+        for tile_m, tile_n, tile_k, subgroups_m, subgroups_n, promote in product(
+            heights, widths, depths, (1, 2, 3, 4, 5, 8, 16), (1, 2, 4), _PROMOTIONS
+        ):
+            if tile_m % (subgroups_m * qk.m) or (subgroups_n > 1 and tile_n // subgroups_n < 64):
+                continue
+            rows = tile_m // subgroups_m
+            queries = problem.size("k1") * byte_size(problem.dtype) // 4
+            live = rows * (tile_n // subgroups_n + tile_k + queries) // target.subgroup_size
+            waves = -(-subgroups_m * subgroups_n // target.simds_per_unit)
+            if live <= min(target.max_registers, target.registers_per_simd_lane // waves):
+                yield Config(
+                    pipeline="VectorDistribute",
+                    intrinsic=qk.name,
+                    intrinsic_pv=pv.name,
+                    tile_m=tile_m,
+                    tile_n=tile_n,
+                    tile_k=tile_k,
+                    subgroups_m=subgroups_m,
+                    subgroups_n=subgroups_n,
+                    promote=promote,
+                )
+
+
+def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, Knob]]:
+    if target.backend != "hip":
+        return [{"prefetch": prefetch, "pad_shared": 1} for prefetch in (0, 2)]
+    return [
+        {"prefetch": prefetch, "waves_per_eu": waves, "pad_shared": 1}
+        for prefetch, waves in product((0, 2), (0, 2, 4))
+    ]
+
+
+def _intrinsics(problem: Problem, target: Target) -> tuple[Intrinsic, ...]:
+    same_types = len({operand.dtype for operand in problem.inputs}) == 1
+    return target.intrinsics_for(problem.dtype, "f32") if same_types else ()
+
+
+def _chains(pv: Intrinsic, target: Target) -> bool:
+    """Whether, with both intrinsics transposed, the scores are already where PV wants them in each lane."""
+    if pv.name.startswith("WMMAR4"):
+        return True
+    if "MFMA" not in pv.name:
+        return False
+    return bits(pv.dtype) == 8 if pv.virtual else pv.n * pv.k == 4 * target.subgroup_size
+
+
+def _shared_bytes(problem: Problem, target: Target, config: Config, *, chained: bool) -> int:
+    """IREE lets tiles that are never live together share memory."""
+    loops, (query, key, value) = problem.loops, problem.inputs
+    head = (indices(loops, "k1")[-1], problem.size("k1"))
+    keys = (indices(loops, "k2")[-1], config.number("tile_k"))
+    rows, width = (-1, config.number("tile_m")), (-1, config.number("tile_n"))
+    size, along = hardware.shared_tile_bytes, hardware.contiguous_loop
+    in_loop = size(key, along(key), (keys, head), config) + size(value, along(value), (keys, width), config)
+    if not chained and target.backend == "hip":
+        in_loop += size(value, keys[0], (keys, rows), config)
+    if config.get("promote") == "qkv":
+        return in_loop + size(query, along(query), (head, rows), config)
+    return in_loop

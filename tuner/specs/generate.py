@@ -1,0 +1,76 @@
+"""Writes entries with no search, from the knobs that a user gives and the cost model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tuner.cost.prior import prior_us
+from tuner.errors import ChildCrashError, ChildTimeoutError, CompileError, InputError, TunerError
+from tuner.spaces.legal import SCRIPT, legal_configs
+from tuner.spaces.recover import completions
+from tuner.specs.blocks import free_name, own_body, render_library, with_entry
+from tuner.specs.entries import Entry, entry_name, render_entry
+from tuner.specs.notes import Note, read_note
+from tuner.specs.proof import obstacle
+from tuner.specs.reading.library import read_library
+from tuner.specs.spec_file import SpecFile, loadable
+from tuner.toolchain.builds import PATIENT_CPU_SECONDS, BuildJob, build
+from tuner.toolchain.compiler import Compiler
+from tuner.toolchain.installation import iree_version
+from tuner.values.config import Config
+from tuner.values.dispatch import Dispatch
+from tuner.values.problem import Problem
+
+# The knobs that the cost model chose are chosen again this often, if the compiler refuses them.
+_ATTEMPTS = 4
+
+
+@dataclass(frozen=True)
+class Generated:
+    problem: Problem
+    config: Config
+    dispatches: tuple[Dispatch, ...]
+
+
+def choose(
+    compiler: Compiler, problem: Problem, dispatches: Sequence[Dispatch], given: Config, schedule: str
+) -> Generated:
+    """The cost model's best config that has the `given` knobs and compiles in every dispatch."""
+    target = compiler.target
+    configs = legal_configs(problem, target, "script" if given.get("pipeline") == SCRIPT else schedule)
+    ranked = [configs[index] for index in np.argsort(prior_us(problem, target, configs), kind="stable")]
+    faults = []
+    for config in completions(problem, target, given, ranked, _ATTEMPTS):
+        spec = render_library([render_entry(problem, target, config)])
+        try:
+            for dispatch in dispatches:
+                build(BuildJob(compiler, dispatch.executable, spec, "kernel", PATIENT_CPU_SECONDS))
+        except (CompileError, ChildCrashError, ChildTimeoutError) as error:
+            faults.append(f"IREE cannot compile {config}: {error}")
+        else:
+            return Generated(problem, config, tuple(dispatches))
+    raise (InputError if given else TunerError)(faults[0])
+
+
+def write_generated(spec: SpecFile, generated: Sequence[Generated]) -> list[Entry]:
+    """Changes nothing unless every entry applies in the final text."""
+    target = spec.compiler.target
+    note = Note(target.name, target.arch, iree_version(), "unranked")
+    with spec.locked():
+        text, entries = spec.read(), []
+        for item in generated:
+            name = free_name(text, entry_name(item.problem))
+            old = read_note(own_body(text, name) or "")
+            if old and old.source == "measured":
+                raise InputError(
+                    f"{spec.path} has a measured entry for {name}; remove it, or write another file"
+                )
+            entries.append(render_entry(item.problem, target, item.config, note, name))
+            text = with_entry(text, entries[-1])
+        library = read_library(loadable(text))
+        for item, entry in zip(generated, entries, strict=True):
+            if reason := obstacle(spec.compiler, library, entry, item.dispatches):
+                raise TunerError(f"{entry.name} was not written: {reason}")
+        spec.write(text)
+    return entries

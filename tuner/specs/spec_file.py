@@ -1,0 +1,92 @@
+"""The spec that a search or `generate` updates."""
+
+import codecs
+import contextlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tuner.errors import InputError
+from tuner.files.locking import locked
+from tuner.files.reading import decode, read_bytes
+from tuner.files.writing import check_writable, write_atomically
+from tuner.specs.blocks import find_blocks, render_library
+from tuner.specs.notes import read_notes
+from tuner.specs.staleness import refuse_stale
+from tuner.specs.syntax.tokens import MAX_BYTES
+from tuner.toolchain.compiler import Compiler
+
+# What gives away the vendor of a hand-written entry.
+_BACKEND_SIGNS = {"hip": r"<V?(?:MFMA|WMMAR\d)_", "cuda": r"<NV_", "cpu": r"#iree_cpu\."}
+
+
+@dataclass(frozen=True)
+class SpecFile:
+    path: Path
+    compiler: Compiler
+
+    def check(self) -> tuple[str, ...]:
+        """Raises InputError unless entries could be added. Returns warnings."""
+        check_writable(self.path)
+        self.compiler.flags(self.path)
+        if not self._content():
+            return ()
+        if self._content().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            raise InputError(f"{self.path} is saved as UTF-16, which IREE cannot read; save it as UTF-8")
+        refuse_stale(self.compiler, self.path)
+        if self.read().startswith("\ufeff"):
+            return (
+                f"{self.path} starts with a byte-order mark, which IREE cannot parse; save it without one",
+            )
+        return ()
+
+    @property
+    def has_content(self) -> bool:
+        return bool(self._content())
+
+    def read(self) -> str:
+        """Text that `write` turns back into the same bytes. A missing or empty file is an empty spec."""
+        text = self._content().decode(errors="surrogateescape") or render_library()
+        try:
+            find_blocks(text)
+        except InputError as error:
+            raise InputError(f"{self.path}: {error}; `tuner upgrade` adds the markers") from None
+        self._refuse_other_architecture(text)
+        return text
+
+    def write(self, text: str) -> None:
+        if _encoded(text) != self._content():
+            write_atomically(self.path, _encoded(text))
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """The lock is on the folder, because an atomic write replaces the file."""
+        folder = self.path.resolve().parent
+        folder.mkdir(parents=True, exist_ok=True)
+        with locked(folder):
+            yield
+
+    def _content(self) -> bytes:
+        return read_bytes(self.path, MAX_BYTES) if self.path.exists() else b""
+
+    def _refuse_other_architecture(self, text: str) -> None:
+        target, code = self.compiler.target, re.sub(r"//.*", "", text)
+        others = [note.arch for note in read_notes(text) if note.arch != target.arch]
+        others += [
+            name for name, sign in _BACKEND_SIGNS.items() if name != target.backend and re.search(sign, code)
+        ]
+        if others:
+            raise InputError(
+                f"{self.path} holds entries for {others[0]}, and IREE applies an entry whatever the target;"
+                f" use another file for {target.arch}"
+            )
+
+
+def loadable(text: str) -> str:
+    """What `SpecFile.read` gave, as IREE can parse it."""
+    return decode(_encoded(text))
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")

@@ -1,0 +1,77 @@
+"""Compiles one dispatch with one spec."""
+
+import threading
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from tuner.toolchain import guardian
+from tuner.toolchain.compiler import DISPATCH_LIMITS, Compiler
+from tuner.toolchain.kernel_stats import read_kernel
+from tuner.values.kernel import KernelStats
+
+# A search gives up on a slow candidate. The default and the entries of a deployment are waited for.
+PATIENT_CPU_SECONDS = 180.0
+
+_FROM_SOURCES = "--compile-from=executable-sources"
+_PRODUCTS = {"kernel": "--compile-mode=hal-executable", "module": _FROM_SOURCES}
+
+
+@dataclass(frozen=True)
+class BuildJob:
+    """The `source` of a kernel is a dispatch's executable, and that of a runnable module is its harness."""
+
+    compiler: Compiler
+    source: str
+    spec: str | None
+    product: Literal["kernel", "module"]
+    cpu_seconds: float | None = DISPATCH_LIMITS.cpu_seconds
+
+
+@dataclass(frozen=True)
+class Build:
+    """`configured` is the dispatch's IR once the spec has run on it."""
+
+    kernel: KernelStats
+    configured: str
+    module: bytes = b""
+
+
+def build(job: BuildJob, stop: threading.Event | None = None) -> Build:
+    with guardian.scratch_folder() as scratch:
+        folder = Path(scratch)
+        dumps, output = folder / "dumps", folder / "output"
+        kinds = ["configurations", "binaries", *(["intermediates"] if job.compiler.target.is_gpu else [])]
+        dump_flags = [f"--iree-hal-dump-executable-{kind}-to={dumps}" for kind in kinds]
+        _run(job, folder, stop, _PRODUCTS[job.product], *dump_flags, "-o", output)
+        return Build(
+            read_kernel(job.compiler.target.backend, dumps),
+            "".join(path.read_text(errors="replace") for path in sorted(dumps.glob("configured_*.mlir"))),
+            output.read_bytes() if job.product == "module" else b"",
+        )
+
+
+def configure(compiler: Compiler, executable: str, spec: str, stop: threading.Event | None = None) -> str:
+    """Stops once the spec has run, which takes a tenth of a build."""
+    with guardian.scratch_folder() as scratch:
+        job, output = (
+            BuildJob(compiler, executable, spec, "kernel", PATIENT_CPU_SECONDS),
+            Path(scratch) / "output",
+        )
+        _run(job, Path(scratch), stop, _FROM_SOURCES, "--compile-to=executable-configurations", "-o", output)
+        return output.read_text(errors="replace")
+
+
+def _run(job: BuildJob, folder: Path, stop: threading.Event | None, *args: str | Path) -> None:
+    source, spec = folder / "source.mlir", folder / "spec.mlir"
+    source.write_text(job.source, encoding="utf-8")
+    if job.spec is not None:
+        spec.write_text(job.spec, encoding="utf-8")
+    job.compiler.run(
+        source,
+        *args,
+        "--mlir-disable-threading",
+        spec=None if job.spec is None else spec,
+        limits=replace(DISPATCH_LIMITS, cpu_seconds=job.cpu_seconds),
+        stop=stop,
+    )

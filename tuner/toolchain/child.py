@@ -1,0 +1,104 @@
+"""Calls functions in a child interpreter, so that a crash or a hang in native code costs one call."""
+
+import importlib
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any, Self
+
+from tuner.errors import ChildCrashError, TunerError
+from tuner.toolchain import guardian
+from tuner.toolchain.limits import POLL_SECONDS, Limits, Watch, describe_exit
+
+_PACKAGE_PARENT = str(Path(__file__).parents[2])
+_START = "import sys; sys.path.append(sys.argv[1]); from tuner.toolchain.child import serve; serve()"
+
+
+class Child:
+    """One interpreter, started at the first call and again after a failure. Not thread-safe."""
+
+    def __init__(self, stop: threading.Event | None = None) -> None:
+        self._stop = stop
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def call(self, function: str, *args: object, limits: Limits) -> Any:
+        """`function` is `module:name`, so that this process never imports IREE's libraries."""
+        process = self._process or self._start()
+        watch = Watch(process.pid, limits, self._stop)
+        try:
+            self._connection.send((function, args))
+            while not self._connection.poll(POLL_SECONDS):
+                watch.check()
+            failed, value = self._connection.recv()
+        except (EOFError, OSError):
+            error = ChildCrashError(f"{describe_exit(process.wait())}{self._last_words()}")
+            self.close()
+            raise error from None
+        except BaseException:
+            self.close()
+            raise
+        if failed:
+            # A device error can leave the driver unusable for the rest of the process.
+            self.close()
+            raise value
+        return value
+
+    def close(self) -> None:
+        if self._process is not None:
+            self._process.kill()
+            self._process.wait()
+            self._process = None
+            self._connection.close()
+            self._log.close()
+
+    def __del__(self) -> None:
+        self.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        self._connection, theirs = Pipe()
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115  (lives as long as the child)
+        with theirs:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _START, _PACKAGE_PARENT, str(theirs.fileno())],
+                stdin=subprocess.DEVNULL,
+                stdout=self._log,
+                stderr=self._log,
+                pass_fds=[theirs.fileno()],
+                process_group=guardian.process_group(),
+                # An idle BLAS thread spins, which would disturb a measurement on the CPU.
+                env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
+            )
+        return self._process
+
+    def _last_words(self) -> str:
+        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 2000))
+        lines = self._log.read().decode(errors="replace").strip().splitlines()
+        return f": {lines[-1][:300]}" if lines else ""
+
+
+def serve() -> None:
+    connection = Connection(int(sys.argv[2]))
+    while True:
+        try:
+            function, args = connection.recv()
+        except EOFError:
+            os._exit(0)
+        module, name = function.split(":")
+        try:
+            connection.send((False, getattr(importlib.import_module(module), name)(*args)))
+        except TunerError as error:
+            connection.send((True, error))
+        except Exception as error:
+            message = " ".join(str(error).split())[:400]
+            connection.send((True, ChildCrashError(f"{type(error).__name__}: {message}")))

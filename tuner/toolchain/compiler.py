@@ -1,0 +1,87 @@
+"""Runs `iree-compile`, one process per call: a spec's path is global to a process, and cached."""
+
+import contextlib
+import re
+import subprocess
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from tuner.errors import ChildCrashError, CompileError, InputError
+from tuner.toolchain import guardian
+from tuner.toolchain.flags import check_user_flags, compile_flags
+from tuner.toolchain.installation import compiler_path
+from tuner.toolchain.limits import GIB, POLL_SECONDS, Limits, Watch, describe_exit
+from tuner.values.target import Target
+
+# CPU time is the real limit, because a busy host inflates wall time. The wall limit only ends a deadlock.
+DISPATCH_LIMITS = Limits(wall_seconds=600, cpu_seconds=20, memory_bytes=4 * GIB)
+PROGRAM_LIMITS = Limits(wall_seconds=4 * 3600)
+
+_ERROR = re.compile(r"^(?:(?P<place>[^\n]*?:\d+):\d+: )?(?:LLVM ERROR|error): (?P<message>.*)$", re.MULTILINE)
+_BAD_FLAG = re.compile(
+    r"^iree-compile: (Unknown command line .*?'\.|for the -.*|Too many positional .*)", re.M
+)
+
+
+@dataclass(frozen=True)
+class Compiler:
+    target: Target
+    user_flags: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_user_flags(self.user_flags, self.target)
+
+    def flags(self, spec: Path | None = None) -> tuple[str, ...]:
+        """All that `iree-compile` needs to build for the target with `spec`."""
+        return compile_flags(self.target, self.user_flags, spec)
+
+    def run(
+        self,
+        source: Path,
+        *args: str | Path,
+        spec: Path | None = None,
+        limits: Limits = PROGRAM_LIMITS,
+        stop: threading.Event | None = None,
+    ) -> str:
+        """Returns the diagnostics. Standard output is dropped, so pass `-o` for what you need."""
+        process = subprocess.Popen(
+            [compiler_path(), source.absolute(), *self.flags(spec), *args],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            process_group=guardian.process_group(),
+        )
+        diagnostics = _wait(process, Watch(process.pid, limits, stop)).decode(errors="replace")
+        if bad_flag := _BAD_FLAG.search(diagnostics):
+            raise InputError(f"IREE refuses a flag: {bad_flag[1]}")
+        # A transform library that does not load prints an error, and the compiler then exits 0.
+        if process.returncode != 0 or _ERROR.search(diagnostics):
+            raise _failure(diagnostics, process.returncode)
+        return diagnostics
+
+
+def _wait(process: subprocess.Popen[bytes], watch: Watch) -> bytes:
+    try:
+        while True:
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                return process.communicate(timeout=POLL_SECONDS)[1]
+            watch.check()
+    except BaseException:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for linker in psutil.Process(process.pid).children(recursive=True):
+                linker.kill()
+        process.kill()
+        process.communicate()
+        raise
+
+
+def _failure(diagnostics: str, status: int) -> CompileError | ChildCrashError:
+    if error := _ERROR.search(diagnostics):
+        return CompileError(error["message"][:400], place=error["place"] or "")
+    if status < 0:
+        return ChildCrashError(f"the compiler was {describe_exit(status)}")
+    first_line = diagnostics.strip().partition("\n")[0][:400]
+    return CompileError(first_line or f"the compiler failed with {describe_exit(status)}")

@@ -1,0 +1,125 @@
+"""Asks IREE to split a program into dispatches, and reads them back."""
+
+import codecs
+import re
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from tuner.errors import CompileError, InputError
+from tuner.files.reading import MIB, check_readable, decode
+from tuner.toolchain import guardian
+from tuner.toolchain.child import Child
+from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
+from tuner.values.dispatch import Program
+
+PROGRAM_SIZE_LIMIT = 16 * 1024 * MIB
+DEFAULT_DYNAMIC_SIZE = 8
+
+_READER = "tuner.toolchain.ir.program"
+_HEAD_BYTES = 64 * 1024
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_DUMP = re.compile(r"^\s*hal\.executable\.variant ", re.MULTILINE)
+_BACKEND_NAMES = {"hip": "rocm", "cuda": "cuda", "cpu": "llvm-cpu"}
+
+_local = threading.local()
+
+
+@dataclass(frozen=True)
+class Sources:
+    """A program compiled as far as IREE goes before it consults a spec. A `dump` has no host code to run."""
+
+    path: Path
+    dump: bool
+
+    @property
+    def args(self) -> tuple[str, ...]:
+        return ("--compile-from=executable-sources",)
+
+
+def compilable(source: str | Path, folder: Path) -> Path:
+    """A file that IREE can parse, for a payload's text or a user's file. IREE refuses a byte-order mark."""
+    if isinstance(source, Path) and not _head(source).startswith(_MARKS):
+        return source
+    plain = folder / "plain.mlir"
+    plain.write_text(source if isinstance(source, str) else decode(source.read_bytes()), encoding="utf-8")
+    return plain
+
+
+def lower_to_sources(compiler: Compiler, program: Path, folder: Path) -> Sources:
+    """Takes all that `iree-compile` takes, and dumped dispatches and benchmarks too."""
+    head, readable = _head(program), compilable(program, folder)
+    sources = folder / "sources.mlirbc"
+    try:
+        if _DUMP.search(decode(head)):
+            _check_dump_target(decode(head), compiler)
+            _reader().call(f"{_READER}:unconfigure_dump", readable, sources, limits=PROGRAM_LIMITS)
+            return Sources(sources, dump=True)
+        compiler.run(readable, "--compile-to=executable-sources", "--emit-mlir-bytecode", "-o", sources)
+    except CompileError as error:
+        line = error.place.rpartition(":")[2] if str(readable.absolute()) in error.place else ""
+        raise InputError(f"IREE cannot compile {program}{f':{line}' if line else ''}: {error}") from None
+    return Sources(sources, dump=False)
+
+
+def read_sources(compiler: Compiler, sources: Sources, dynamic_size: int = DEFAULT_DYNAMIC_SIZE) -> Program:
+    with guardian.scratch_folder() as folder:
+        configured = Path(folder) / "configured.mlirbc"
+        compiler.run(
+            sources.path,
+            *sources.args,
+            "--compile-to=executable-configurations",
+            "--iree-codegen-add-tuner-attributes",
+            "--emit-mlir-bytecode",
+            "-o",
+            configured,
+        )
+        program: Program = _reader().call(
+            f"{_READER}:read_program", sources.path, configured, dynamic_size, limits=PROGRAM_LIMITS
+        )
+    return (
+        Program(program.dispatches, obstacle="it is a dumped dispatch", dump=True)
+        if sources.dump
+        else program
+    )
+
+
+def read_program(compiler: Compiler, path: Path, dynamic_size: int = DEFAULT_DYNAMIC_SIZE) -> Program:
+    with guardian.scratch_folder() as folder:
+        return read_sources(compiler, lower_to_sources(compiler, path, Path(folder)), dynamic_size)
+
+
+def read_payload(compiler: Compiler, payload: str, dynamic_size: int = DEFAULT_DYNAMIC_SIZE) -> Program:
+    with guardian.scratch_folder() as folder:
+        try:
+            return read_program(compiler, compilable(payload, Path(folder)), dynamic_size)
+        except InputError as error:
+            raise InputError(re.sub(rf"{re.escape(folder)}\S*:", "this workload:", str(error))) from None
+
+
+def _head(program: Path) -> bytes:
+    check_readable(program, PROGRAM_SIZE_LIMIT)
+    try:
+        with program.open("rb") as file:
+            return file.read(_HEAD_BYTES)
+    except OSError as error:
+        raise InputError(f"cannot read {program}: {error.strerror}") from None
+
+
+def _reader() -> Child:
+    """One reader per thread stays alive, because importing the bindings costs more than most reads."""
+    if not hasattr(_local, "reader"):
+        _local.reader = Child()
+    reader: Child = _local.reader
+    return reader
+
+
+def _check_dump_target(head: str, compiler: Compiler) -> None:
+    target = compiler.target
+    backend = re.search(r'target\(?<"([\w-]+)", "[\w-]+"', head)
+    arch = re.search(r'\barch = "(\w+)"', head)
+    if backend and (backend[1] != _BACKEND_NAMES[target.backend] or (arch and arch[1] != target.arch)):
+        made_for = arch[1] if arch else "cpu"
+        raise InputError(
+            f"the dispatch was dumped for {made_for}, not {target.name}; pass --target {made_for}"
+        )

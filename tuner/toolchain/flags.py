@@ -1,0 +1,84 @@
+"""The `iree-compile` flags for a target and a spec, merged with the user's own."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from tuner.errors import InputError
+from tuner.values.target import Target
+
+UKERNEL_FLAG = "--iree-rocm-enable-tensor-ukernels"
+
+_TUNING_SPEC = "iree-codegen-tuning-spec-path"
+_LIBRARY = "iree-codegen-transform-dialect-library"
+_DEVICE = "iree-hal-target-device"
+_LEGACY_BACKENDS = "iree-hal-target-backends"
+_RESERVED = {
+    _TUNING_SPEC: "name the spec as an argument of the tuner",
+    _LIBRARY: "name the spec as an argument of the tuner",
+    "iree-hal-benchmark-dispatch-repeat-count": "the tuner repeats dispatches itself",
+    **dict.fromkeys(
+        ("o", "compile-to", "compile-from", "compile-mode"), "the tuner chooses what is compiled"
+    ),
+}
+# A flag that the user gives stands in for ours of the same meaning.
+_SYNONYMS = {"iree-hip-target": "iree-rocm-target", _LEGACY_BACKENDS: _DEVICE}
+_BACKEND_OF_DEVICE = {"hip": "hip", "rocm": "hip", "cuda": "cuda", "local": "cpu", "llvm-cpu": "cpu"}
+
+
+def check_user_flags(flags: Sequence[str], target: Target) -> None:
+    for name, value in _values(flags).items():
+        if name in _RESERVED:
+            raise InputError(f"the IREE flag --{name} cannot be passed: {_RESERVED[name]}")
+        if name == _DEVICE and _BACKEND_OF_DEVICE.get(value.split("[")[0]) != target.backend:
+            raise InputError(f"the IREE flags select the device {value!r}, but the target is {target.name}")
+
+
+def target_named_by(flags: Sequence[str]) -> str | None:
+    """The target that the user's flags compile for, if they say."""
+    values = _values(flags)
+    backend = _BACKEND_OF_DEVICE.get(values.get(_DEVICE, "").split("[")[0])
+    return values.get("iree-rocm-target") or (backend if backend != "hip" else None)
+
+
+def compile_flags(target: Target, user_flags: Sequence[str], spec: Path | None = None) -> tuple[str, ...]:
+    given = _values(user_flags)
+    ours = [f"--{name}={value}" for name, value in _target_flags(target).items() if name not in given]
+    if spec is None:
+        return (*ours, *user_flags)
+    if not needs_library_flag(target, spec.read_bytes() if spec.is_file() else b""):
+        return (*ours, *user_flags, f"--{_TUNING_SPEC}={spec}")
+    check_library_path(spec)
+    return (*ours, *user_flags, f"--{_LIBRARY}={spec}")
+
+
+def needs_library_flag(target: Target, spec: bytes) -> bool:
+    """CUDA silently ignores a tuning spec, and a script named by `codegen_spec` is only found in a library."""
+    return target.backend == "cuda" or b"codegen_spec" in spec
+
+
+def check_library_path(spec: Path) -> None:
+    if "@" in str(spec):
+        raise InputError(f"IREE cannot load {spec} as a transform library, because its path holds '@'")
+
+
+def _target_flags(target: Target) -> dict[str, str]:
+    match target.backend:
+        case "hip":
+            return {_DEVICE: "hip", "iree-rocm-target": target.compiler_target}
+        case "cuda":
+            return {_DEVICE: "cuda", "iree-cuda-target": target.compiler_target}
+        case "cpu":
+            return {
+                _DEVICE: "local",
+                "iree-hal-local-target-device-backends": "llvm-cpu",
+                "iree-llvmcpu-target-cpu": target.compiler_target,
+            }
+
+
+def _values(flags: Sequence[str]) -> dict[str, str]:
+    values = {}
+    for flag, following in zip(flags, [*flags[1:], ""], strict=False):
+        if flag.startswith("-"):
+            name, equals, value = flag.lstrip("-").partition("=")
+            values[_SYNONYMS.get(name, name)] = value if equals else following
+    return values

@@ -1,0 +1,119 @@
+"""Reads a program's host code: who calls each dispatch, how often and with what."""
+
+from dataclasses import dataclass
+
+from iree.compiler import ir
+
+from tuner.toolchain.ir.scalars import Scalars, fill_shape
+from tuner.toolchain.ir.traversal import (
+    ancestors,
+    operand_groups,
+    producer,
+    static_shape,
+    symbol,
+    users,
+    walk,
+)
+from tuner.values.dispatch import Buffer, EntryPoint
+
+_LOOKUP = "hal.executable.lookup.function"
+
+
+@dataclass
+class Calls:
+    """The push constants of one call, and the program's argument behind each binding. None is unknown."""
+
+    count: int
+    constants: list[int | None]
+    arguments: list[int | None]
+
+
+def read_calls(module: ir.Operation, dynamic_size: int) -> dict[str, Calls]:
+    """By dispatch name. A dispatch that runs only when the program loads has a count of 0."""
+    scalars = Scalars(dynamic_size)
+    calls: dict[str, Calls] = {}
+    call_sites = walk(module, "util.call")
+    for op in walk(module, "stream.cmd.dispatch"):
+        name = ir.SymbolRefAttr(op.attributes["entry_points"][0]).value[-1]
+        _, constants, resources, *_ = operand_groups(op)
+        count = _run_count(op, call_sites, scalars)
+        if name in calls:
+            calls[name].count += count
+        else:
+            calls[name] = Calls(count, [*map(scalars.value_or_none, constants)], [*map(_argument, resources)])
+    for op in walk(module, "hal.command_buffer.dispatch"):
+        # A dumped benchmark file.
+        groups = operand_groups(op)
+        lookup = producer(groups[2][0])
+        if lookup is not None and lookup.name == _LOOKUP:
+            name = next(a.attr.value[-1] for a in _attributes(lookup) if isinstance(a.attr, ir.SymbolRefAttr))
+            calls.setdefault(name, Calls(1, [*map(scalars.value_or_none, groups[6])], []))
+    return calls
+
+
+def read_entry_points(module: ir.Operation, dynamic_size: int) -> tuple[EntryPoint, ...] | str:
+    """The synchronous public functions, or the reason why the program cannot be run on random inputs."""
+    if any("parameter" in op.name for op in walk(module)):
+        return "it reads its weights from external parameter files"
+    functions = {symbol(op): op for op in walk(module, "util.func") if op.regions[0].blocks}
+    entry_points = []
+    for name, function in functions.items():
+        arguments = function.regions[0].blocks[0].arguments
+        private = (
+            "sym_visibility" in function.attributes
+            and function.attributes["sym_visibility"].value != "public"
+        )
+        if private or any(str(argument.type) == "!hal.fence" for argument in arguments):
+            continue
+        buffers = [_imported(argument, functions, Scalars(dynamic_size)) for argument in arguments]
+        if None in buffers:
+            return f"@{name} has an argument that is not a tensor that it reads"
+        entry_points.append(EntryPoint(name, tuple(buffer for buffer in buffers if buffer)))
+    return tuple(entry_points) or "it has no function to call"
+
+
+def _attributes(op: ir.Operation) -> list[ir.NamedAttribute]:
+    return [op.attributes[index] for index in range(len(op.attributes))]
+
+
+def _callee(call: ir.Operation) -> str:
+    return str(ir.FlatSymbolRefAttr(call.attributes["callee"]).value)
+
+
+def _run_count(op: ir.Operation, call_sites: list[ir.Operation], scalars: Scalars, depth: int = 0) -> int:
+    count = 1
+    for parent in ancestors(op):
+        if parent.name == "util.initializer":
+            return 0
+        if parent.name == "scf.for":
+            start, stop, step = map(scalars.value_or_none, list(parent.operands)[:3])
+            if start is not None and stop is not None and step:
+                count *= max(1, len(range(start, stop, step)))
+        if parent.name == "util.func" and depth < 8:
+            callers = [call for call in call_sites if _callee(call) == symbol(parent)]
+            if callers:
+                count *= sum(_run_count(call, call_sites, scalars, depth + 1) for call in callers)
+    return count
+
+
+def _argument(resource: ir.Value) -> int | None:
+    """Follows a resource out of its execution region, back to a function's argument."""
+    if producer(resource) is not None:
+        return None
+    outside = producer(operand_groups(resource.owner.owner.operation)[0][resource.arg_number])
+    if outside is None or outside.name != "stream.tensor.import" or producer(outside.operands[0]) is not None:
+        return None
+    return int(outside.operands[0].arg_number)
+
+
+def _imported(argument: ir.Value, functions: dict[str, ir.Operation], scalars: Scalars) -> Buffer | None:
+    for user in users(argument):
+        if user.name == "stream.tensor.import":
+            tensor = ir.TypeAttr(user.attributes["result_encoding"]).value
+            sizes = [scalars.value_or_none(size) or 1 for size in list(user.operands)[1:-1]]
+            return Buffer(fill_shape(static_shape(tensor), sizes), str(tensor.element_type))
+        if user.name == "util.call" and _callee(user) in functions:
+            position = list(user.operands).index(argument)
+            inner = functions[_callee(user)].regions[0].blocks[0].arguments[position]
+            return _imported(inner, functions, scalars)
+    return None

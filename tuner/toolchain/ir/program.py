@@ -1,0 +1,96 @@
+"""Joins a program's executable sources and their configured forms into a Program."""
+
+from pathlib import Path
+
+from iree.compiler import ir
+
+from tuner.errors import InputError
+from tuner.resources import render
+from tuner.toolchain.ir.harness import build_harness, push_constants
+from tuner.toolchain.ir.host import Calls, read_calls, read_entry_points
+from tuner.toolchain.ir.problems import read_precision, read_problem
+from tuner.toolchain.ir.scalars import Scalars, UnknownValueError
+from tuner.toolchain.ir.traversal import ancestors, symbol, text, walk
+from tuner.values.dispatch import APPLIED_MARKER, Dispatch, Program
+
+_DRIVERS = {"rocm": "hip", "cuda": "cuda", "llvm-cpu": "local"}
+_CONFIGURATION = (
+    "translation_info",
+    "lowering_config",
+    "decomposition_config",
+    "root_op",
+    "compilation_info",
+)
+
+
+def unconfigure_dump(dump: Path, sources: Path) -> None:
+    """Rewrites a dumped dispatch or benchmark as executable sources, without any config baked into it."""
+    with ir.Context(), ir.Location.unknown():
+        try:
+            module = ir.Module.parse(dump.read_bytes()).operation
+        except ir.MLIRError as error:
+            first = error.error_diagnostics[0]
+            raise InputError(f"line {getattr(first.location, 'start_line', 1)}: {first.message}") from None
+        for op in walk(module):
+            for name in (*_CONFIGURATION, APPLIED_MARKER):
+                if name in op.attributes:
+                    del op.attributes[name]
+        # Configuring copies each export's count region into the inner module, and would do so again.
+        for op in walk(module, "iree_codegen.dispatch_config"):
+            op.erase()
+        sources.write_text(text(module))
+
+
+def read_program(sources: Path, configured: Path, dynamic_size: int) -> Program:
+    with ir.Context(), ir.Location.unknown():
+        module = ir.Module.parse(sources.read_bytes()).operation
+        # The bindings free a module that nothing names, even while its ops are in use.
+        configured_module = ir.Module.parse(configured.read_bytes()).operation
+        configured_functions = _functions(configured_module)
+        functions = _functions(module)
+        calls = read_calls(module, dynamic_size)
+        entry_points = read_entry_points(module, dynamic_size)
+        dispatches = tuple(
+            _dispatch(
+                export,
+                functions[name],
+                configured_functions[name],
+                calls.get(name) or Calls(1, [], []),
+                dynamic_size,
+            )
+            for export in walk(module, "hal.executable.export")
+            if (name := symbol(export)) in functions and name in configured_functions
+        )
+    if isinstance(entry_points, str):
+        return Program(dispatches, obstacle=entry_points)
+    return Program(dispatches, entry_points)
+
+
+def _functions(module: ir.Operation) -> dict[str, ir.Operation]:
+    return {symbol(op): op for op in walk(module, "func.func")}
+
+
+def _dispatch(
+    export: ir.Operation, function: ir.Operation, configured: ir.Operation, calls: Calls, dynamic_size: int
+) -> Dispatch:
+    name = symbol(export)
+    constants = push_constants(function, calls, dynamic_size)
+    scalars = Scalars(dynamic_size, constants)
+    problem = read_problem(configured, scalars)
+    if isinstance(problem, str):
+        return Dispatch(name, None, calls.count, problem, precision=read_precision(configured, None))
+    try:
+        harness = build_harness(export, function, _device(export), calls, constants, scalars)
+    except UnknownValueError:
+        reason = "the size of one of its operands is encoded, or known only when the program runs"
+        return Dispatch(name, None, calls.count, reason)
+    precision = read_precision(configured, problem)
+    return Dispatch(
+        name, problem, calls.count, "", harness.executable, harness.text, harness.buffers, precision
+    )
+
+
+def _device(export: ir.Operation) -> str:
+    target = str(next(ancestors(export)).attributes["target"])
+    driver = next((driver for backend, driver in _DRIVERS.items() if f'<"{backend}"' in target), "local")
+    return render("payloads/device.mlir.j2", driver=driver, executable_target=target).strip()

@@ -1,0 +1,49 @@
+"""Small questions about operations and values."""
+
+from collections.abc import Iterator
+
+from iree.compiler import ir
+
+
+def walk(op: ir.Operation, *names: str) -> list[ir.Operation]:
+    """The ops under `op` with one of these names, in program order."""
+    found = []
+
+    def visit(nested: ir.Operation) -> ir.WalkResult:
+        if not names or nested.name in names:
+            found.append(nested)
+        return ir.WalkResult.ADVANCE
+
+    op.walk(visit, ir.WalkOrder.PRE_ORDER)
+    return found
+
+
+def ancestors(op: ir.Operation) -> Iterator[ir.Operation]:
+    while (op := op.parent) is not None:
+        yield op
+
+
+def producer(value: ir.Value) -> ir.Operation | None:
+    """The op that defines `value`, or None for a block argument."""
+    return None if isinstance(value.owner, ir.Block) else value.owner.operation
+
+
+def users(value: ir.Value) -> list[ir.Operation]:
+    return [use.owner.operation for use in value.uses]
+
+
+def symbol(op: ir.Operation) -> str:
+    return str(ir.StringAttr(op.attributes["sym_name"]).value)
+
+
+def operand_groups(op: ir.Operation) -> list[list[ir.Value]]:
+    operands = iter(op.operands)
+    return [[next(operands) for _ in range(size)] for size in op.attributes["operandSegmentSizes"]]
+
+
+def static_shape(shaped: ir.Type) -> tuple[int | None, ...]:
+    return tuple(None if size < 0 else size for size in ir.ShapedType(shaped).shape)
+
+
+def text(op: ir.Operation) -> str:
+    return str(op.get_asm(use_local_scope=True))

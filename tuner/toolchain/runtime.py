@@ -1,0 +1,114 @@
+"""Runs compiled modules through IREE's runtime. Only a child process imports this."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+import iree.runtime as rt
+import numpy as np
+
+from tuner.values.device import Device
+from tuner.values.target import Backend
+
+View = rt.HalBufferView
+
+_ELEMENT_TYPES = {
+    "f16": "FLOAT_16",
+    "bf16": "BFLOAT_16",
+    "f32": "FLOAT_32",
+    "f64": "FLOAT_64",
+    "f8E4M3FN": "FLOAT_8_E4M3_FN",
+    "f8E4M3FNUZ": "FLOAT_8_E4M3_FNUZ",
+    "f8E5M2": "FLOAT_8_E5M2",
+    "f8E5M2FNUZ": "FLOAT_8_E5M2_FNUZ",
+    "i1": "BOOL_8",
+    "i4": "INT_4",
+    "i8": "INT_8",
+    "i16": "INT_16",
+    "i32": "INT_32",
+    "i64": "INT_64",
+    "index": "INT_64",
+}
+
+
+def list_devices(backend: Backend) -> tuple[list[Device], str]:
+    """The devices of a GPU driver, or why it does not start."""
+    try:
+        driver = rt.get_driver(backend)
+        found = driver.query_available_devices()
+        infos = [driver.dump_device_info(device["device_id"]) for device in found]
+    except (RuntimeError, ValueError) as error:
+        return [], " ".join(str(error).split())[:300]
+    return [
+        described(backend, index, device, info)
+        for index, (device, info) in enumerate(zip(found, infos, strict=True))
+    ], ""
+
+
+def described(backend: Backend, index: int, listing: dict[str, str], info: str) -> Device:
+    """The URI comes from the path, because `device_id` is not the index. gfx942:xnack- is cut to gfx942."""
+    fields = dict(re.findall(r"(gpu-[\w-]+): ([\w.]+)", info))
+    arch = fields.get("gpu-arch-name" if backend == "hip" else "gpu-compute-capability", "")
+    units = fields.get("gpu-compute-unit-count") or fields.get("gpu-multiprocessor-count") or "0"
+    return Device(backend, f"{backend}://{listing['path']}", listing["name"], arch, int(units), index)
+
+
+class Session:
+    """One device. Buffers are device-local: host-visible ones would be managed memory on a GPU."""
+
+    def __init__(self, uri: str) -> None:
+        self._device = rt.get_driver(uri.partition("://")[0]).create_device_by_uri(uri)
+        self._instance = rt.VmInstance()
+        self._hal = rt.create_hal_module(self._instance, self._device)
+
+    def load(self, module: bytes) -> "Loaded":
+        main = rt.VmModule.copy_buffer(self._instance, module)
+        return Loaded(main, rt.VmContext(self._instance, modules=[self._hal, main]))
+
+    def upload(self, array: np.ndarray, dtype: str = "i8", shape: Sequence[int] | None = None) -> View:
+        content = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+        buffer = self._device.allocator.allocate_buffer_copy(
+            rt.MemoryType.DEVICE_LOCAL, rt.BufferUsage.DEFAULT, self._device, content
+        )
+        element_type = getattr(rt.HalElementType, _ELEMENT_TYPES[dtype])
+        return View(buffer, [content.size] if shape is None else list(shape), element_type)
+
+    def fill(self, view: View, byte: int) -> None:
+        commands = rt.HalCommandBuffer(self._device)
+        commands.fill(view.get_buffer(), bytes([byte]), end=True)
+        done = self._device.create_semaphore(0)
+        self._device.queue_execute(commands, wait_semaphores=[(done, 0)], signal_semaphores=[(done, 1)])
+        done.wait(1)
+
+    def download(self, view: View) -> np.ndarray:
+        """A copy of the bytes."""
+        raw = View(view.get_buffer(), [view.byte_length], rt.HalElementType.UINT_8)
+        host = rt.DeviceArray(self._device, raw).to_host()
+        return np.asarray(host if host.flags.owndata else host.copy())
+
+
+class Loaded:
+    def __init__(self, module: rt.VmModule, context: rt.VmContext) -> None:
+        self._module = module
+        self._context = context
+
+    def call(self, function: str, *args: int | View) -> list[View]:
+        """Returns when the device has finished."""
+        arguments, results = rt.VmVariantList(len(args)), rt.VmVariantList(1)
+        for argument in args:
+            if isinstance(argument, int):
+                arguments.push_int(argument)
+            else:
+                arguments.push_ref(argument)
+        self._context.invoke(self._module.lookup_function(function), arguments, results)
+        return [results.get_as_object(index, View) for index in range(len(results))]
+
+
+def dtype_of(view: View) -> str:
+    names = {int(getattr(rt.HalElementType, name)): dtype for dtype, name in _ELEMENT_TYPES.items()}
+    return names.get(int(view.element_type), "i8")
+
+
+@cache
+def session(uri: str) -> Session:
+    return Session(uri)

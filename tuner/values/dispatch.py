@@ -1,0 +1,62 @@
+"""A program after IREE has split it into dispatches."""
+
+from dataclasses import dataclass
+from math import prod
+from typing import Literal
+
+from tuner.values.dtypes import bits
+from tuner.values.problem import Problem
+
+Access = Literal["read", "write", "readwrite"]
+
+# The attribute that an entry leaves on its op. IREE's own specs use the same one.
+APPLIED_MARKER = "__tuning_spec_applied__"
+
+
+@dataclass(frozen=True)
+class Buffer:
+    """A tensor at its timed size. `argument` is the program's argument that it is, if it is one."""
+
+    shape: tuple[int, ...]
+    dtype: str
+    access: Access = "read"
+    argument: int | None = None
+
+    @property
+    def byte_size(self) -> int:
+        # IREE packs narrow integers, but gives each boolean a byte.
+        return -(-prod(self.shape) * (8 if self.dtype == "i1" else bits(self.dtype)) // 8)
+
+
+@dataclass(frozen=True)
+class Dispatch:
+    """One kernel, with all that is fused into it.
+
+    `problem` is None if it cannot be tuned, and `reason` then says why. `executable` is its source, and
+    `harness` a module that runs it alone on `buffers`. `precision` is the narrowest float type that it rounds to.
+    """
+
+    name: str
+    problem: Problem | None
+    calls: int
+    reason: str = ""
+    executable: str = ""
+    harness: str = ""
+    buffers: tuple[Buffer, ...] = ()
+    precision: str = "f32"
+
+
+@dataclass(frozen=True)
+class EntryPoint:
+    name: str
+    arguments: tuple[Buffer, ...]
+
+
+@dataclass(frozen=True)
+class Program:
+    """`obstacle` says why the program cannot be run whole. A `dump` has no host code."""
+
+    dispatches: tuple[Dispatch, ...]
+    entry_points: tuple[EntryPoint, ...] = ()
+    obstacle: str = ""
+    dump: bool = False

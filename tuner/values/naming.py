@@ -1,0 +1,90 @@
+"""Names for a problem and its loops, as people read them in specs and summaries."""
+
+import hashlib
+import re
+from collections import Counter
+
+from tuner.values.problem import Operand, Problem
+
+_LETTERS = {"batch": "b", "image": "o", "filter": "f", "depth": "g"}
+_KNOWN_LAYOUTS = {
+    "(m, k) (k, n) (m, n)": "matmul",
+    "(m, k) (n, k) (m, n)": "mmt",
+    "(b, m, k) (b, k, n) (b, m, n)": "batch_matmul",
+    "(b, m, k) (b, n, k) (b, m, n)": "batch_mmt",
+    "(m0, m1, k) (k, n) (m0, m1, n)": "broadcast_rhs_matmul",
+    "(m0, m1, k) (n, k) (m0, m1, n)": "broadcast_rhs_mmt",
+    "(b, o0 + f0, o1 + f1, ic) (f0, f1, ic, oc) (b, o0, o1, oc)": "conv_nhwc",
+    "(b, ic, o0 + f0, o1 + f1) (oc, ic, f0, f1) (b, oc, o0, o1)": "conv_nchw",
+    "(b, m, k1) (b, k2, k1) (b, k2, n) (b, m, n)": "attention",
+    "(b0, b1, m, k1) (b0, b1, k2, k1) (b0, b1, n, k2) (b0, b1, m, n)": "attention_vt",
+}
+_USUAL_ORDERS = ("mnk", "bmnk", "m0m1nk", "bo0o1ocf0f1ic", "boco0o1icf0f1", "bmnk1k2", "b0b1mnk1k2")
+
+
+def loop_names(problem: Problem) -> list[str]:
+    totals, seen = Counter(loop.role for loop in problem.loops), Counter[str]()
+    names = []
+    for loop in problem.loops:
+        letter = _LETTERS.get(loop.role, loop.role)
+        separator = "_" if letter[-1].isdigit() else ""
+        names.append(f"{letter}{separator}{seen[loop.role]}" if totals[loop.role] > 1 else letter)
+        seen[loop.role] += 1
+    return names
+
+
+def spelled(problem: Problem, indices: tuple[str, ...]) -> str:
+    """`(d0, d2)` as `(m, k)`."""
+    names = loop_names(problem)
+    return "(" + re.sub(r"\bd(\d+)", lambda found: names[int(found[1])], ", ".join(indices)) + ")"
+
+
+def affine_map(problem: Problem, indices: tuple[str, ...]) -> str:
+    return f"affine_map<({', '.join(loop_names(problem))}) -> {spelled(problem, indices)}>"
+
+
+def tensor_type(operand: Operand) -> str:
+    return f"tensor<{''.join(f'{size}x' for size in operand.shape).replace('None', '?')}{operand.dtype}>"
+
+
+def mask_layouts(problem: Problem) -> list[tuple[str, ...]]:
+    """The masks that one entry serves. A config does not depend on whether heads share theirs."""
+    if problem.mask is None:
+        return []
+    shared, per_head = (
+        tuple(f"d{index}" for role in roles for index, loop in enumerate(problem.loops) if loop.role == role)
+        for roles in (("m", "k2"), ("batch", "m", "k2"))
+    )
+    usual = list(dict.fromkeys([shared, per_head]))
+    return usual if problem.mask.indices in usual else [problem.mask.indices]
+
+
+def problem_name(problem: Problem) -> str:
+    """A symbol that two problems share only if the same matcher serves both. A dynamic size is `B`."""
+    operands = (*problem.inputs, problem.output)
+    layout = " ".join(spelled(problem, operand.indices) for operand in operands)
+    order = "".join(loop_names(problem))
+    sizes = "x".join("B" if loop.dynamic else str(loop.size) for loop in problem.loops)
+    dtypes = dict.fromkeys(operand.dtype for operand in problem.inputs)
+    parts = [_KNOWN_LAYOUTS.get(layout, problem.kind), *(["masked"] if problem.mask else []), sizes, *dtypes]
+    if problem.kind != "attention":
+        parts.append(problem.output.dtype)
+    if layout not in _KNOWN_LAYOUTS or order not in _USUAL_ORDERS or len(mask_layouts(problem)) == 1:
+        parts.append(hashlib.sha256(f"{order} {layout} {mask_layouts(problem)}".encode()).hexdigest()[:6])
+    return re.sub(r"\W", "", "_".join(parts))
+
+
+def layout_text(problem: Problem) -> str:
+    """Says which spelling of the op an entry covers."""
+    labels = {"attention": ("Q", "K", "V"), "contraction": ("A", "B"), "convolution": ("image", "filter")}
+    parts = [
+        f"{label}{spelled(problem, operand.indices)}"
+        for label, operand in zip(labels[problem.kind], problem.inputs, strict=True)
+    ]
+    if problem.mask:
+        parts.append(" or ".join(f"mask{spelled(problem, indices)}" for indices in mask_layouts(problem)))
+    sizes = ", ".join(
+        f"{name}={'any' if loop.dynamic else loop.size}"
+        for name, loop in zip(loop_names(problem), problem.loops, strict=True)
+    )
+    return f"{', '.join(parts)} -> {spelled(problem, problem.output.indices)} with {sizes}"

@@ -1,0 +1,36 @@
+"""Where compiles and measurements run."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from tuner.toolchain.builds import Build, BuildJob
+from tuner.values.device import Device, Survey
+from tuner.values.result import EndToEnd
+from tuner.workers.cases import Case, Timed, WholeCase
+
+
+class Workers(Protocol):
+    """Every method blocks, and may be called from many threads. A failure is a TunerError."""
+
+    @property
+    def slots(self) -> int:
+        """How many compiles run at once."""
+
+    def survey(self) -> Survey: ...
+
+    def busy_percent(self, device: Device) -> float | None: ...
+
+    def build(self, job: BuildJob) -> Build: ...
+
+    def trial(self, device: Device, case: Case, module: bytes, hopeless_us: float, seconds: float) -> Timed:
+        """Checks and times a module within `seconds`. One that is slower than `hopeless_us` is timed once."""
+
+    def race(self, device: Device, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
+        """Checks the modules, then times them in turns."""
+
+    def whole(self, device: Device, case: WholeCase) -> EndToEnd: ...
+
+    def cancel(self) -> None:
+        """Makes the calls in progress, and all later ones, raise CancelledError."""
+
+    def close(self) -> None: ...

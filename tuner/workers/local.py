@@ -1,0 +1,72 @@
+"""Compiles and measures in child processes of this host."""
+
+import contextlib
+import threading
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
+
+from tuner.files.locking import locked
+from tuner.toolchain import builds, devices
+from tuner.toolchain.builds import Build, BuildJob
+from tuner.values.device import Device, Survey
+from tuner.values.result import EndToEnd
+from tuner.workers.bench import Bench, device_lock
+from tuner.workers.cache import KernelCache, cache_folder
+from tuner.workers.cases import Case, Timed, WholeCase
+
+_MOST_RUNNERS = 6
+
+
+class LocalWorkers:
+    def __init__(self, jobs: int, cache_bytes: int) -> None:
+        self.slots = jobs
+        self._compiling = threading.Semaphore(jobs)
+        self._cache = KernelCache(cache_folder(), cache_bytes)
+        self._stop = threading.Event()
+        self._lock = threading.Lock()
+        self._benches: dict[str, Bench] = {}
+
+    def survey(self) -> Survey:
+        return devices.survey()
+
+    def busy_percent(self, device: Device) -> float | None:
+        return devices.busy_percent(device)
+
+    def build(self, job: BuildJob) -> Build:
+        if cached := self._cache.get(job):
+            return cached
+        with self._compiling, contextlib.ExitStack() as stack:
+            if not job.compiler.target.is_gpu:
+                stack.enter_context(locked(device_lock(devices.host_processor()), shared=True))
+            self._check_running()
+            built = builds.build(job, self._stop)
+        self._cache.put(job, built)
+        return built
+
+    def trial(self, device: Device, case: Case, module: bytes, hopeless_us: float, seconds: float) -> Timed:
+        return self._bench(device).trial(case, module, hopeless_us, seconds)
+
+    def race(self, device: Device, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
+        return self._bench(device).race(case, modules, seconds)
+
+    def whole(self, device: Device, case: WholeCase) -> EndToEnd:
+        return self._bench(device).whole(case)
+
+    def cancel(self) -> None:
+        self._stop.set()
+
+    def close(self) -> None:
+        for bench in self._benches.values():
+            bench.close()
+
+    def _check_running(self) -> None:
+        if self._stop.is_set():
+            raise CancelledError
+
+    def _bench(self, device: Device) -> Bench:
+        self._check_running()
+        with self._lock:
+            if device.uri not in self._benches:
+                runners = 1 if device.backend == "cpu" else min(max(self.slots // 3, 1), _MOST_RUNNERS)
+                self._benches[device.uri] = Bench(device, runners, self._stop)
+            return self._benches[device.uri]

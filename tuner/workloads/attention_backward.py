@@ -1,0 +1,85 @@
+"""The backward pass of attention. IREE has no op for it, so it is a small model of five matrix products."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tuner.errors import InputError
+from tuner.resources import render
+from tuner.values.dtypes import bits, byte_size
+from tuner.values.target import Target
+from tuner.workloads.arrays import random_array
+from tuner.workloads.attention import QUERY_SCALE, attention_shape
+from tuner.workloads.masks import Mask, parse_mask
+from tuner.workloads.references import attention_gradients, attention_reference
+from tuner.workloads.request import Request
+from tuner.workloads.shapes import MOST_OPERAND_BYTES
+from tuner.workloads.workload import Workload
+
+
+@dataclass(frozen=True)
+class BackwardRecipe:
+    """The inputs are Q, K, V, the forward output, its gradient, the forward log-sum-exp and any mask."""
+
+    heads: int
+    queries: int
+    keys: int
+    head_size: int
+    dtype: str
+    mask: Mask | None
+
+    def inputs(self, seed: int) -> list[np.ndarray]:
+        generator = np.random.default_rng(seed)
+        query, key, value, upstream = (
+            random_array(generator, (self.heads, length, self.head_size), self.dtype, scale)
+            for length, scale in (
+                (self.queries, QUERY_SCALE),
+                (self.keys, 1),
+                (self.keys, 1),
+                (self.queries, 1),
+            )
+        )
+        keep = self.mask.array(self.queries, self.keys) if self.mask else None
+        output, log_sums = attention_reference(query, key, value, keep)
+        return [
+            query,
+            key,
+            value,
+            output.astype(query.dtype),
+            upstream,
+            log_sums,
+            *([] if keep is None else [keep]),
+        ]
+
+    def outputs(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
+        return attention_gradients(inputs[:6], inputs[6] if self.mask else None)
+
+
+def attention_backward(request: Request, dtype: str, target: Target) -> Workload:
+    batch, heads, queries, head_size = attention_shape(request, dtype)
+    if bits(dtype) == 8:
+        raise InputError("attention-backward needs f16, bf16 or f32: f8 cannot hold its gradients")
+    keys, all_heads = request.kv_len or queries, (batch or request.timed_batch) * heads
+    mask = parse_mask(request.mask, queries, keys)
+    needed = all_heads * queries * keys * (4 + 2 * byte_size(dtype))
+    if needed > MOST_OPERAND_BYTES:
+        raise InputError(
+            f"the shape is too large: its scores take {needed / (1 << 30):.3g} GiB,"
+            f" and the limit is {MOST_OPERAND_BYTES >> 30}"
+        )
+    payload = render(
+        "payloads/attention_backward.mlir.j2",
+        heads=all_heads if batch else "?",
+        queries=queries,
+        keys=keys,
+        head_size=head_size,
+        dtype=dtype,
+        masked=mask is not None,
+        scale=f"{head_size**-0.5:.9e}",
+    )
+    details = [f"{batch or 'B'}x{heads}x{queries}x{head_size}", *([f"kv{keys}"] if keys != queries else [])]
+    name = "_".join(["attention_backward", *details, *([str(mask)] if mask else []), dtype])
+    return Workload(
+        name, payload, all_heads, BackwardRecipe(all_heads, queries, keys, head_size, dtype, mask)
+    )

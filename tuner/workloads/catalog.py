@@ -1,0 +1,89 @@
+"""Turns what a user asked for into workloads."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from tuner.errors import InputError
+from tuner.files.strict_yaml import suggestion
+from tuner.files.targets import resolve_dtype
+from tuner.values.config import Config
+from tuner.values.target import Target
+from tuner.workloads.attention import attention
+from tuner.workloads.attention_backward import attention_backward
+from tuner.workloads.contraction import contraction, matmul
+from tuner.workloads.convolution import convolution
+from tuner.workloads.request import Request
+from tuner.workloads.suite import Item, read_suite, suite_path
+from tuner.workloads.workload import Workload
+
+_BUILDERS = {
+    "attention": attention,
+    "matmul": matmul,
+    "contraction": contraction,
+    "conv": convolution,
+    "attention-backward": attention_backward,
+}
+_FILE_KINDS = ("suite", "model")
+# Large enough for a sequence length to fill a tile. A shape's dynamic batch has a default of its own.
+DEFAULT_MODEL_SIZE = 8
+
+
+@dataclass(frozen=True)
+class Listed:
+    """`workload` is None if it needs a type that the target lacks, and `reason` then says so."""
+
+    item: Item
+    workload: Workload | None
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Order:
+    """`origin` is the file behind the workloads, if there is one."""
+
+    name: str
+    listed: tuple[Listed, ...]
+    origin: Path | None = None
+
+    @property
+    def file_name(self) -> str:
+        return re.sub(r"[^\w.-]", "_", self.name, flags=re.ASCII).strip(".-")[:100]
+
+
+def order_for(request: Request, file: str | Path | None, target: Target) -> Order:
+    kinds = [*_BUILDERS, *_FILE_KINDS]
+    if request.op not in kinds:
+        raise InputError(f"unknown workload {request.op!r}; {suggestion(request.op, kinds)}")
+    request.check_options()
+    item = Item(request, Config())
+    if request.op not in _FILE_KINDS:
+        if file is not None:
+            raise InputError(f"{request.op} takes no file, but got {str(file)!r}")
+        workload = workload_for(request, target)
+        return Order(workload.name, (Listed(item, workload),))
+    if file is None:
+        raise InputError(f"{request.op} needs a file")
+    if request.op == "model":
+        path = Path(file)
+        return Order(
+            path.stem, (Listed(item, Workload(path.stem, path, request.batch or DEFAULT_MODEL_SIZE)),), path
+        )
+    path = suite_path(str(file))
+    return Order(path.stem, tuple(_listed(item, target) for item in read_suite(path)), path)
+
+
+def workload_for(request: Request, target: Target) -> Workload:
+    return _BUILDERS[request.op](request, resolve_dtype(request.dtype, target), target)
+
+
+def _listed(item: Item, target: Target) -> Listed:
+    try:
+        resolve_dtype(item.request.dtype, target)
+    except InputError as error:
+        return Listed(item, None, str(error))
+    try:
+        item.request.check_options()
+        return Listed(item, workload_for(item.request, target))
+    except InputError as error:
+        raise InputError(f"{item.place}: {error}") from None

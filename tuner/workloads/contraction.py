@@ -1,0 +1,89 @@
+"""Matrix products, and general contractions given by an equation."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tuner.errors import InputError
+from tuner.values.dtypes import accumulator
+from tuner.values.problem import Problem
+from tuner.values.target import Target
+from tuner.workloads.arrays import random_array
+from tuner.workloads.payloads import payload_for
+from tuner.workloads.references import linalg_reference
+from tuner.workloads.request import Request
+from tuner.workloads.shapes import check_size, loop, operand, parse_shape, timed_shape
+from tuner.workloads.workload import Workload
+
+# By whether a letter is in the left operand, the right one and the result.
+_ROLES = {
+    (True, True, True): "batch",
+    (True, False, True): "m",
+    (False, True, True): "n",
+    (True, True, False): "k",
+}
+
+
+@dataclass(frozen=True)
+class LinalgRecipe:
+    problem: Problem
+
+    def inputs(self, seed: int) -> list[np.ndarray]:
+        generator = np.random.default_rng(seed)
+        return [random_array(generator, timed_shape(self.problem, t), t.dtype) for t in self.problem.inputs]
+
+    def outputs(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
+        return [linalg_reference(self.problem, *inputs)]
+
+
+def matmul(request: Request, dtype: str, target: Target) -> Workload:
+    sizes = parse_shape(request.shape, "MxNxK", "BxMxNxK")
+    batch = "b" if len(sizes) == 4 else ""
+    if request.broadcast_rhs and not batch:
+        raise InputError("--broadcast-rhs needs a batch: the shape is BxMxNxK")
+    rhs = ("" if request.broadcast_rhs else batch) + ("nk" if request.transpose_b else "kn")
+    name = "matmul" + "_broadcast_rhs" * request.broadcast_rhs + "_transpose_b" * request.transpose_b
+    return _workload(name, request, dtype, (f"{batch}mk", rhs, f"{batch}mn"), sizes)
+
+
+def contraction(request: Request, dtype: str, target: Target) -> Workload:
+    """The shape has a size for each letter of the result, then for each summed letter."""
+    parts = re.fullmatch(r"([a-z]+),([a-z]+)->([a-z]+)", "".join(request.equation.split()))
+    if parts is None:
+        raise InputError(f"contraction needs an --equation such as 'bmk,hnk->bhmn', not {request.equation!r}")
+    lhs, rhs, result = parts.groups()
+    letters = dict.fromkeys(result + lhs + rhs)
+    for letter in letters:
+        if any(term.count(letter) > 1 for term in parts.groups()) or (lhs + rhs + result).count(letter) < 2:
+            raise InputError(
+                f"in {request.equation!r}, {letter!r} must stand once in each of two or three terms"
+            )
+    if len(letters) == len(result):
+        raise InputError(f"{request.equation!r} sums over no letter")
+    sizes = parse_shape(request.shape, "x".join(letter.upper() for letter in letters), dynamic_anywhere=True)
+    return _workload(f"contraction_{lhs}_{rhs}_{result}", request, dtype, (lhs, rhs, result), sizes)
+
+
+def linalg_workload(name: str, request: Request, problem: Problem, sizes: Sequence[int | None]) -> Workload:
+    check_size(problem)
+    shape = "x".join(str(size or "B") for size in sizes)
+    return Workload(
+        f"{name}_{shape}_{problem.dtype}", payload_for(problem), request.timed_batch, LinalgRecipe(problem)
+    )
+
+
+def _workload(
+    name: str, request: Request, dtype: str, equation: tuple[str, str, str], sizes: Sequence[int | None]
+) -> Workload:
+    lhs, rhs, result = equation
+    loops = {
+        letter: loop(_ROLES[letter in lhs, letter in rhs, letter in result], size, request.timed_batch)
+        for letter, size in zip(dict.fromkeys(result + lhs), sizes, strict=True)
+    }
+    inputs = (operand(dtype, loops, lhs), operand(dtype, loops, rhs))
+    problem = Problem(
+        "contraction", tuple(loops.values()), inputs, operand(accumulator(dtype), loops, result)
+    )
+    return linalg_workload(name, request, problem, sizes)

@@ -1,0 +1,41 @@
+"""2-D convolutions without padding: a model pads the image in a dispatch of its own."""
+
+from tuner.values.dtypes import accumulator
+from tuner.values.problem import Operand, Problem
+from tuner.values.target import Target
+from tuner.workloads.contraction import linalg_workload
+from tuner.workloads.request import Request
+from tuner.workloads.shapes import loop, operand, parse_shape
+from tuner.workloads.workload import Workload
+
+_ROLES = {"n": "batch", "oh": "image", "ow": "image", "oc": "oc", "kh": "filter", "kw": "filter", "ic": "ic"}
+# The loops in linalg's order, then the dimensions of the image and of the filter.
+_LAYOUTS = {
+    "nhwc": ("n oh ow oc kh kw ic", "n oh ow ic", "kh kw ic oc"),
+    "nchw": ("n oc oh ow ic kh kw", "n ic oh ow", "oc ic kh kw"),
+}
+_WINDOWS = {"oh": "kh", "ow": "kw"}
+
+
+def convolution(request: Request, dtype: str, target: Target) -> Workload:
+    sizes = parse_shape(request.shape, "NxOHxOWxOCxKHxKWxIC")
+    layout, stride = request.layout_among(*_LAYOUTS), request.stride
+    order, image_names, filter_names = (names.split() for names in _LAYOUTS[layout])
+    size_of = dict(zip(_ROLES, sizes, strict=True))
+    loops = {name: loop(_ROLES[name], size_of[name], request.timed_batch) for name in order}
+
+    plain = operand(dtype, loops, image_names)
+    shape, indices = list(plain.shape), list(plain.indices)
+    for name, window in _WINDOWS.items():
+        axis = image_names.index(name)
+        shape[axis] = (loops[name].size - 1) * stride + loops[window].size
+        indices[axis] += f"{f' * {stride}' if stride > 1 else ''} + d{order.index(window)}"
+    problem = Problem(
+        "convolution",
+        tuple(loops.values()),
+        (Operand(dtype, tuple(shape), tuple(indices)), operand(dtype, loops, filter_names)),
+        operand(accumulator(dtype), loops, order[:4]),
+    )
+    return linalg_workload(
+        f"conv_{layout}{f'_stride{stride}' if stride > 1 else ''}", request, problem, sizes
+    )

@@ -1,0 +1,105 @@
+"""Renders a program whose one op is a given problem."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tuner.resources import render
+from tuner.values.dtypes import bits, is_float
+from tuner.values.naming import affine_map, loop_names, spelled, tensor_type
+from tuner.values.problem import Operand, Problem
+from tuner.workloads.shapes import terms
+
+_REDUCTIONS = ("k", "filter", "ic")
+_NAMED_CONTRACTIONS = {("m", "n", "k"): "matmul", ("b", "m", "n", "k"): "batch_matmul"}
+_NAMED_CONVOLUTIONS = {
+    ("b", "o0", "o1", "oc", "f0", "f1", "ic"): ("conv_2d_nhwc_hwcf", "(f0, f1, ic, oc)"),
+    ("b", "oc", "o0", "o1", "ic", "f0", "f1"): ("conv_2d_nchw_fchw", "(oc, ic, f0, f1)"),
+}
+
+
+def payload_for(problem: Problem, permutation: Sequence[int] = ()) -> str:
+    """Ops that linalg has a name for get it, as they do from importers. `permutation` transposes attention's result."""
+    operands = [*problem.inputs, *([problem.mask] if problem.mask else [])]
+    result = attention_result(problem) if problem.kind == "attention" else problem.output
+    values: dict[str, object] = {
+        "types": [tensor_type(operand) for operand in operands],
+        "maps": [affine_map(problem, operand.indices) for operand in operands],
+        "result": tensor_type(result),
+        "result_map": affine_map(problem, result.indices),
+        "result_sizes": _dynamic_sizes(problem, result),
+    }
+    if problem.kind == "attention":
+        permuted = replace(
+            result,
+            shape=tuple(result.shape[axis] for axis in permutation),
+            indices=tuple(result.indices[axis] for axis in permutation),
+        )
+        return render(
+            "payloads/attention.mlir.j2",
+            **values,
+            scalar_map=affine_map(problem, ()),
+            scale=f"{problem.size('k1') ** -0.5:.9e}",
+            permutation=list(permutation),
+            permuted=tensor_type(permuted),
+            permuted_sizes=_dynamic_sizes(problem, permuted),
+        )
+    accumulator = problem.output.dtype
+    return render(
+        "payloads/linalg.mlir.j2",
+        **values,
+        **_named_op(problem),
+        accumulator=accumulator,
+        is_float=is_float(accumulator),
+        dtypes=[operand.dtype for operand in operands],
+        casts=[_cast(operand.dtype, accumulator) for operand in operands],
+        iterators=["reduction" if loop.role in _REDUCTIONS else "parallel" for loop in problem.loops],
+    )
+
+
+def attention_result(problem: Problem) -> Operand:
+    return replace(problem.output, dtype="f32" if bits(problem.dtype) == 8 else problem.dtype)
+
+
+def _dynamic_sizes(problem: Problem, result: Operand) -> list[tuple[int, int] | int]:
+    """For each dynamic size of the result, the (input, axis) that has it, or a constant if none does."""
+    sizes: list[tuple[int, int] | int] = []
+    for size, index in zip(result.shape, result.indices, strict=True):
+        if size is None:
+            found = [
+                (at, tensor.indices.index(index))
+                for at, tensor in enumerate(problem.inputs)
+                if index in tensor.indices
+            ]
+            sizes.append(found[0] if found else problem.loops[int(index[1:])].size)
+    return sizes
+
+
+def _named_op(problem: Problem) -> dict[str, object]:
+    names, (image, weights) = tuple(loop_names(problem)), problem.inputs
+    in_order = [terms(index)[0][0] for index in problem.output.indices] == list(
+        range(len(problem.output.indices))
+    )
+    if (
+        in_order
+        and names in _NAMED_CONTRACTIONS
+        and all(len(t.indices) == len(names) - 1 for t in problem.inputs)
+    ):
+        batch_leads = len(names) == 3 or image.indices[0] == weights.indices[0] == "d0"
+        return {"named": _NAMED_CONTRACTIONS[names] if batch_leads else "", "strides": []}
+    named, weight_layout = _NAMED_CONVOLUTIONS.get(names, ("", ""))
+    windows = [terms(index) for index in image.indices if len(terms(index)) == 2]
+    channels_last = len(terms(image.indices[1])) == 2 if named else False
+    usual = (
+        named and spelled(problem, weights.indices) == weight_layout and channels_last == ("nhwc" in named)
+    )
+    if in_order and usual and len(windows) == 2 and all(window[1][1] == 1 for window in windows):
+        return {"named": named, "strides": [window[0][1] for window in windows]}
+    return {"named": "", "strides": []}
+
+
+def _cast(dtype: str, accumulator: str) -> str:
+    if dtype == accumulator:
+        return ""
+    if is_float(dtype):
+        return "arith.extf" if bits(dtype) < bits(accumulator) else "arith.truncf"
+    return "arith.sitofp" if is_float(accumulator) else "arith.extsi"

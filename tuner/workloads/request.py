@@ -1,0 +1,58 @@
+"""What a user asks to tune, whether on the command line, in a suite file or from Python."""
+
+import dataclasses
+from dataclasses import dataclass
+
+from tuner.errors import InputError
+
+DEFAULT_BATCH = 2
+
+_ATTENTION = ("kv_len", "kv_heads", "mask", "layout")
+_OWN_OPTIONS = {
+    "attention": _ATTENTION,
+    "matmul": ("transpose_b", "broadcast_rhs"),
+    "contraction": ("equation",),
+    "conv": ("stride", "layout"),
+    "attention-backward": ("kv_len", "mask"),
+}
+OPS = tuple(_OWN_OPTIONS)
+
+
+@dataclass(frozen=True)
+class Request:
+    """Each field is the command-line option of the same name."""
+
+    op: str
+    shape: str = ""
+    dtype: str = "f16"
+    batch: int | None = None
+    kv_len: int | None = None
+    kv_heads: int | None = None
+    mask: str = "none"
+    layout: str = ""
+    transpose_b: bool = False
+    broadcast_rhs: bool = False
+    equation: str = ""
+    stride: int = 1
+
+    def check_options(self) -> None:
+        """An option that would be ignored is a mistake. `suite` takes none of them, and `model` only `batch`."""
+        common = ("shape", "dtype", "batch") if self.op in OPS else ("batch",) if self.op == "model" else ()
+        for field in dataclasses.fields(self)[1:]:
+            value, option = getattr(self, field.name), f"--{field.name.replace('_', '-')}"
+            if value != field.default and field.name not in (*common, *_OWN_OPTIONS.get(self.op, ())):
+                raise InputError(f"{option} does not apply to {self.op}")
+            if type(value) is int and value < 1:
+                raise InputError(f"{option} must be at least 1")
+        if self.op in OPS and not self.shape.strip():
+            raise InputError(f"{self.op} needs --shape")
+
+    @property
+    def timed_batch(self) -> int:
+        return self.batch or DEFAULT_BATCH
+
+    def layout_among(self, *layouts: str) -> str:
+        layout = self.layout.strip().lower() or layouts[0]
+        if layout not in layouts:
+            raise InputError(f"unknown layout {self.layout!r} for {self.op}; choose {' or '.join(layouts)}")
+        return layout

@@ -1,0 +1,70 @@
+"""Reads shapes as people type them, and builds problems from named loops."""
+
+import re
+from collections.abc import Mapping, Sequence
+from math import prod
+
+from tuner.errors import InputError
+from tuner.values.dtypes import byte_size
+from tuner.values.problem import Loop, Operand, Problem
+
+MOST_OPERAND_BYTES = 16 << 30
+MOST_FLOPS = 10**15
+
+_SEPARATOR = re.compile(r"\s*[xX×,*]\s*|\s+")
+_DYNAMIC = ("?", "B", "b")
+
+
+def parse_shape(text: str, *forms: str, dynamic_anywhere: bool = False) -> list[int | None]:
+    """`forms` such as BxHxSxD give the lengths allowed. None is a dynamic size, which only a batch may be."""
+    parts = _SEPARATOR.split(text.strip().strip("()[]").strip())
+    if len(parts) not in [form.count("x") + 1 for form in forms]:
+        raise InputError(f"the shape {text!r} is not of the form {' or '.join(forms)}")
+    sizes: list[int | None] = []
+    for index, part in enumerate(parts):
+        if part in _DYNAMIC and (index == 0 or dynamic_anywhere):
+            sizes.append(None)
+        elif part in _DYNAMIC:
+            raise InputError(f"in the shape {text!r}, only the first size may be dynamic")
+        elif re.fullmatch(r"[0-9]{1,30}", part) and int(part) > 0:
+            sizes.append(int(part))
+        else:
+            raise InputError(f"in the shape {text!r}, {part!r} is not a positive whole number")
+    return sizes
+
+
+def loop(role: str, size: int | None, batch: int) -> Loop:
+    return Loop(role, batch, dynamic=True) if size is None else Loop(role, size)
+
+
+def operand(dtype: str, loops: Mapping[str, Loop], names: Sequence[str]) -> Operand:
+    order = list(loops)
+    shape = tuple(None if loops[name].dynamic else loops[name].size for name in names)
+    return Operand(dtype, shape, tuple(f"d{order.index(name)}" for name in names))
+
+
+def timed_shape(problem: Problem, tensor: Operand) -> tuple[int, ...]:
+    """Each dynamic size is that of its loop, or the extent that its expression reaches."""
+    return tuple(
+        size or 1 + sum((problem.loops[index].size - 1) * step for index, step in terms(expression))
+        for size, expression in zip(tensor.shape, tensor.indices, strict=True)
+    )
+
+
+def terms(expression: str) -> list[tuple[int, int]]:
+    """`d1 * 2 + d4` as [(1, 2), (4, 1)]."""
+    return [(int(index), int(step or 1)) for index, step in re.findall(r"d(\d+)(?: \* (\d+))?", expression)]
+
+
+def check_size(problem: Problem) -> None:
+    tensors = [*problem.inputs, problem.output, *([problem.mask] if problem.mask else [])]
+    needed = sum(prod(timed_shape(problem, tensor)) * byte_size(tensor.dtype) for tensor in tensors)
+    if needed > MOST_OPERAND_BYTES:
+        raise InputError(
+            f"the shape is too large: its operands take {needed / (1 << 30):.3g} GiB,"
+            f" and the limit is {MOST_OPERAND_BYTES >> 30}"
+        )
+    if problem.flops > MOST_FLOPS:
+        raise InputError(
+            f"the shape is too large: it takes {problem.flops:.1e} FLOP, and the limit is {MOST_FLOPS:.0e}"
+        )
