@@ -8,13 +8,15 @@ from typing import Annotated, Any
 
 import typer
 
-from tuner.cli import devices, generate, replay, report, search
+from tuner.cli import check, devices, generate, replay, report, search, upgrade
 from tuner.errors import InputError, TunerError
 from tuner.version import __version__
 
 _COMMANDS = {
     "search": search.run,
     "generate": generate.run,
+    "check": check.run,
+    "upgrade": upgrade.run,
     "replay": replay.run,
     "report": report.run,
     "devices": devices.run,

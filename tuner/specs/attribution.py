@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from tuner.resources import render
-from tuner.specs.reading.library import Entry, Library, Module, read_library
+from tuner.specs.reading.library import Entry, Library, read_library
 from tuner.specs.syntax.tokens import quote, spell
 
 MATCHER_ATTRIBUTE = "tuner.matcher"
@@ -28,21 +28,19 @@ def instrumented(library: Library, only: Collection[Entry] | None = None) -> str
     """As `traced`. With `only`, those entries just leave their mark, and the others match nothing."""
     text = library.text
     edits: list[tuple[int, int, str]] = []
-    silenced: set[Module] = set()
     for index, entry in enumerate(library.entries):
         if not (entry.listed and entry.matcher and entry.action):
             continue
         if only is not None and entry not in only:
-            pair = "@tuner.never -> @tuner.nothing"
-            silenced.add(entry.module)
-        elif action := _traced_action(library, entry, index, dry=only is not None):
+            pair = f"@tuner.never_{index} -> @tuner.nothing_{index}"
+            added = _one_line("specs/silent_pair.mlir.j2", index=index)
+        elif added := _traced_action(library, entry, index, dry=only is not None):
             pair = f"{text[entry.start : entry.end].rpartition('->')[0]}-> @tuner.traced_{index}"
-            edits.append((entry.module.end, entry.module.end, action))
         else:
             continue
+        edits.append((entry.module.end, entry.module.end, added))
         lost_lines = text.count("\n", entry.start, entry.end) - pair.count("\n")
         edits.append((entry.start, entry.end, pair + "\n" * lost_lines))
-    edits += [(module.end, module.end, _one_line("specs/silent_pair.mlir.j2")) for module in silenced]
     pieces, copied = [], 0
     for start, end, replacement in sorted(edits, key=lambda edit: edit[0]):
         pieces += [text[copied:start], replacement]
@@ -73,7 +71,9 @@ def _traced_action(library: Library, entry: Entry, index: int, *, dry: bool) -> 
         names=[name for name, _ in arguments],
         types=[spell(kind) for _, kind in arguments],
         results=result_types.split(",") if result_types else [],
-        action=None if dry and not result_types else text[entry.start : entry.end].rpartition("->")[2].split()[-1],
+        action=None
+        if dry and not result_types
+        else text[entry.start : entry.end].rpartition("->")[2].split()[-1],
         matcher=quote(entry.name),
         op_mark=MATCHER_ATTRIBUTE,
         function_mark=f"{_FUNCTION_MARK}{index}",

@@ -11,6 +11,8 @@ from tuner.specs.syntax.operations import Operation, operations
 from tuner.specs.syntax.tokens import MAX_DEPTH, Node, Token, tokenize, unquote, walk
 
 ENTRY_POINT = "__kernel_config"
+# An empty `foreach_match` does not parse, so our specs start theirs with a pair that is no entry.
+PLACEHOLDER = "match_nothing"
 ENTRY_POINT_MARK = "iree_codegen.tuning_spec_entrypoint"
 
 
@@ -39,6 +41,16 @@ class NamedSequence:
     @cached_property
     def body(self) -> list[Operation]:
         return self.op.region()
+
+    def reach(self) -> list["NamedSequence"]:
+        """Itself, then every sequence of its module that it names, directly or not."""
+        found = [self]
+        for sequence in found:
+            names = (unquote(token.text) for token in walk(sequence.op.parts) if token.kind == "symbol")
+            for name in dict.fromkeys(names):
+                if (named := self.module.sequences.get(name)) and named not in found:
+                    found.append(named)
+        return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +84,19 @@ class Library:
     @cached_property
     def aliases(self) -> Aliases:
         return {name: op.parts[1:] for name, op in self.definitions.items()}
+
+    def families(self) -> list[list[Entry]]:
+        """The entries, each with its further forms: `NAME.2` is `NAME` for another layout of the same op."""
+        families: dict[str, list[Entry]] = {}
+        names = {entry.name for entry in self.entries}
+        for entry in self.entries:
+            stem, _, number = entry.name.rpartition(".")
+            families.setdefault(stem if number.isdigit() and stem in names else entry.name, []).append(entry)
+        return [sorted(family, key=lambda entry: len(entry.name)) for family in families.values()]
+
+    def comment_of(self, entry: Entry) -> str:
+        """Where one of our entries says what it was made for."""
+        return self.comment_above(entry.matcher.op) if entry.matcher else ""
 
     def comment_above(self, op: Operation) -> str:
         """The comment lines that touch `op` from above."""
@@ -112,7 +137,7 @@ def read_library(text: str) -> Library:
         if not listed and len(sequence.body) > 1:
             op = sequence.op
             listed = [Entry(sequence.name, None, sequence, sequence.module, op.start, op.end, op.line, False)]
-        entries += listed
+        entries += [entry for entry in listed if entry.name != PLACEHOLDER]
     seen: Counter[str] = Counter()
     for index, entry in enumerate(entries):
         seen[entry.name] += 1
@@ -186,7 +211,9 @@ def _pairs(op: Operation, module: Module) -> Iterator[Entry]:
             raise SpecSyntaxError(matcher[-1].line, f"expected '-> @action' after {matcher[-1].text[:80]}")
         action, at = _reference(parts, at + 1)
         name, first = unquote(matcher[-1].text), matcher[0]
-        yield Entry(name, module.find(matcher), module.find(action), module, first.start, action[-1].end, first.line)
+        yield Entry(
+            name, module.find(matcher), module.find(action), module, first.start, action[-1].end, first.line
+        )
         if at < len(parts) and parts[at].kind == "symbol":
             raise SpecSyntaxError(parts[at].line, f"expected ',' before {parts[at].text[:80]}")
         at = at + 1 if at < len(parts) and parts[at].text == "," else len(parts)

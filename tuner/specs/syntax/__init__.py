@@ -1,1 +1,1 @@
-"""A small MLIR parser that knows no dialect, and so reads specs that IREE itself no longer does. It is pure."""
+"""A small MLIR parser that knows no dialect, and so reads specs that IREE itself no longer does."""

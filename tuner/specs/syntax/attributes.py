@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from tuner.specs.syntax.errors import SpecSyntaxError
 from tuner.specs.syntax.affine import AffineMap, affine_map
+from tuner.specs.syntax.errors import SpecSyntaxError
 from tuner.specs.syntax.tokens import MAX_DEPTH, Group, Node, spell, split, unquote
 
 # Aliases that each use the one before twice would otherwise grow without bound.
@@ -42,7 +42,7 @@ class Named:
 
 
 Value: TypeAlias = (
-    "bool | int | float | str | Symbol | Named | TensorType | AffineMap | list[Value] | dict[str, Value]"
+    bool | int | float | str | Symbol | Named | TensorType | AffineMap | list["Value"] | dict[str, "Value"]
 )
 Aliases = Mapping[str, Sequence[Node]]
 

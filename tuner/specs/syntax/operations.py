@@ -69,7 +69,9 @@ def operations(nodes: Sequence[Node]) -> list[Operation]:
     if nodes and (not heads or heads[0][0]):
         raise SpecSyntaxError(nodes[0].line, f"expected an operation, not {nodes[0].text[:40]!r}")
     stops = [first for first, _ in heads[1:]] + [len(nodes)]
-    return [_operation(nodes[first:stop], name - first) for (first, name), stop in zip(heads, stops, strict=False)]
+    return [
+        _operation(nodes[first:stop], name - first) for (first, name), stop in zip(heads, stops, strict=False)
+    ]
 
 
 def _heads(nodes: Sequence[Node]) -> Iterator[tuple[int, int]]:

@@ -87,7 +87,9 @@ def tokenize(text: str) -> list[Node]:
             stack.append(group)
         elif kind == "close":
             if word != _CLOSERS.get(inner.text):
-                opened = f"the '{inner.text}' of line {inner.line} is open" if inner.text else "nothing is open"
+                opened = (
+                    f"the '{inner.text}' of line {inner.line} is open" if inner.text else "nothing is open"
+                )
                 raise SpecSyntaxError(line, f"unexpected '{word}': {opened}")
             stack.pop().end = start + 1
         elif kind in ("stray", "unclosed"):
@@ -96,7 +98,9 @@ def tokenize(text: str) -> list[Node]:
         else:
             inner.items.append(Token(kind, word, start, line))
     if len(stack) > 1:
-        raise SpecSyntaxError(line, f"the text ends while the '{stack[-1].text}' of line {stack[-1].line} is open")
+        raise SpecSyntaxError(
+            line, f"the text ends while the '{stack[-1].text}' of line {stack[-1].line} is open"
+        )
     return stack[0].items
 
 

@@ -1,0 +1,57 @@
+"""`tuner check`."""
+
+import json
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tuner.cli import options
+from tuner.cli.spec_commands import opened_workshop, say
+
+if TYPE_CHECKING:
+    from tuner.specs.check import CheckResult
+
+
+def run(
+    ctx: typer.Context,
+    spec: Annotated[Path, typer.Argument(metavar="SPEC", help="A tuning spec, ours or anyone's.")],
+    programs: Annotated[
+        list[Path], typer.Argument(metavar="INPUT.mlir...", help="The models or dispatches that it is for.")
+    ],
+    allow_unmatched: Annotated[
+        bool, typer.Option("--allow-unmatched", help="Pass though an entry matches nothing in these inputs.")
+    ] = False,
+    target: options.TargetName = "auto",
+    jobs: options.Jobs = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show what each entry of a spec configures, and exit 1 if one is unmatched or fails.
+
+    Flags after -- go to iree-compile.
+    """
+    from tuner.specs.check import check
+
+    with opened_workshop(target, options.iree_flags(ctx), jobs) as workshop:
+        result = check(workshop, spec, programs)
+        name = workshop.compiler.target.name
+    passed = result.passed(allow_unmatched=allow_unmatched)
+    counts = ", ".join(f"{n} {status}" for status, n in Counter(e.status for e in result.entries).items())
+    verdict = f"{'Passed' if passed else 'Failed'} on {name}: {counts or 'the spec has no entries'}"
+    say([*_lines(result), verdict], err=as_json)
+    if as_json:
+        print(json.dumps({**asdict(result), "target": name, "passed": passed}, indent=2))
+    if not passed:
+        raise typer.Exit(1)
+
+
+def _lines(result: "CheckResult") -> list[str]:
+    lines = []
+    for entry in result.entries:
+        details = [entry.reason] if entry.reason else entry.dispatches
+        lines.append(f"{entry.status:<10} {entry.name}")
+        lines += [f"{'':<12} {text}" for text in (*details, *(f"warning: {text}" for text in entry.warnings))]
+    lines += [f"{'untuned':<10} {name}" for name in result.untuned]
+    return lines + [f"warning: {text}" for text in result.warnings]

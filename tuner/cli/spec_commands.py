@@ -1,0 +1,26 @@
+"""What `tuner check` and `tuner upgrade` share."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import typer
+
+from tuner.search.settings import Settings
+
+if TYPE_CHECKING:
+    from tuner.toolchain.executables import Workshop
+
+
+def opened_workshop(target: str, iree_flags: tuple[str, ...], jobs: int | None) -> "Workshop":
+    from tuner.toolchain.compiler import Compiler
+    from tuner.toolchain.devices import choose_target, usable_cores
+    from tuner.toolchain.executables import Workshop
+
+    checked = Settings(jobs=jobs)
+    return Workshop(Compiler(choose_target(target, iree_flags), iree_flags), checked.jobs or usable_cores())
+
+
+def say(lines: Iterable[str], *, err: bool) -> None:
+    """Names come from files, so they may hold terminal escapes."""
+    for line in lines:
+        typer.echo("".join(letter if letter.isprintable() else "?" for letter in line), err=err)

@@ -1,0 +1,112 @@
+"""Explains an entry that matched nothing: the op that is nearest to it, and what differs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from tuner.errors import InputError
+from tuner.specs.reading.evaluate import read_entry
+from tuner.specs.reading.library import Entry, Library
+from tuner.specs.reading.matched import Matched, matched_ops
+from tuner.specs.reading.pattern import Pattern
+from tuner.values.problem import Problem
+
+_OPERANDS = {
+    "contraction": ("lhs", "rhs"),
+    "convolution": ("image", "filter"),
+    "attention": ("query", "key", "value"),
+}
+_ROOT_LINE = re.compile(r"= ((?:linalg|iree_linalg_ext)\.\w+) .*lowering_config = .*")
+_SCALE_TYPE = re.compile(r"tensor<[^>]*>, (\w+)[,)]")
+
+
+@dataclass(frozen=True)
+class Op:
+    """A tunable dispatch. `configured` is its IR after the spec has run."""
+
+    name: str
+    problem: Problem
+    configured: str
+
+
+def why_unmatched(library: Library, family: Sequence[Entry], ops: Sequence[Op]) -> str:
+    try:
+        patterns = [read_entry(library, entry).pattern for entry in family]
+        wanted = [(pattern, matched) for pattern in patterns for matched in matched_ops(pattern)]
+    except InputError:
+        return "it matches no op, and its matcher is too unusual to say which is nearest"
+    compared = [
+        (
+            op,
+            [*_spelling(pattern, op), *_differences(pattern, matched, op.problem)],
+            _distance(matched, op.problem),
+        )
+        for op in ops
+        for pattern, matched in wanted
+        if matched.kind == op.problem.kind
+    ]
+    if not compared:
+        return f"it matches no op: the inputs hold no {wanted[0][1].kind}"
+    op, differences, _ = min(compared, key=lambda item: (len(item[1]), item[2]))
+    if not differences:
+        differences = ["types, sizes and layout agree, so another condition of the matcher fails"]
+    return f"it matches no op; the nearest is {op.name}, where {'; '.join(differences)}"
+
+
+def _spelling(pattern: Pattern, op: Op) -> Iterator[str]:
+    """Differences that a Problem does not show."""
+    root = _ROOT_LINE.search(op.configured)
+    if root and pattern.names and root[1] not in pattern.names:
+        yield f"the op is {root[1]}, not {' or '.join(pattern.names)} (`tuner upgrade` ports such a matcher)"
+    if root and pattern.scale and (scale := _SCALE_TYPE.search(root[0])) and scale[1] != pattern.scale:
+        yield f"the scale is {scale[1]}, not {pattern.scale}"
+    if pattern.refuses_masks and op.problem.mask:
+        yield "the op has a mask, which match.online_attention refuses"
+    if "ukernel" in op.configured.partition("func.func")[2]:
+        yield "IREE chose a ukernel before the spec ran"
+
+
+def _differences(pattern: Pattern, matched: Matched, problem: Problem) -> Iterator[str]:
+    operands = dict(zip(_OPERANDS[problem.kind], problem.inputs, strict=True))
+    typed = {
+        **dict(enumerate(operands.items())),
+        -1 if problem.kind == "attention" else 2: ("result", problem.output),
+    }
+    for position, (name, operand) in typed.items():
+        if pattern.dtypes.get(position, operand.dtype) != operand.dtype:
+            yield f"the {name} is {operand.dtype}, not {pattern.dtypes[position]}"
+    if len(matched.maps) == 5 and problem.mask is None:
+        yield "the op has no mask"
+    for role in dict.fromkeys([*matched.roles, *(loop.role for loop in problem.loops)]):
+        yield from _sizes(role, matched, problem)
+    if pattern.maps and sorted(matched.roles) == sorted(loop.role for loop in problem.loops):
+        layouts = [
+            *zip(operands.items(), matched.maps, strict=False),
+            (("result", problem.output), matched.maps[-1]),
+        ]
+        for (name, operand), indexing in layouts:
+            if operand.indices != indexing.indices:
+                actual, wanted = (", ".join(side.indices) for side in (operand, indexing))
+                yield f"the {name} is indexed by ({actual}), not ({wanted})"
+
+
+def _sizes(role: str, matched: Matched, problem: Problem) -> Iterator[str]:
+    actual = [None if loop.dynamic else loop.size for loop in problem.loops if loop.role == role]
+    loops = [loop for loop, its_role in enumerate(matched.roles) if its_role == role]
+    wanted = [matched.sizes[loop] for loop in loops]
+    if len(actual) != len(wanted) or any(b not in (a, None) for a, b in zip(actual, wanted, strict=True)):
+        yield f"{role} is {_spelled(actual)}, not {_spelled(wanted)}"
+        return
+    for size, loop in zip(actual, loops, strict=True):
+        if size and not matched.limits[loop].allows(size):
+            yield f"{role} is {size}, not {matched.limits[loop]}"
+
+
+def _distance(matched: Matched, problem: Problem) -> float:
+    """Breaks a tie between ops that differ in as many ways."""
+    pairs = zip(matched.sizes, problem.loops, strict=False)
+    return sum(abs(size - loop.size) / max(size, loop.size) for size, loop in pairs if size)
+
+
+def _spelled(sizes: Sequence[int | None]) -> str:
+    return "x".join("?" if size is None else str(size) for size in sizes) or "absent"

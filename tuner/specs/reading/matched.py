@@ -1,0 +1,186 @@
+"""Turns a matcher's demands into the ops that it was written for."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from tuner.errors import InputError
+from tuner.specs.reading.dags import named_maps
+from tuner.specs.reading.pattern import Limit, Pattern
+from tuner.specs.syntax.affine import AffineMap, projection
+from tuner.values.dtypes import accumulator
+from tuner.values.problem import Kind, Loop, Operand, Problem
+
+MAX_LOOPS = 16
+MAX_SIZE = 1 << 31
+
+
+@dataclass(frozen=True)
+class Matched:
+    """One layout of op. A loop of `size` None may have any size within its limit.
+
+    `maps` and `dtypes` are those of the inputs, then of the mask if there is one, then of the output.
+    """
+
+    kind: Kind
+    roles: tuple[str, ...]
+    sizes: tuple[int | None, ...]
+    limits: tuple[Limit, ...]
+    maps: tuple[AffineMap, ...]
+    dtypes: tuple[str, ...]
+
+    def problem(self, chosen: Mapping[int, int] | None = None) -> Problem:
+        """Open loops take their `chosen` size, or else are dynamic."""
+        sizes = [size or (chosen or {}).get(loop) for loop, size in enumerate(self.sizes)]
+        loops = tuple(
+            Loop(role, size or 1, size is None) for role, size in zip(self.roles, sizes, strict=True)
+        )
+        operands = [
+            Operand(dtype, _shape(indexing, sizes), indexing.indices)
+            for dtype, indexing in zip(self.dtypes, self.maps, strict=True)
+        ]
+        mask = operands[3] if len(operands) == 5 else None
+        return Problem(self.kind, loops, tuple(operands[:-1][:3]), operands[-1], mask)
+
+
+def matched_ops(pattern: Pattern) -> list[Matched]:
+    """Several if the matcher leaves the layout open. Raises InputError if it describes no op that we know."""
+    if pattern.unread:
+        raise InputError(f"its matcher uses {pattern.unread[0]}, which cannot be carried over")
+    if pattern.kind == "attention" or any("attention" in name for name in pattern.names):
+        found = list(_attentions(pattern))
+    else:
+        found = list(_products(pattern))
+    if not found:
+        named = f" ({', '.join(pattern.names)})" if pattern.names else ""
+        raise InputError(f"its matcher does not describe a contraction, a convolution or attention{named}")
+    return found
+
+
+def _products(pattern: Pattern) -> Iterator[Matched]:
+    known = [pattern.dtypes[operand] for operand in (0, 1) if operand in pattern.dtypes]
+    for maps in _product_layouts(pattern):
+        if len(maps) != 3 or len({indexing.loops for indexing in maps}) != 1:
+            continue
+        if not known:
+            raise InputError("its matcher names no element type")
+        lhs, rhs, output = (indexing.used for indexing in maps)
+        windows = {
+            loop
+            for index in maps[0].results
+            if index[1:] or (index[:1] and index[0][1] > 1)
+            for loop, _ in index
+        }
+        roles = []
+        for loop in range(maps[0].loops):
+            role = "k" if loop not in output else "m" if loop not in rhs else "batch" if loop in lhs else "n"
+            if windows:
+                outside = {"k": "ic", "m": "batch", "n": "oc", "batch": "depth"}[role]
+                role = ("filter" if role == "k" else "image") if loop in windows else outside
+            roles.append(role)
+        if set(roles) & {"k", "ic", "filter"}:
+            dtypes = (known[0], known[-1], pattern.dtypes.get(2, accumulator(known[0])))
+            yield _sized(
+                pattern, "convolution" if windows else "contraction", roles, dict(enumerate(maps)), dtypes
+            )
+
+
+def _product_layouts(pattern: Pattern) -> list[tuple[AffineMap, ...]]:
+    if pattern.maps:
+        return [pattern.maps]
+    if pattern.kind == "contraction":
+        batch = "batch_" if pattern.sizes.get("batch") else ""
+        return [named_maps(f"{batch}matmul{suffix}", {}) for suffix in ("_transpose_b", "")]
+    if pattern.kind == "convolution":
+        return [named_maps(f"conv_2d_nhwc_{kernel}", {}) for kernel in ("hwcf", "fhwc")]
+    return [named_maps(name, {}) for name in pattern.names]
+
+
+def _attentions(pattern: Pattern) -> Iterator[Matched]:
+    known = [pattern.dtypes[operand] for operand in (0, 1, 2) if operand in pattern.dtypes]
+    if not known:
+        raise InputError("its matcher names no element type")
+    failures = []
+    layouts = _attention_layouts(pattern)
+    for maps in layouts:
+        query, key, value, output = (maps[operand].used for operand in (0, 1, 2, -1))
+        roles = [
+            ("k1" if loop in query else "k2")
+            if loop not in output
+            else ("n" if loop not in query else "batch" if loop in key | value else "m")
+            for loop in range(maps[0].loops)
+        ]
+        dtypes = [pattern.dtypes.get(operand, known[0]) for operand in maps if operand >= 0]
+        try:
+            if set(roles) >= {"m", "n", "k1", "k2"}:
+                yield _sized(pattern, "attention", roles, maps, (*dtypes, "f32"))
+        except InputError as error:
+            failures.append(error)
+    if layouts and len(failures) == len(layouts):
+        raise failures[0]
+
+
+def _attention_layouts(pattern: Pattern) -> list[dict[int, AffineMap]]:
+    """The map of each tensor operand. Operand 3 is the scale, and 4 a mask."""
+    if pattern.maps:
+        maps = [indexing for indexing in pattern.maps if indexing.results]
+        # After the output, online attention has the maps of a maximum and a sum.
+        maps = maps[:-2] if len(maps) > 5 else maps
+        if len(maps) < 4 or len({indexing.loops for indexing in maps}) != 1:
+            return []
+        return [{**dict(zip((0, 1, 2, 4), maps[:-1], strict=False)), -1: maps[-1]}]
+    ranks = [len(pattern.shapes[operand]) for operand in (0, 1, 2) if operand in pattern.shapes]
+    batches = ranks[0] - 2 if ranks else len(pattern.sizes.get("batch", (None,)))
+    if batches < 0:
+        return []
+    m, n, k1, k2 = range(batches, batches + 4)
+    masks: dict[int, tuple[int, ...]] = {}
+    if len(pattern.shapes.get(4, ())) >= 2:
+        masks[4] = (*range(min(len(pattern.shapes[4]) - 2, batches)), m, k2)
+    layouts = []
+    for value in ((k2, n), (n, k2)):
+        axes = {operand: (*range(batches), *last) for operand, last in enumerate([(m, k1), (k2, k1), value])}
+        axes |= masks | {-1: (*range(batches), m, n)}
+        layouts.append({operand: projection(batches + 4, kept) for operand, kept in axes.items()})
+    return layouts
+
+
+def _sized(
+    pattern: Pattern, kind: Kind, roles: list[str], maps: dict[int, AffineMap], dtypes: tuple[str, ...]
+) -> Matched:
+    if len(roles) > MAX_LOOPS:
+        raise InputError(f"its op has more than {MAX_LOOPS} loops")
+    demands: list[tuple[int, int | None]] = []
+    limits = [Limit()] * len(roles)
+    for role, listed in pattern.sizes.items():
+        loops = [loop for loop, its_role in enumerate(roles) if its_role == role]
+        if role not in ("strides", "dilations") and len(loops) != len(listed):
+            raise InputError(
+                f"it can never match: its maps have {len(loops)} {role} loops, but it sizes {len(listed)}"
+            )
+        demands += zip(loops, listed, strict=False)
+    for operand, indexing in maps.items():
+        shape = pattern.shapes.get(operand, (None,) * len(indexing.results))
+        if len(shape) != len(indexing.results):
+            raise InputError("it can never match: an operand has another rank than its indexing map")
+        for axis, (index, size) in enumerate(zip(indexing.results, shape, strict=True)):
+            if len(index) == 1 and index[0][1] == 1:
+                loop = index[0][0]
+                demands.append((loop, size))
+                limits[loop] &= pattern.limits.get((operand, axis), Limit())
+    sizes: list[int | None] = [None] * len(roles)
+    for loop, size in demands:
+        if size is not None:
+            if sizes[loop] not in (None, size) or not limits[loop].allows(size) or size > MAX_SIZE:
+                raise InputError(f"it can never match: no {roles[loop]} has the sizes that it asks for")
+            sizes[loop] = size
+    return Matched(kind, tuple(roles), tuple(sizes), tuple(limits), tuple(maps.values()), dtypes)
+
+
+def _shape(indexing: AffineMap, sizes: list[int | None]) -> tuple[int | None, ...]:
+    """The smallest shape that holds every index."""
+    return tuple(
+        None
+        if any(sizes[loop] is None for loop, _ in index)
+        else 1 + sum(((sizes[loop] or 1) - 1) * factor for loop, factor in index)
+        for index in indexing.results
+    )

@@ -1,0 +1,158 @@
+"""Rewrites a spec of any era for the installed IREE, and accounts for each of its entries."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from tuner.errors import TunerError
+from tuner.specs import entries
+from tuner.specs.attribution import entries_seen, instrumented
+from tuner.specs.blocks import render_library
+from tuner.specs.reading.library import Library, read_library
+from tuner.specs.upgrade_entry import Port, Porter
+from tuner.specs.upgrade_writing import Draft
+from tuner.toolchain.executables import COMPILE_FAILURES, Workshop, verify_spec
+from tuner.values.target import Target
+
+
+class PortStatus(StrEnum):
+    PORTED = "ported"
+    ADJUSTED = "adjusted"
+    DROPPED = "dropped"
+
+
+@dataclass(frozen=True)
+class UpgradedEntry:
+    """`name` is the old matcher's. `new_name` is what `check` calls the entry, and None if it was dropped."""
+
+    name: str
+    status: PortStatus
+    reason: str
+    new_name: str | None
+
+
+@dataclass(frozen=True)
+class Upgrade:
+    text: str
+    entries: tuple[UpgradedEntry, ...]
+
+
+# An entry of the new spec: the port that it belongs to, and its draft unless it is kept as it was.
+_Slot = tuple[Port, Draft | None]
+
+
+def upgrade(
+    workshop: Workshop, library: Library, progress: Callable[[int], None] = lambda done: None
+) -> Upgrade:
+    # A bad flag must stop the run here, or it would be the reason for dropping every entry.
+    verify_spec(workshop.compiler, render_library())
+    ports = []
+    for port in workshop.each(Porter(workshop, library).port, library.entries):
+        ports.append(port)
+        progress(len(ports))
+    slots = _unshadowed(_ordered(ports))
+    written = _named(slots, workshop.compiler.target)
+    text = render_library(written)
+    if (
+        all(port.kept for port in ports)
+        and _parses(workshop, library)
+        and "TUNING_SPEC_BEGIN" in library.text
+    ):
+        text = library.text
+    else:
+        _prove_whole(workshop, text, slots)
+
+    names: dict[Port, str] = {}
+    for (port, _), entry in zip(slots, written, strict=True):
+        names[port] = min(names.get(port, entry.matcher), entry.matcher)
+    by_entry = {port.old: port for port in ports}
+    families = [[by_entry[entry] for entry in family] for family in library.families()]
+    return Upgrade(text, tuple(_report(family, names) for family in families))
+
+
+def _ordered(ports: Sequence[Port]) -> list[_Slot]:
+    """The old order. A folded form goes last if it could take an op from an entry that states that op."""
+    slots: list[_Slot] = []
+    for port in ports:
+        slots += [(port, None)] if port.kept else [(port, draft) for draft in port.drafts]
+    stated = [draft.form for _, draft in slots if draft and not draft.form.folded]
+    mixed = any(port.kept for port in ports)
+
+    def yields(slot: _Slot) -> bool:
+        draft = slot[1]
+        return bool(draft and draft.form.folded and (mixed or any(map(draft.form.overlaps, stated))))
+
+    return sorted(slots, key=yields)
+
+
+def _unshadowed(slots: list[_Slot]) -> list[_Slot]:
+    """Leaves out each draft that an earlier one would always beat to its ops."""
+    left: list[_Slot] = []
+    for port, draft in slots:
+        first = next(
+            (p for p, earlier in left if draft and earlier and earlier.form.covers(draft.form)), None
+        )
+        if first is None or draft is None:
+            left.append((port, draft))
+            continue
+        port.drafts.remove(draft)
+        if first is not port:
+            port.remarks.append(f"{first.old.name} takes {entries.entry_name(draft.form.pattern)} first")
+    return left
+
+
+def _named(slots: Sequence[_Slot], target: Target) -> list[entries.Entry]:
+    """An entry is named as a search would name it, so that tuning its op again replaces it."""
+    taken = {port.kept.name for port, _ in slots if port.kept}
+    names: dict[Draft, str] = {}
+    for port in dict.fromkeys(port for port, draft in slots if draft):
+        drafts = sorted(port.drafts, key=lambda draft: not draft.form.folded)
+        stem = name = entries.entry_name(drafts[0].form.pattern)
+        for number in range(2, len(slots) + 2):
+            if name not in taken:
+                break
+            name = f"{stem}_{number}"
+        taken.add(name)
+        names |= {draft: f"{name}.{n}" if n > 1 else name for n, draft in enumerate(drafts, start=1)}
+    rendered = (draft.rendered(names[draft], target) if draft else port.kept for port, draft in slots)
+    return [entry for entry in rendered if entry]
+
+
+def _parses(workshop: Workshop, library: Library) -> bool:
+    try:
+        verify_spec(workshop.compiler, library.text)
+    except COMPILE_FAILURES:
+        return False
+    return True
+
+
+def _prove_whole(workshop: Workshop, text: str, slots: Sequence[_Slot]) -> None:
+    """Each entry has compiled alone. This shows that it also takes its op among all the others."""
+    library = read_library(text)
+    verify_spec(workshop.compiler, text)
+    traced = instrumented(library)
+    drafted = [
+        (port, draft, entry) for (port, draft), entry in zip(slots, library.entries, strict=True) if draft
+    ]
+    configured = workshop.each(lambda item: workshop.configure(item[1].form.executable, traced), drafted)
+    for (port, _, entry), ir in zip(drafted, configured, strict=True):
+        seen = entries_seen(library, ir)
+        if not seen:
+            raise TunerError(f"{port.old.name} applied alone, but not in the whole spec; nothing was written")
+        if entry not in seen:
+            port.remarks.append(f"{seen[0].name} comes before it, and takes the op on which it was proven")
+
+
+def _report(family: Sequence[Port], names: dict[Port, str]) -> UpgradedEntry:
+    new_name = next((names[port] for port in family if port in names), None)
+    changes = [change for port in family for change in port.changes] if new_name else []
+    remarks = [remark for port in family for remark in port.remarks]
+    drafts = [draft for port in family for draft in port.drafts]
+    remarks += [f"it now applies where {draft.conditions()}" for draft in drafts[:1] if draft.conditions()]
+    remarks += [
+        f"IREE now folds its op to {entries.entry_name(draft.form.pattern)}"
+        for draft in drafts
+        if draft.form.folded
+    ][:1]
+    status = PortStatus.DROPPED if not new_name else PortStatus.ADJUSTED if changes else PortStatus.PORTED
+    return UpgradedEntry(family[0].old.name, status, "; ".join(dict.fromkeys(changes + remarks)), new_name)

@@ -1,0 +1,158 @@
+"""Ports one entry: recovers its op and knobs, renders it anew, and compiles it on a payload."""
+
+from dataclasses import dataclass, field
+from itertools import islice
+
+from tuner.errors import EmptySpaceError, InputError
+from tuner.spaces.legal import SCRIPT, violation
+from tuner.specs import entries
+from tuner.specs.attribution import entries_seen, instrumented
+from tuner.specs.blocks import own_body, render_library
+from tuner.specs.notes import read_knobs, read_note
+from tuner.specs.reading.evaluate import Reading, read_entry
+from tuner.specs.reading.library import Entry, Library, read_library
+from tuner.specs.reading.matched import Matched, matched_ops
+from tuner.specs.reading.old_scripts import read_attention_script
+from tuner.specs.reading.settings import Settings, read_settings
+from tuner.specs.upgrade_forms import HEAD_SIZES, Form, forms_of, stand_ins
+from tuner.specs.upgrade_knobs import OldKnobs, candidates, changes, lowering_for, old_knobs
+from tuner.specs.upgrade_writing import Draft, draft
+from tuner.toolchain.executables import COMPILE_FAILURES, Workshop, verify_spec
+from tuner.toolchain.installation import SUPPORTED_RELEASE, release_of
+from tuner.values.lowering import Lowering, Tiling
+from tuner.values.problem import Problem
+
+_ATTEMPTS = 5
+_REASONS_TO_DROP = (InputError, EmptySpaceError, *COMPILE_FAILURES)
+
+
+@dataclass(eq=False)
+class Port:
+    """An entry is `kept` as it is if we wrote it for this release. Or else each of its forms has a draft.
+
+    `changes` make it adjusted, and `remarks` do not. With nothing kept or drafted, they say why.
+    """
+
+    old: Entry
+    kept: entries.Entry | None = None
+    drafts: list[Draft] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+
+class Porter:
+    def __init__(self, workshop: Workshop, library: Library) -> None:
+        self._workshop = workshop
+        self._library = library
+        self._target = workshop.compiler.target
+
+    def port(self, entry: Entry) -> Port:
+        port = Port(entry)
+        try:
+            if not self._keep(port):
+                self._port(port)
+        except _REASONS_TO_DROP as error:
+            port.remarks.append(str(error))
+        return port
+
+    def _keep(self, port: Port) -> bool:
+        """Keeps an entry of ours unless it has stopped compiling."""
+        name = port.old.name.removeprefix("match_")
+        note = read_note(self._library.comment_of(port.old))
+        if not note or note.arch != self._target.arch or release_of(note.iree) != SUPPORTED_RELEASE:
+            return False
+        try:
+            kept = entries.Entry(name, own_body(self._library.text, name) or "")
+            verify_spec(self._workshop.compiler, render_library([kept]))
+        except _REASONS_TO_DROP:
+            return False
+        try:
+            matched = matched_ops(read_entry(self._library, port.old).pattern)[0]
+            forms = forms_of(self._workshop, matched, stand_ins(matched, HEAD_SIZES[-1]))
+            proven = bool(forms) and self._proves(kept, forms[0])
+        except InputError:
+            proven = False
+        except COMPILE_FAILURES:
+            return False
+        port.kept = kept
+        port.remarks.append(
+            "already current" if proven else "kept unproven: its op needs its model around it"
+        )
+        return True
+
+    def _port(self, port: Port) -> None:
+        entry = port.old
+        if not entry.listed:
+            raise InputError("it is a script that runs on every dispatch, with no matcher to port")
+        if not (entry.matcher and entry.action):
+            raise InputError(f"its {'action' if entry.matcher else 'matcher'} is not defined")
+        reading = read_entry(self._library, entry)
+        for matched in matched_ops(reading.pattern):
+            try:
+                self._port_layout(port, reading, matched)
+            except _REASONS_TO_DROP as error:
+                port.remarks.append(str(error))
+
+    def _port_layout(self, port: Port, reading: Reading, matched: Matched) -> None:
+        target, knobs = self._target, read_knobs(self._library.comment_of(port.old))
+        script = knobs if knobs and knobs.get("pipeline") == SCRIPT else None
+        settings = Settings(Lowering("", Tiling())) if script else self._settings(port.old, reading, matched)
+
+        def recovered(problem: Problem) -> OldKnobs:
+            return OldKnobs(script, settings.lowering, ()) if script else old_knobs(settings, problem, target)
+
+        def broken_rule(chosen: dict[int, int]) -> str | None:
+            problem = matched.problem(chosen)
+            return violation(problem, target, recovered(problem).config)
+
+        # The entry is proven for the larger head, unless that is what makes its config illegal.
+        large, small = (stand_ins(matched, head_size) for head_size in HEAD_SIZES)
+        chosen = large if broken_rule(large) == broken_rule(small) else small
+        stated = matched.problem(chosen)
+        forms = forms_of(self._workshop, matched, chosen)
+        old = recovered(next((form.problem for form in forms if not form.folded), stated))
+        port.changes += [f"{key} is left out" for key in settings.unread]
+        for form in forms:
+            try:
+                self._port_form(port, old, form)
+            except _REASONS_TO_DROP as error:
+                port.remarks.append(str(error))
+
+    def _settings(self, entry: Entry, reading: Reading, matched: Matched) -> Settings:
+        if reading.transforms:
+            raise InputError(f"its action runs {reading.transforms[0].name}, which cannot be carried over")
+        settings = read_settings(reading.annotations)
+        if settings is None:
+            raise InputError("its action sets no config")
+        if not settings.script:
+            return settings
+        script = entry.module.sequences.get(settings.script)
+        if script is None or matched.kind != "attention":
+            raise InputError(
+                f"its script @{settings.script} is {'not for attention' if script else 'not defined'}"
+            )
+        return read_attention_script(self._library, script, settings, matched.roles.index("m"))
+
+    def _port_form(self, port: Port, old: OldKnobs, form: Form) -> None:
+        problem, target = form.problem, self._target
+        cause = violation(problem, target, old.config)
+        for config in islice(candidates(problem, target, old.config), _ATTEMPTS):
+            lowering = None if config["pipeline"] == SCRIPT else lowering_for(old, problem, target, config)
+            drafted = draft(port.old.name, form, config, lowering)
+            try:
+                if not self._proves(drafted.rendered("draft", target), form):
+                    raise InputError("IREE configures its op before a spec runs, under these flags")
+            except COMPILE_FAILURES as error:
+                cause = cause or str(error)
+                continue
+            port.drafts.append(drafted)
+            if changed := changes(old, problem, config, lowering):
+                port.changes.append(", ".join(changed) + (f" ({cause})" if cause else ""))
+            return
+        raise InputError(f"neither it nor the nearest legal configs compile: {cause}")
+
+    def _proves(self, entry: entries.Entry, form: Form) -> bool:
+        """Whether the entry takes the form's op. Raises if the kernel then fails to compile."""
+        library = read_library(render_library([entry]))
+        built = self._workshop.build(form.executable, instrumented(library))
+        return bool(entries_seen(library, built.configured))

@@ -1,0 +1,154 @@
+"""Builds the payloads that prove an entry, and learns from them how IREE presents its op today."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from math import lcm
+
+from tuner.errors import InputError
+from tuner.specs.reading.matched import Matched
+from tuner.specs.reading.pattern import Limit
+from tuner.toolchain.executables import Executable, Workshop
+from tuner.values.problem import Operand, Problem
+from tuner.workloads.payloads import payload_for
+
+HEAD_SIZES = (128, 64)
+
+# Sizes for loops that a matcher leaves open. Every usual tile divides the first.
+_TILED_SIZE = 7680
+_STAND_INS = {"batch": 2, "filter": 3, "image": 480}
+
+
+@dataclass(frozen=True)
+class Form:
+    """One way in which a spec sees an op. `problem` has the sizes of the payload, `executable`.
+
+    The matcher takes any size within its limit for each of the `open` loops. A `folded` form is not the
+    op as the old matcher states it, but what IREE now makes of that op by merging or dropping loops.
+    """
+
+    problem: Problem
+    open: Mapping[int, Limit]
+    executable: Executable
+    folded: bool
+
+    @property
+    def sizes(self) -> list[int | None]:
+        loops = enumerate(self.problem.loops)
+        return [None if index in self.open or loop.dynamic else loop.size for index, loop in loops]
+
+    @property
+    def pattern(self) -> Problem:
+        """The problem with every open loop dynamic, which is how a matcher is told to take any size."""
+        problem, loose = self.problem, {f"d{index}" for index in self.open}
+
+        def opened(operand: Operand) -> Operand:
+            axes = zip(operand.shape, operand.indices, strict=True)
+            return replace(
+                operand, shape=tuple(None if loose & {*index.split()} else size for size, index in axes)
+            )
+
+        sizes = zip(problem.loops, self.sizes, strict=True)
+        loops = tuple(replace(loop, dynamic=size is None) for loop, size in sizes)
+        return replace(problem, loops=loops, inputs=tuple(map(opened, problem.inputs)))
+
+    def overlaps(self, other: "Form") -> bool:
+        """Whether some op could match both, limits aside."""
+        return _layout(self.problem) == _layout(other.problem) and all(
+            None in (ours, theirs) or ours == theirs
+            for ours, theirs in zip(self.sizes, other.sizes, strict=True)
+        )
+
+    def covers(self, other: "Form") -> bool:
+        """Whether it matches every op that `other` does."""
+        if not self.overlaps(other):
+            return False
+        for loop, (ours, theirs) in enumerate(zip(self.sizes, other.sizes, strict=True)):
+            limit, narrower = self.open.get(loop, Limit()), other.open.get(loop, Limit())
+            if not (limit.allows(theirs) if theirs else ours is None and limit & narrower == narrower):
+                return False
+        return True
+
+
+def stand_ins(matched: Matched, head_size: int) -> dict[int, int]:
+    """A size for each open loop that a config tiles or a matcher limits. The others can stay dynamic."""
+    attention = matched.kind == "attention"
+    roles = [loop.role for loop in matched.problem().gemm_loops]
+    fixed_heads = [
+        size for role, size in zip(roles, matched.sizes, strict=True) if role in ("k1", "n") and size
+    ]
+    chosen = {}
+    for loop, (role, size, limit) in enumerate(zip(roles, matched.sizes, matched.limits, strict=True)):
+        outer = role == "batch" or (role != "k" and role in roles[loop + 1 :])
+        if size is None and (attention or not outer or limit != Limit()):
+            wanted = 2 if outer else _STAND_INS.get(matched.roles[loop], _TILED_SIZE)
+            if attention and role in ("k1", "n"):
+                wanted = limit.most or max(fixed_heads, default=head_size)
+            chosen[loop] = _allowed(wanted, limit)
+    return chosen
+
+
+def forms_of(workshop: Workshop, matched: Matched, chosen: Mapping[int, int]) -> list[Form]:
+    """The op as stated, if a dispatch can still hold it so, and what IREE folds it to, if that differs."""
+    stated = matched.problem(chosen)
+    payload = payload_for(stated)
+    limits = {loop: matched.limits[loop] for loop in chosen}
+    try:
+        executables = workshop.split(payload)
+    except InputError as error:
+        raise InputError(f"IREE cannot compile its op: {str(error).partition(': ')[2]}") from None
+    natural = _only_op(executables, stated)
+    if _same_loops(natural[0], stated):
+        return [Form(natural[0], limits, natural[1], folded=False)]
+    forms = []
+    # A model's other ops may keep IREE from folding this one.
+    if not any(loop.dynamic for loop in stated.loops):
+        try:
+            problem, executable = _only_op(workshop.split(payload, unfolded=True), stated)
+        except InputError:
+            problem = natural[0]
+        if _same_loops(problem, stated):
+            forms.append(Form(problem, limits, executable, folded=False))
+    if (moved := _moved_limits(stated, limits, natural[0])) is not None:
+        forms.append(Form(natural[0], moved, natural[1], folded=True))
+    return forms
+
+
+def _only_op(executables: list[Executable], stated: Problem) -> tuple[Problem, Executable]:
+    found = [(executable.problem, executable) for executable in executables if executable.problem]
+    if len(found) != 1:
+        raise InputError(f"IREE no longer compiles its op as one {stated.kind}")
+    return found[0]
+
+
+def _moved_limits(stated: Problem, limits: Mapping[int, Limit], folded: Problem) -> dict[int, Limit] | None:
+    """The open loops of the folded op. None if one of them was merged into a loop that a config tiles."""
+    moved: dict[int, Limit] = {}
+    for role in {stated.loops[loop].role for loop in limits}:
+        before, after = ([i for i, loop in enumerate(p.loops) if loop.role == role] for p in (stated, folded))
+        if len(before) == len(after):
+            moved |= {new: limits[old] for old, new in zip(before, after, strict=True) if old in limits}
+        elif role == "batch":
+            moved |= dict.fromkeys(after, Limit())
+        else:
+            return None
+    return dict(sorted(moved.items()))
+
+
+def _allowed(wanted: int, limit: Limit) -> int:
+    step = lcm(wanted, limit.multiple)
+    size = -(-limit.least // step) * step
+    if limit.most and size > limit.most:
+        size = limit.most // limit.multiple * limit.multiple
+    if not limit.allows(size):
+        raise InputError(f"no size is {limit}, as its matcher asks")
+    return size
+
+
+def _layout(problem: Problem) -> object:
+    inputs = [(operand.dtype, operand.indices) for operand in problem.inputs]
+    return inputs, problem.output.indices, len(problem.loops), problem.mask and problem.mask.indices
+
+
+def _same_loops(first: Problem, second: Problem) -> bool:
+    sizes = [[None if loop.dynamic else loop.size for loop in problem.loops] for problem in (first, second)]
+    return _layout(first) == _layout(second) and sizes[0] == sizes[1]

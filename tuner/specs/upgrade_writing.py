@@ -1,0 +1,88 @@
+"""Renders a ported entry, with the conditions that keep an open matcher to sizes that suit its config."""
+
+import re
+from dataclasses import dataclass, replace
+
+from tuner.resources import render
+from tuner.specs.entries import Entry, render_entry, render_matcher
+from tuner.specs.notes import Note, note_lines
+from tuner.specs.reading.pattern import Limit
+from tuner.specs.upgrade_forms import Form
+from tuner.toolchain.installation import iree_version
+from tuner.values.config import Config
+from tuner.values.dispatch import APPLIED_MARKER
+from tuner.values.lowering import Lowering
+from tuner.values.naming import layout_text, loop_names
+from tuner.values.target import Target, intrinsic_named
+
+_YIELD = re.compile(r"^ *transform\.yield %op\b", re.MULTILINE)
+_TILE_KNOBS = {"m": "tile_m", "n": "tile_n", "k": "tile_k", "k2": "tile_k"}
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    """An entry that is yet to be named. A script has no `lowering`."""
+
+    origin: str
+    form: Form
+    config: Config
+    lowering: Lowering | None
+
+    def rendered(self, name: str, target: Target) -> Entry:
+        note = Note(target.name, target.arch, iree_version(), "ported")
+        if self.lowering is None:
+            return render_entry(self.form.problem, target, self.config, note, name)
+        pattern = self.form.pattern
+        guards = render("specs/guards.mlir.j2", guards=self._guards())
+        matcher = _YIELD.sub(lambda line: guards + line[0], render_matcher(name, pattern), count=1)
+        dialect = "iree_gpu" if target.is_gpu else "iree_cpu"
+        action = render(
+            "specs/apply.mlir.j2", name=name, lowering=self.lowering, dialect=dialect, marker=APPLIED_MARKER
+        )
+        origin = "".join(letter if letter.isprintable() else "?" for letter in self.origin)
+        comments = [layout_text(pattern), *note_lines(note, self.config), f"Its name there was {origin}."]
+        sequences = f"{matcher}\n{action}".strip()
+        return Entry(name, render("specs/entry.mlir.j2", name=name, comments=comments, sequences=sequences))
+
+    def conditions(self) -> str:
+        """The limits on its open loops, in words."""
+        names = loop_names(self.form.problem)
+        return ", ".join(
+            f"{names[loop]} is {limit}" for loop, limit in self.form.open.items() if limit != Limit()
+        )
+
+    def _guards(self) -> dict[int, dict[int, Limit]]:
+        problem = self.form.problem
+        operands = problem.inputs if problem.kind == "attention" else (*problem.inputs, problem.output)
+        guards: dict[int, dict[int, Limit]] = {}
+        for loop, limit in self.form.open.items():
+            if limit != Limit():
+                operand = next(n for n, operand in enumerate(operands) if f"d{loop}" in operand.indices)
+                guards.setdefault(operand, {})[operands[operand].indices.index(f"d{loop}")] = limit
+        return guards
+
+
+def draft(origin: str, form: Form, config: Config, lowering: Lowering | None) -> Draft:
+    """Narrows the open loops to whole tiles, and attention's head to no more than the size that is proven."""
+    problem, limits = form.problem, dict(form.open)
+    roles = [loop.role for loop in problem.gemm_loops]
+    intrinsic = intrinsic_named(config.text("intrinsic"))
+    for loop in form.open:
+        role, size = roles[loop], problem.loops[loop].size
+        tile = 1 if role in roles[loop + 1 :] else config.number(_TILE_KNOBS.get(role, ""), 1)
+        if problem.kind == "attention" and intrinsic and lowering and role in ("k1", "n"):
+            limits[loop] &= Limit(most=size)
+            if role == "k1":
+                tile = intrinsic.k
+            elif tile == size:
+                tile, lowering = intrinsic.n * config.number("subgroups_n"), _untiled(lowering, loop)
+        limits[loop] &= Limit(multiple=1 if size % tile else tile)
+    return Draft(origin, replace(form, open=limits), config, lowering)
+
+
+def _untiled(lowering: Lowering, loop: int) -> Lowering:
+    levels = dict(lowering.tiling.levels)
+    levels["workgroup"] = tuple(
+        0 if index == loop else size for index, size in enumerate(levels["workgroup"])
+    )
+    return replace(lowering, tiling=replace(lowering.tiling, levels=levels))
