@@ -4,15 +4,16 @@ python benchmarks/model_fit.py TABLE.csv...
 """
 
 import argparse
+import contextlib
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 from scipy.optimize import least_squares
 from scipy.stats import spearmanr
 
-from tuner.cost.gpu import Constants, gpu_time
+from tuner.cost.gpu import CONSTANTS, Constants, gpu_time
 from tuner.cost.knobs import Knobs
 from tuner.cost.prior import demand_of
 from tuner.search.tables import Table, read_table
@@ -62,6 +63,18 @@ def fit(tables: Sequence[Table]) -> Constants:
 
     solution = least_squares(residuals, np.zeros(len(start)), loss="soft_l1", f_scale=0.1, ftol=1e-5)
     return Constants(*(float(f"{value:.3g}") for value in start * np.exp(solution.x)))
+
+
+@contextlib.contextmanager
+def constants_fitted_without(table: Table, tables: Sequence[Table]) -> Iterator[None]:
+    """Within the block, the model knows only the other tables. With no others, it stays as shipped."""
+    backend, others = table.target.backend, [other for other in tables if other is not table]
+    shipped = CONSTANTS[backend]
+    CONSTANTS[backend] = fit(others) if others else shipped
+    try:
+        yield
+    finally:
+        CONSTANTS[backend] = shipped
 
 
 def main() -> None:

@@ -9,10 +9,12 @@ from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
+# These three were counted in compiled kernels.
 # Vector instructions per score. On CUDA, IREE expands exp2 into a polynomial.
-_SOFTMAX_INSTRUCTIONS = {"hip": 8, "cuda": 18}
+_SOFTMAX_INSTRUCTIONS = {"hip": 5, "cuda": 24}
 # Lane instructions per query and step, for the running maximum and sum.
-_ROW_INSTRUCTIONS = 64
+_ROW_INSTRUCTIONS = 32
+_BYTES_HELD_PER_SCORE = 10
 
 
 def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
@@ -29,7 +31,7 @@ def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
     products = scores * (head + wave_n)
     qk, pv = tiles.intrinsic_shapes(knobs, "intrinsic"), tiles.intrinsic_shapes(knobs, "intrinsic_pv")
     issues = scores * (head / qk.prod(axis=0) + wave_n / pv.prod(axis=0))
-    softmax = scores * _SOFTMAX_INSTRUCTIONS[target.backend] + wave_m * (wave_n + _ROW_INSTRUCTIONS)
+    softmax = scores * _SOFTMAX_INSTRUCTIONS[target.backend] + wave_m * (wave_n / 2 + _ROW_INSTRUCTIONS)
 
     staged = tile_k * (head + tile_n) * width
     query_rows = knobs.equals("promote", "qkv") * tile_m
@@ -42,7 +44,7 @@ def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
     reads = tile_k * head / (qk[1] * qk[2] / lanes) + value_reads
     mask_bytes = tile_m * tile_k * byte_size(problem.mask.dtype) if problem.mask else 0
     in_transit = tiles.tiles_in_transit(knobs) * staged / waves
-    held = wave_m * (4 * wave_n + head * width) + 6 * scores + in_transit
+    held = wave_m * (4 * wave_n + head * width) + _BYTES_HELD_PER_SCORE * scores + in_transit
     return Demand(
         workgroups=problem.size("batch") * np.ceil(m / tile_m) * np.ceil(n / tile_n),
         waves=waves,
@@ -55,7 +57,7 @@ def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
         load_bytes=load_bytes,
         end_bytes=tile_m * tile_n * byte_size(problem.output.dtype) + (tile_m + query_rows) * row_bytes,
         shared_bytes=shared_bytes,
-        registers=2 * tiles.ADDRESS_REGISTERS + held / 4 / lanes,
+        registers=tiles.ADDRESS_REGISTERS + held / 4 / lanes,
         spills=np.zeros(len(knobs)),
         prefetched=tiles.prefetched(knobs),
         waves_per_eu=tiles.waves_per_eu(target, knobs),

@@ -8,7 +8,7 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Breakdown:
-    """`factors` are the positive quantities behind each time, from which a search learns the model's errors."""
+    """`factors` are the positive quantities behind each time, from which a search learns its error."""
 
     time_us: np.ndarray
     factors: Mapping[str, np.ndarray]

@@ -19,6 +19,8 @@ from tuner.values.target import Target
 # The share of a kernel's registers that usually holds its result.
 _ACCUMULATOR_SHARE = {"attention": 0.2, "contraction": 0.5, "convolution": 0.5}
 _USUAL_REGISTERS = 128
+# Up to this many rows, a kernel with no matrix instruction is taken to use the reduction pipeline.
+_FEW_ROWS = 8
 # However narrow an access is, it keeps shared memory as busy as this many bytes a lane would.
 _LEAST_SHARED_ACCESS = 4
 
@@ -27,15 +29,8 @@ def estimate_us(problem: Problem, target: Target, config: Config | None, kernel:
     """`config` may be partial or None, as for the compiler's default. The kernel then stands in for it."""
     if not target.is_gpu:
         return float(prior_us(problem, target, [config or Config()])[0])
-    knobs = dict(config or {})
-    reduces = knobs.get("pipeline") == "Reduction"
-    if not reduces:
-        knobs = _guessed_knobs(problem, target, kernel) | knobs
-    if kernel.matrix_ops == 0 and not reduces:
-        knobs = {name: value for name, value in knobs.items() if name != "intrinsic"} | {
-            "pipeline": "Threads"
-        }
-    demand = _corrected(demand_of(problem, target, Knobs([Config(knobs)])), target, kernel)
+    knobs = Knobs([_completed(problem, target, config or Config(), kernel)])
+    demand = _corrected(demand_of(problem, target, knobs), target, kernel)
     return float(gpu_time(problem, target, demand).time_us[0])
 
 
@@ -64,10 +59,22 @@ def _corrected(demand: Demand, target: Target, kernel: KernelStats) -> Demand:
     return demand
 
 
-def _guessed_knobs(problem: Problem, target: Target, kernel: KernelStats) -> dict[str, Knob]:
+def _completed(problem: Problem, target: Target, config: Config, kernel: KernelStats) -> Config:
+    waves = max((kernel.threads or 4 * target.subgroup_size) // target.subgroup_size, 1)
+    scalar = kernel.matrix_ops == 0
+    skinny = min(problem.size("m"), problem.size("n")) <= _FEW_ROWS
+    if config.get("pipeline", "Reduction" if scalar and skinny else "") == "Reduction":
+        return Config({"pipeline": "Reduction", "subgroups_k": waves, **config})
+    knobs = _guessed_tiles(problem, target, kernel, waves) | config.to_dict()
+    if scalar:
+        knobs.pop("intrinsic", None)
+        knobs["pipeline"] = "Threads"
+    return Config(knobs)
+
+
+def _guessed_tiles(problem: Problem, target: Target, kernel: KernelStats, waves: int) -> dict[str, Knob]:
     """The tiles that would explain the kernel's registers, loads and shared memory."""
-    threads = kernel.threads or 4 * target.subgroup_size
-    waves = max(threads // target.subgroup_size, 1)
+    threads = waves * target.subgroup_size
     attention = problem.kind == "attention"
     m, n = problem.size("m"), problem.size("n")
     area = threads * (kernel.registers or _USUAL_REGISTERS) * _ACCUMULATOR_SHARE[problem.kind]

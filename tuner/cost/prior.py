@@ -1,6 +1,7 @@
 """A config's time from its knobs and the target's data sheet, before anything is compiled."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,6 +15,10 @@ from tuner.values.config import Config
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
+# The compiler often takes more registers than a config needs, so one with none to spare is a gamble.
+_OVERRUN = 1.15
+_OVERRUN_CHANCE = 0.25
+
 
 def prior_us(problem: Problem, target: Target, configs: Sequence[Config]) -> np.ndarray:
     """Good for ordering configs. A knob that is absent takes a typical value."""
@@ -23,7 +28,10 @@ def prior_us(problem: Problem, target: Target, configs: Sequence[Config]) -> np.
 def breakdown(problem: Problem, target: Target, knobs: Knobs) -> Breakdown:
     if not target.is_gpu:
         return cpu_time(problem, target, knobs)
-    return gpu_time(problem, target, demand_of(problem, target, knobs))
+    demand = demand_of(problem, target, knobs)
+    planned = gpu_time(problem, target, demand)
+    crowded = gpu_time(problem, target, replace(demand, registers=demand.registers * _OVERRUN))
+    return replace(planned, time_us=planned.time_us + _OVERRUN_CHANCE * (crowded.time_us - planned.time_us))
 
 
 def demand_of(problem: Problem, target: Target, knobs: Knobs) -> Demand:

@@ -29,7 +29,8 @@ def without_matrix_unit(problem: Problem, target: Target, knobs: Knobs) -> np.nd
 def intrinsic_shapes(knobs: Knobs, name: str) -> np.ndarray:
     """The M, N and K of each config's intrinsic, as three rows."""
     named = [*(intrinsic_named(str(level)) for level in knobs.levels(name)), None]
-    return np.array([(i.m, i.n, i.k) if i else (16, 16, 16) for i in named])[knobs.codes(name)].T
+    shapes = np.array([(i.m, i.n, i.k) if i else (16, 16, 16) for i in named])
+    return shapes.take(knobs.codes(name), axis=0).T
 
 
 def prefetched(knobs: Knobs) -> np.ndarray:
@@ -38,7 +39,7 @@ def prefetched(knobs: Knobs) -> np.ndarray:
 
 def tiles_in_transit(knobs: Knobs) -> np.ndarray:
     """How many are on their way through registers at once."""
-    return np.maximum(knobs.number("prefetch", 2) - 1, 1)
+    return np.asarray(np.maximum(knobs.number("prefetch", 2) - 1, 1))
 
 
 def waves_per_eu(target: Target, knobs: Knobs) -> np.ndarray:

@@ -52,7 +52,8 @@ def replay(
     study = Study(None, {}, table.problem, table.target, list(rows), sampler, seed)
     results: dict[int, Measurement] = {}
     flying: deque[tuple[int, int, Future[Measurement]]] = deque()
-    with ThreadPoolExecutor(in_flight) as pool:
+    pool = ThreadPoolExecutor(in_flight)
+    try:
         while True:
             while len(flying) < min(in_flight, trials - len(results)) and (asked := study.ask()):
                 number, config = asked
@@ -62,6 +63,8 @@ def replay(
             number, row, result = flying.popleft()
             results[row] = result.result()
             study.tell(number, results[row])
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _rows_by_config(table: Table) -> dict[Config, int]:

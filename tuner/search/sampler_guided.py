@@ -40,7 +40,7 @@ class Guided:
 
     def pick(self, free: np.ndarray, pending: Sequence[int]) -> int:
         if not (self._finished or pending):
-            return int(self._surrogate.prior.argmin())
+            return int(np.where(free, self._surrogate.prior, np.inf).argmin())
         fastest = heapq.nsmallest(_FASTEST, self._times, key=self._times.__getitem__)
         latest = self._finished[-_LATEST if len(self._times) > _FASTEST else -_LATEST - _FASTEST :]
         times = {row: self._times[row] for row in (*fastest, *latest) if row in self._times}
@@ -67,7 +67,7 @@ class Guided:
             self._twins.learn(row, digest)
 
     def _shortlist(self, free: np.ndarray, fastest: Sequence[int]) -> np.ndarray:
-        """Those that scored best before, those near a fast config, and a draw that favours the prior's best."""
+        """The best scorers so far, those near a fast config, and a draw that favours the prior's best."""
         rows = self._by_prior[free[self._by_prior]]
         if len(rows) <= _LEADERS + _NEIGHBOURS + _DRAWN:
             return np.asarray(rows)

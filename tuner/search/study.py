@@ -148,11 +148,11 @@ class Study:
 
 
 def _measurement(fields: Mapping[str, Any]) -> Measurement:
-    kernel = fields["kernel"]
+    kernel, time_us = fields["kernel"], fields["time_us"]
     return Measurement(
         Status(fields["status"]),
         Source(fields["source"]),
-        fields["time_us"],
+        None if time_us is None else float(time_us),
         fields["error"],
         kernel and KernelStats(**{name: kernel[name] for name in kernel.keys() & _KERNEL_FIELDS}),
         fields["device"],

@@ -16,11 +16,11 @@ _TREND_VARIANCE = 0.3
 _OFFSET_VARIANCE = 10.0
 _SLOPE_VARIANCE = 4.0
 _NOISE_VARIANCE = 0.03
-# Until there are results, the prior's error is taken to be this much of a log time, on this many trials' word.
-_USUAL_ERROR = 0.15
+# The prior's error in log time is taken to be this much at first, with the weight of this many trials.
+_USUAL_ERROR = 0.25
 _USUAL_WEIGHT = 4
 # Slow configs are squeezed together: whether one is 3 or 30 times the best says little about the best.
-_SQUEEZE = 0.5
+_SQUEEZE = 1.0
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Surrogate:
     @staticmethod
     def _shared(products: np.ndarray, priors: np.ndarray) -> np.ndarray:
         """What holds across the whole space: an offset, a trend for each knob, and trust in the prior."""
-        return _OFFSET_VARIANCE + _TREND_VARIANCE * products + _SLOPE_VARIANCE * priors
+        return np.asarray(_OFFSET_VARIANCE + _TREND_VARIANCE * products + _SLOPE_VARIANCE * priors)
 
 
 def _squeezed(log_times: np.ndarray) -> np.ndarray:

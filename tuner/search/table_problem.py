@@ -54,7 +54,7 @@ def problem_from(cells: Mapping[str, str], f8: str) -> Problem:
     if op == "attention" and len(sizes) == 4:
         return _attention(sizes, cells, dtype, transposed)
     raise ValueError(
-        f"cannot read {op!r} of shape {cells['shape']!r}; matmul and conv take MxNxK or BxMxNxK, attention BxHxSxD"
+        f"cannot read {op!r} of shape {cells['shape']!r}; matmul and conv take MxNxK, attention BxHxSxD"
     )
 
 

@@ -13,6 +13,8 @@ from tuner.values.kernel import KernelStats
 from tuner.values.target import Backend
 
 _CODE_SECTIONS = (b".text", b".rodata")
+# A CPU kernel keeps the path of its source among its constants.
+_SOURCE_PATH = re.compile(rb"(?<=\0)[^\0]+\.mlir(?=\0)")
 
 # The first pattern that matches an opcode's start decides its kind.
 _AMD_KINDS = re.compile(
@@ -125,7 +127,7 @@ def _elf_digest(binary: bytes) -> str:
         for name, at, size in sections
         if binary.startswith(_CODE_SECTIONS, names + name)
     )
-    return _digest(b"".join(code))
+    return _digest(_SOURCE_PATH.sub(b"", b"".join(code)))
 
 
 def _digest(code: bytes) -> str:

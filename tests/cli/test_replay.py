@@ -1,0 +1,62 @@
+import json
+
+import pytest
+
+from tuner.cli.main import main
+
+TABLE = """\
+shape,dtype,pipeline,tile_m,tile_n,tile_k,subgroups_m,subgroups_n,intrinsic,status,time_us
+4096x4096x1024,f16,TileAndFuse,16,16,16,1,1,MFMA_F32_16x16x16_F16,ok,20
+
+4096x4096x1024,f16,TileAndFuse,64,64,64,2,2,MFMA_F32_16x16x16_F16,failed,
+4096x4096x1024,f16,VectorDistribute,128,64,64,2,2,MFMA_F32_16x16x16_F16,ok,30
+"""
+
+
+@pytest.fixture
+def table(tmp_path, monkeypatch):
+    monkeypatch.setenv("TUNER_CACHE_DIR", str(tmp_path / "cache"))
+    (tmp_path / "table.csv").write_text(TABLE)
+    return tmp_path / "table.csv"
+
+
+def test_json_lists_the_rows_in_the_order_tried(table, capsys):
+    assert main(["replay", str(table), "--json", "--trials", "2"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert (printed["rows"], printed["best_us"], printed["table_best_us"]) == ([2, 1], 30, 20)
+
+
+def test_the_text_compares_with_the_tables_best(table, capsys):
+    assert main(["replay", str(table), "--trials", "1"]) == 0
+    assert "30 µs, 1.500 times its best of 20 µs (measured)" in capsys.readouterr().out
+
+
+def test_an_estimate_chooses_one_row(table, capsys):
+    assert main(["replay", str(table), "--estimate", "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert (printed["rows"], printed["best_us"], printed["table_best_us"]) == ([2], 30, 20)
+    assert printed["estimated_us"] not in (20, 30, None)
+
+
+def test_a_replay_that_finds_nothing_fails(table, capsys):
+    table.write_text(TABLE.replace("ok,30", "failed,"))
+    assert main(["replay", str(table), "--json", "--trials", "2"]) == 1
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["best_us"] is None
+    assert "all 2 rows that were tried failed" in printed.err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--trials", "0"], "--trials must be at least 1"),
+        (["--jobs", "0"], "--jobs must be from 1"),
+        (["--sampler", "grid"], "unknown sampler"),
+        (["--target", "mi9"], "unknown target"),
+        (["--", "--iree-opt-level=O3"], "compiles nothing"),
+    ],
+)
+def test_bad_options_get_one_line(table, capsys, arguments, message):
+    assert main(["replay", str(table), *arguments]) == 2
+    printed = capsys.readouterr()
+    assert (printed.out, printed.err.count("\n"), message in printed.err) == ("", 1, True)
