@@ -14,6 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from playwright.sync_api import Browser
 from report_screenshot import chromium
 
 from tuner.report.records import write_run
@@ -70,6 +71,29 @@ def write_synthetic_run(folder: Path, seed: int, count: int) -> None:
     write_run(SearchResult(*paths, (), "none", "synthetic", "3.14.0", "2026-01-01T00:00:00Z", (result,)))
 
 
+def opening(browser: Browser, page_file: Path) -> str:
+    """The main thread's CPU time depends less on what else the host is doing than the wall clock does."""
+    page = browser.new_page(viewport={"width": 1440, "height": 1200})
+    session = page.context.new_cdp_session(page)
+    session.send("Performance.enable")
+    start = time.perf_counter()
+    page.goto(page_file.resolve().as_uri())
+    page.locator("#search-1 [data-chart=knobs] .main-svg").first.wait_for()
+    wall = time.perf_counter() - start
+    metrics = {
+        metric["name"]: metric["value"] for metric in session.send("Performance.getMetrics")["metrics"]
+    }
+    page.close()
+    size = page_file.stat().st_size / 1e6
+    return f"{size:.1f} MB, first charts drawn after {wall:.1f} s ({metrics['ThreadTime']:.1f} CPU s)"
+
+
+def report(*arguments: str | Path) -> None:
+    subprocess.run(
+        [sys.executable, "-m", "tuner", "report", *arguments], check=True, stdout=subprocess.DEVNULL
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--runs", type=int, default=200)
@@ -80,19 +104,15 @@ def main() -> None:
         folder = options.keep or Path(scratch)
         for seed in range(options.runs):
             write_synthetic_run(folder / f"run-{seed:03}", seed, options.trials)
-        subprocess.run([sys.executable, "-m", "tuner", "report", folder], check=True)
-        usage, page_file = resource.getrusage(resource.RUSAGE_CHILDREN), (folder / "index.html").resolve()
+        report(folder)
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         print(
             f"report: {usage.ru_utime + usage.ru_stime:.1f} CPU s, {usage.ru_maxrss / 1024:.0f} MiB at peak"
         )
-        print(f"page: {page_file.stat().st_size / 1e6:.1f} MB")
+        report(folder / "run-000")
         with chromium() as browser:
-            page = browser.new_page(viewport={"width": 1440, "height": 1200})
-            start = time.perf_counter()
-            page.goto(page_file.as_uri())
-            print(f"loaded: {time.perf_counter() - start:.1f} s")
-            page.locator("#search-1 [data-chart=knobs] .main-svg").first.wait_for()
-            print(f"first charts drawn: {time.perf_counter() - start:.1f} s")
+            print(f"page of 1 run: {opening(browser, folder / 'run-000/index.html')}")
+            print(f"page of {options.runs} runs: {opening(browser, folder / 'index.html')}")
 
 
 if __name__ == "__main__":

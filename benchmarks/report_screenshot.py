@@ -23,7 +23,7 @@ from tuner.report.page import render_page
 from tuner.values.measurement import Source
 
 ROOT = Path(__file__).parents[1]
-WIDTH = 1280
+WIDTH = 1440
 # As in a low window: each table scrolls after its sixth row.
 STYLE = ".scroll {{ max-height: 226px }} .search:not(#search-{0}) {{ display: none }}"
 

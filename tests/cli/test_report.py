@@ -40,7 +40,7 @@ def test_compare_with_earlier_runs_that_lie_inside_the_folder(tmp_path):
     put(tmp_path / "now", RECORD.replace('"best_us": 20.0', '"best_us": 25.0'))
     put(tmp_path / "old/run")
     done = report(tmp_path, "--compare", tmp_path / "old")
-    assert "slower  +25.0%  matmul on gfx942: 20.0 → 25.0 µs, measured" in done.stdout
+    assert "slower  +25.0%  matmul on gfx942: 20.0 to 25.0 us, measured" in done.stdout
     assert column(tmp_path / "summary.csv", "run") == ["now"]
     assert column(tmp_path / "compare.csv", "ratio") == ["1.25"]
 

@@ -163,12 +163,14 @@ def test_a_model_s_own_time_stands_apart_with_what_was_skipped(store, dispatch, 
 def test_a_chart_without_data_says_why(store, dispatch, show):
     one = (Trial(0, None, Measurement(Status.OK, Source.MEASURED, 5.0), "mine.mlir"),)
     bare = {"default_us": None, "config": None, "entry": ""}
-    store("new/a", dispatch(trials=one, **bare), dispatch(trials=(), best_us=None, failed=True, **bare))
+    failed, sharing = dispatch(trials=(), best_us=None, failed=True, **bare), dispatch(trials=())
+    store("new/a", dispatch(trials=one, **bare), failed, sharing)
     page = show()
     assert "1 in all" in chart(page, "spread").text_content()
     assert "It takes 8 trials" in chart(page, "knobs").text_content()
     assert "reports no register count" in chart(page, "registers").text_content()
     assert chart(page, "progress", search=2).text_content() == "No trial has a time."
+    assert "no trials of its own" in page.inner_text("#search-3")
 
 
 def test_a_phone_never_scrolls_sideways(store, dispatch, show):

@@ -69,10 +69,10 @@ def _print_changes(comparison: "Comparison") -> None:
     for change in comparison.changes:
         if change.trend in (Trend.SLOWER, Trend.FASTER) and change.ratio:
             sides = (row.result.best_us for row in (change.before, change.after) if row)
-            times = " → ".join(figure(time_us) for time_us in sides if time_us)
+            times = " to ".join(figure(time_us) for time_us in sides if time_us)
             result = change.row.result
             where = f"{result.name} on {change.row.run.record.target}"
-            _say(f"{change.trend} {change.ratio - 1:+7.1%}  {where}: {times} µs, {result.source}")
+            _say(f"{change.trend} {change.ratio - 1:+7.1%}  {where}: {times} us, {result.source}")
     counts = ", ".join(f"{count} {trend}" for trend, count in comparison.counts.items())
     _say(f"Against {comparison.before.folder}: {counts or 'no dispatch on either side'}")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from tuner.errors import InputError
 from tuner.specs.reading.evaluate import read_entry
@@ -27,6 +28,15 @@ class Op:
     name: str
     problem: Problem
     configured: str
+
+    @cached_property
+    def root(self) -> re.Match[str] | None:
+        """The line of the op that has a config, with its name as group 1."""
+        return _ROOT_LINE.search(self.configured)
+
+    @cached_property
+    def has_ukernel(self) -> bool:
+        return "ukernel" in self.configured.partition("func.func")[2]
 
 
 def why_unmatched(library: Library, family: Sequence[Entry], ops: Sequence[Op]) -> str:
@@ -55,14 +65,14 @@ def why_unmatched(library: Library, family: Sequence[Entry], ops: Sequence[Op]) 
 
 def _spelling(pattern: Pattern, op: Op) -> Iterator[str]:
     """Differences that a Problem does not show."""
-    root = _ROOT_LINE.search(op.configured)
+    root = op.root
     if root and pattern.names and root[1] not in pattern.names:
         yield f"the op is {root[1]}, not {' or '.join(pattern.names)} (`tuner upgrade` ports such a matcher)"
     if root and pattern.scale and (scale := _SCALE_TYPE.search(root[0])) and scale[1] != pattern.scale:
         yield f"the scale is {scale[1]}, not {pattern.scale}"
     if pattern.refuses_masks and op.problem.mask:
         yield "the op has a mask, which match.online_attention refuses"
-    if "ukernel" in op.configured.partition("func.func")[2]:
+    if op.has_ukernel:
         yield "IREE chose a ukernel before the spec ran"
 
 

@@ -2,35 +2,40 @@
 
 from collections.abc import Sequence
 
-import ml_dtypes
 import numpy as np
 
 from tuner.errors import TunerError
 
-_NUMPY_TYPES = {
-    "f16": np.float16,
-    "bf16": ml_dtypes.bfloat16,
-    "f32": np.float32,
-    "f64": np.float64,
-    "f8E4M3FN": ml_dtypes.float8_e4m3fn,
-    "f8E4M3FNUZ": ml_dtypes.float8_e4m3fnuz,
-    "f8E5M2": ml_dtypes.float8_e5m2,
-    "f8E5M2FNUZ": ml_dtypes.float8_e5m2fnuz,
-    "i1": np.bool_,
-    "i8": np.int8,
-    "i16": np.int16,
-    "i32": np.int32,
-    "i64": np.int64,
-    "index": np.int64,
-    # Two to a byte. A caller passes half the length.
-    "i4": np.int8,
+_NUMPY_NAMES = {
+    "f16": "float16",
+    "f32": "float32",
+    "f64": "float64",
+    "i1": "bool",
+    "i8": "int8",
+    "i16": "int16",
+    "i32": "int32",
+    "i64": "int64",
+    "index": "int64",
+    # Two to a byte.
+    "i4": "int8",
+}
+_ML_DTYPES_NAMES = {
+    "bf16": "bfloat16",
+    "f8E4M3FN": "float8_e4m3fn",
+    "f8E4M3FNUZ": "float8_e4m3fnuz",
+    "f8E5M2": "float8_e5m2",
+    "f8E5M2FNUZ": "float8_e5m2fnuz",
 }
 
 
 def numpy_type(dtype: str) -> np.dtype:
-    if dtype not in _NUMPY_TYPES:
+    if dtype in _NUMPY_NAMES:
+        return np.dtype(_NUMPY_NAMES[dtype])
+    if dtype not in _ML_DTYPES_NAMES:
         raise TunerError(f"the tuner cannot make random inputs of type {dtype}")
-    return np.dtype(_NUMPY_TYPES[dtype])
+    import ml_dtypes  # Slow to load.
+
+    return np.dtype(getattr(ml_dtypes, _ML_DTYPES_NAMES[dtype]))
 
 
 def random_array(

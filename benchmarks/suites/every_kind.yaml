@@ -1,0 +1,32 @@
+# One workload of every kind, at the sizes of real models.
+- {op: attention, shape: 2x10x4096x64}
+- {op: attention, shape: 2x10x4096x64, dtype: bf16}
+- {op: attention, shape: 2x10x4096x64, dtype: f8}
+- {op: attention, shape: 2x10x4096x64, layout: sdxl}
+- {op: attention, shape: 2x10x4096x64, kv_len: 64}
+- {op: attention, shape: 2x10x4096x64, kv_len: 77}
+- {op: attention, shape: 1x32x2048x128, kv_heads: 8, mask: causal}
+- {op: attention, shape: 2x8x1024x80, mask: "padding:1000"}
+- {op: attention, shape: 1x8x2048x256, mask: "window:128"}
+- {op: attention, shape: 1x1x16384x512}
+- {op: attention, shape: Bx20x1024x64}
+- {op: attention, shape: 1x8x1000x64}
+- {op: attention, shape: 4x32x1x128, kv_len: 4096}
+- {op: attention, shape: 4x32x1x128, kv_len: 4096, kv_heads: 8}
+- {op: matmul, shape: 2048x10240x1280, transpose_b: true}
+- {op: matmul, shape: 2048x1280x5120, dtype: bf16}
+- {op: matmul, shape: 1024x1024x1024, dtype: f32}
+- {op: matmul, shape: 2048x2048x2048, dtype: f8, transpose_b: true}
+- {op: matmul, shape: 20x1024x64x1024}
+- {op: matmul, shape: Bx1024x1280x1280, dtype: i8, transpose_b: true, broadcast_rhs: true}
+- {op: matmul, shape: 1000x1001x1002}
+- {op: matmul, shape: Bx1280x1280, batch: 200}
+- {op: matmul, shape: 1x4096x14336, transpose_b: true}
+- {op: matmul, shape: 4x4096x4096}
+- {op: contraction, equation: "bmk,hnk->bhmn", shape: Bx20x1024x64x1280, dtype: i8}
+- {op: conv, shape: 2x32x32x1280x3x3x1280}
+- {op: conv, shape: 2x64x64x320x3x3x320, stride: 2, dtype: i8}
+- {op: conv, shape: 1x128x128x512x3x3x512, layout: nchw}
+- {op: conv, shape: Bx32x32x1280x3x3x1280, dtype: i8}
+- {op: conv, shape: Bx32x32x640x3x3x640, layout: nchw}
+- {op: conv, shape: 1x112x112x64x7x7x3, stride: 2}

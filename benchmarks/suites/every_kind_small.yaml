@@ -1,0 +1,18 @@
+# One workload of every kind, small enough for a CPU.
+- {op: attention, shape: 1x2x128x64}
+- {op: attention, shape: 1x2x128x64, dtype: bf16, mask: causal}
+- {op: attention, shape: 1x2x128x64, dtype: f8}
+- {op: attention, shape: 2x2x64x64, layout: sdxl, dtype: f32}
+- {op: attention, shape: 1x2x64x64, kv_len: 77, mask: "padding:50"}
+- {op: attention, shape: Bx4x64x128, kv_heads: 2, mask: "window:8", dtype: f32}
+- {op: attention, shape: 1x4x1x512, kv_len: 128, dtype: f32}
+- {op: matmul, shape: 64x96x128, transpose_b: true}
+- {op: matmul, shape: 3x32x48x64, dtype: bf16}
+- {op: matmul, shape: 64x64x64, dtype: f8}
+- {op: matmul, shape: Bx32x64x64, dtype: i8, broadcast_rhs: true}
+- {op: matmul, shape: 50x61x73, dtype: f32}
+- {op: matmul, shape: 1x256x512, transpose_b: true, dtype: f32}
+- {op: contraction, equation: "bmk,hnk->bhmn", shape: Bx3x32x16x64, dtype: i8}
+- {op: conv, shape: 2x16x16x32x3x3x16}
+- {op: conv, shape: 1x8x8x16x3x3x16, layout: nchw, stride: 2, dtype: f32}
+- {op: conv, shape: Bx8x8x32x3x3x16, dtype: i8}

@@ -1,0 +1,17 @@
+# Every kind that runs on an NVIDIA GPU.
+- {op: attention, shape: 2x10x1024x64, mask: causal}
+- {op: attention, shape: 2x8x1024x80, mask: "padding:1000"}
+- {op: attention, shape: 1x8x1024x128, mask: "window:128", kv_heads: 2}
+- {op: attention, shape: 2x10x4096x64, kv_len: 77}
+- {op: attention, shape: Bx10x1024x64, layout: sdxl, dtype: bf16}
+- {op: attention, shape: 1x8x1000x64}
+- {op: attention, shape: 4x32x1x128, kv_len: 1000}
+- {op: matmul, shape: 2048x1280x1280}
+- {op: matmul, shape: 1000x1001x1002}
+- {op: matmul, shape: 1024x1024x1024, dtype: f32}
+- {op: matmul, shape: Bx1280x1280, batch: 200, transpose_b: true}
+- {op: matmul, shape: 1x4096x14336, transpose_b: true}
+- {op: contraction, equation: "bmk,hnk->bhmn", shape: Bx20x256x64x1280, dtype: i8}
+- {op: conv, shape: 2x32x32x320x3x3x320, stride: 2}
+- {op: conv, shape: 1x64x64x128x3x3x128, layout: nchw}
+- {op: conv, shape: Bx32x32x320x3x3x320}

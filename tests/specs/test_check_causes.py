@@ -1,0 +1,31 @@
+import pytest
+
+from tests.specs.samples import ERAS, attention, entry_for, mmt
+from tuner.specs.blocks import render_library
+from tuner.specs.check_causes import Op, why_unmatched
+from tuner.specs.reading.library import read_library
+
+
+def reason(library, *problems):
+    ops = [Op(f"op{number}", problem, "") for number, problem in enumerate(problems)]
+    return why_unmatched(library, library.entries[:1], ops)
+
+
+@pytest.mark.parametrize(
+    ("problems", "expected"),
+    [
+        ([mmt(32, 32, 32), mmt(64, 128, 4096), mmt(64, 128, 288)], "op2, where k is 288, not 256"),
+        ([mmt(None, 128, 256)], "op0, where m is ?, not 64"),
+        ([mmt(64, 128, 256, "bf16")], "op0, where the lhs is bf16, not f16; the rhs is bf16, not f16"),
+        ([mmt(64, 128, 256, rhs=(2, 1))], "op0, where the rhs is indexed by (d2, d1), not (d1, d2)"),
+        ([attention(64, 64, 64)], "the inputs hold no contraction"),
+    ],
+)
+def test_the_nearest_op_and_what_differs(problems, expected):
+    library = read_library(render_library([entry_for(mmt(64, 128, 256))]))
+    assert reason(library, *problems).endswith(expected)
+
+
+def test_a_limit_on_a_size_is_named():
+    library = read_library((ERAS / "mid_2024.mlir").read_text())
+    assert reason(library, attention(64, 64, 80)).endswith("k1 is 80, not a multiple of 32")
