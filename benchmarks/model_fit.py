@@ -16,7 +16,7 @@ from scipy.stats import spearmanr
 from tuner.cost.gpu import CONSTANTS, Constants, gpu_time
 from tuner.cost.knobs import Knobs
 from tuner.cost.prior import demand_of
-from tuner.search.tables import Table, read_table
+from tuner.tuning.tables import Table, read_table
 
 # Every fit starts from, and is drawn towards, round figures that owe nothing to a left-out table.
 START = Constants(

@@ -9,9 +9,9 @@ from statistics import geometric_mean, median
 
 from model_fit import constants_fitted_without
 
-from tuner.search.replay import replay
-from tuner.search.replay_estimate import estimator
-from tuner.search.tables import read_table
+from tuner.tuning.replay import replay
+from tuner.tuning.replay_estimate import estimator
+from tuner.tuning.tables import read_table
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ from statistics import geometric_mean, median
 
 from model_fit import constants_fitted_without
 
-from tuner.search.replay import replay
-from tuner.search.tables import Table, read_table
+from tuner.tuning.replay import replay
+from tuner.tuning.tables import Table, read_table
 
 BUDGETS = (32, 64)
 RUNS = (("guided", 1), ("guided", 16), ("tpe", 1), ("random", 1))

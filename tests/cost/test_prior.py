@@ -3,8 +3,8 @@ import pytest
 
 from tuner.cost.prior import prior_us
 from tuner.files.targets import load_target, shipped_targets
-from tuner.search.table_problem import problem_from
 from tuner.spaces.legal import legal_configs
+from tuner.tuning.table_problem import problem_from
 from tuner.values.config import Config
 
 MI300X = load_target("mi300x")

@@ -6,13 +6,13 @@ import pytest
 
 from tuner.errors import CompileError
 from tuner.files.targets import load_target
-from tuner.search.table_problem import problem_from
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
 from tuner.toolchain.builds import BuildJob, build
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload
 from tuner.toolchain.kernel_stats import read_kernel
+from tuner.tuning.table_problem import problem_from
 from tuner.values.config import Config
 from tuner.workloads.payloads import payload_for
 

@@ -9,7 +9,7 @@ import typer
 
 from tuner.cli import options
 from tuner.errors import InputError
-from tuner.search.settings import Settings
+from tuner.tuning.settings import Settings
 from tuner.values.config import Config, Knob, knob_value
 
 
@@ -51,7 +51,7 @@ def run(
         target=target, schedule=schedule, jobs=jobs, iree_flags=options.iree_flags(ctx), out=out, spec=spec
     )
     knobs = _knobs(assignments or [])
-    from tuner.search.generating import generate
+    from tuner.tuning.generating import generate
 
     result = generate(options.request_of(ctx), file, settings, knobs)
     lines = [f"{name}\n  {config}" for name, config in result.configs.items()]

@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from tuner.search.progress import Progress
+from tuner.tuning.progress import Progress
 from tuner.values.measurement import Trial
 
 _LINE_SECONDS = 5.0

@@ -8,11 +8,11 @@ import typer
 
 from tuner.cli.options import iree_flags
 from tuner.errors import InputError, TunerError
-from tuner.search.sampler_names import SAMPLERS
+from tuner.tuning.sampler_names import SAMPLERS
 
 if TYPE_CHECKING:
-    from tuner.search.replay import Replay
-    from tuner.search.tables import Table
+    from tuner.tuning.replay import Replay
+    from tuner.tuning.tables import Table
 
 _COMPILES_IN_FLIGHT = 8
 _MOST_JOBS = 256
@@ -48,14 +48,14 @@ def run(
         raise InputError(f"--jobs must be from 1 to {_MOST_JOBS}, not {jobs}")
 
     from tuner.files.targets import load_target
-    from tuner.search.replay import replay
-    from tuner.search.settings import DEFAULT_TRIALS
-    from tuner.search.tables import read_table
+    from tuner.tuning.replay import replay
+    from tuner.tuning.settings import DEFAULT_TRIALS
+    from tuner.tuning.tables import read_table
 
     table = read_table(path, None if target.strip().lower() == "auto" else load_target(target))
     trials = trials or (len(table.configs) if sampler == "exhaustive" else DEFAULT_TRIALS)
     if estimate:
-        from tuner.search.replay_estimate import estimator
+        from tuner.tuning.replay_estimate import estimator
 
         with estimator(table, flags) as evaluate:
             result = replay(table, sampler, trials, seed, jobs or _COMPILES_IN_FLIGHT, evaluate)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from tuner.search.settings import Settings
+from tuner.tuning.settings import Settings
 
 if TYPE_CHECKING:
     from tuner.toolchain.executables import Workshop

@@ -4,7 +4,7 @@ import shlex
 from collections import Counter
 from collections.abc import Sequence
 
-from tuner.search.plan import Listing
+from tuner.tuning.plan import Listing
 from tuner.values.measurement import Source
 from tuner.values.result import DispatchResult, EndToEnd, SearchResult, Skipped
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 
-from tuner.search.sampler import valid_time
-from tuner.search.study import Study
-from tuner.search.tables import Table
+from tuner.tuning.sampler import valid_time
+from tuner.tuning.study import Study
+from tuner.tuning.tables import Table
 from tuner.values.config import Config
 from tuner.values.measurement import Measurement, Status
 

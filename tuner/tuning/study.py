@@ -11,8 +11,8 @@ import optuna
 from optuna.trial import TrialState
 
 from tuner.errors import InputError
-from tuner.search.journal import Journal, damaged
-from tuner.search.sampler import LegalSampler, valid_time
+from tuner.tuning.journal import Journal, damaged
+from tuner.tuning.sampler import LegalSampler, valid_time
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
 from tuner.values.measurement import Measurement, Source, Status, Trial

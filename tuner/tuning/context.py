@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tuner.search.hardware import Hardware
-from tuner.search.progress import Progress
-from tuner.search.settings import Settings
 from tuner.specs.reading.library import Library
 from tuner.specs.spec_file import SpecFile
 from tuner.toolchain.compiler import Compiler
+from tuner.tuning.hardware import Hardware
+from tuner.tuning.progress import Progress
+from tuner.tuning.settings import Settings
 from tuner.values.target import Target
 from tuner.workers.interface import Workers
 

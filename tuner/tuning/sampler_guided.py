@@ -8,8 +8,8 @@ from threadpoolctl import ThreadpoolController
 
 from tuner.cost.knobs import Knobs
 from tuner.cost.prior import breakdown
-from tuner.search.surrogate import Surrogate
-from tuner.search.twins import Twins
+from tuner.tuning.surrogate import Surrogate
+from tuner.tuning.twins import Twins
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 

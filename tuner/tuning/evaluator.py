@@ -9,12 +9,12 @@ from dataclasses import replace
 
 from tuner.cost.estimate import estimate_us
 from tuner.errors import ChildCrashError, ChildTimeoutError, TunerError
-from tuner.search.baseline import CANDIDATE_FAULTS, Baseline, job_for, take_baseline
-from tuner.search.context import Context
-from tuner.search.device_pool import DevicePool
 from tuner.specs.attribution import entries_seen, instrumented
 from tuner.specs.reading.library import Library
 from tuner.toolchain.builds import Build
+from tuner.tuning.baseline import CANDIDATE_FAULTS, Baseline, job_for, take_baseline
+from tuner.tuning.context import Context
+from tuner.tuning.device_pool import DevicePool
 from tuner.values.config import Config
 from tuner.values.device import Device
 from tuner.values.dispatch import Dispatch

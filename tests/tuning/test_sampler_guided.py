@@ -9,9 +9,9 @@ import pytest
 from tuner.cost.knobs import Knobs
 from tuner.cost.prior import prior_us
 from tuner.files.targets import load_target
-from tuner.search.study import Study
-from tuner.search.table_problem import problem_from
-from tuner.search.twins import Twins
+from tuner.tuning.study import Study
+from tuner.tuning.table_problem import problem_from
+from tuner.tuning.twins import Twins
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
 from tuner.values.measurement import Measurement, Source, Status

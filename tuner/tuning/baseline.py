@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 
 from tuner.cost.estimate import estimate_us
 from tuner.errors import ChildCrashError, ChildTimeoutError, CompileError, DeviceLostError, TunerError
-from tuner.search.context import Context
-from tuner.search.device_pool import DevicePool
 from tuner.toolchain.builds import PATIENT_CPU_SECONDS, Build, BuildJob
+from tuner.tuning.context import Context
+from tuner.tuning.device_pool import DevicePool
 from tuner.values.device import Device
 from tuner.values.dispatch import Dispatch
 from tuner.values.dtypes import is_float

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tuner.search.standings import Role, Standing
+from tuner.tuning.standings import Role, Standing
 from tuner.values.measurement import Trial
 
 

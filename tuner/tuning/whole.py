@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from tuner.errors import ChildCrashError, TunerError
-from tuner.search.baseline import CANDIDATE_FAULTS
-from tuner.search.context import Context
-from tuner.search.device_pool import DevicePool
-from tuner.search.plan import Plan
 from tuner.specs.proof import compile_whole
+from tuner.tuning.baseline import CANDIDATE_FAULTS
+from tuner.tuning.context import Context
+from tuner.tuning.device_pool import DevicePool
+from tuner.tuning.plan import Plan
 from tuner.values.dtypes import narrowest
 from tuner.values.result import EndToEnd
 from tuner.workers.cases import WholeCase

@@ -5,11 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tuner.errors import TunerError
-from tuner.search.baseline import job_for
-from tuner.search.context import Context
-from tuner.search.plan import Group, program_of
-from tuner.search.standings import Contender, Role
-from tuner.search.trials import spec_for
 from tuner.spaces.legal import violation
 from tuner.spaces.recover import config_of
 from tuner.specs.attribution import entries_seen, instrumented
@@ -19,6 +14,11 @@ from tuner.specs.reading.settings import lowering_of
 from tuner.toolchain.builds import configure
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.flags import UKERNEL_FLAG
+from tuner.tuning.baseline import job_for
+from tuner.tuning.context import Context
+from tuner.tuning.plan import Group, program_of
+from tuner.tuning.standings import Contender, Role
+from tuner.tuning.trials import spec_for
 from tuner.values.config import Config
 from tuner.values.dispatch import Program
 from tuner.values.measurement import Trial

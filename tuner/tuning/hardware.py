@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from tuner.errors import InputError
-from tuner.search.settings import NO_DEVICE, Settings
 from tuner.toolchain.devices import choose_target, runs, target_of
+from tuner.tuning.settings import NO_DEVICE, Settings
 from tuner.values.device import Device, Survey
 from tuner.values.measurement import Source
 from tuner.values.target import Target

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-from tuner.search.baseline import CANDIDATE_FAULTS
-from tuner.search.context import Context
-from tuner.search.evaluator import Evaluator
-from tuner.search.plan import Group
-from tuner.search.standings import Contender, Standing, spread
-from tuner.search.trials import threads_for
 from tuner.toolchain.builds import Build
+from tuner.tuning.baseline import CANDIDATE_FAULTS
+from tuner.tuning.context import Context
+from tuner.tuning.evaluator import Evaluator
+from tuner.tuning.plan import Group
+from tuner.tuning.standings import Contender, Standing, spread
+from tuner.tuning.trials import threads_for
 
 _NOISY = 0.05
 

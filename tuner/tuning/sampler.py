@@ -11,9 +11,9 @@ from optuna.trial import FrozenTrial
 
 from tuner.cost.knobs import Knobs
 from tuner.errors import InputError
-from tuner.search.sampler_guided import Guided
-from tuner.search.sampler_plain import Strategy, best_first, shuffled
-from tuner.search.sampler_tpe import Tpe
+from tuner.tuning.sampler_guided import Guided
+from tuner.tuning.sampler_plain import Strategy, best_first, shuffled
+from tuner.tuning.sampler_tpe import Tpe
 from tuner.values.config import Config
 from tuner.values.measurement import Measurement, Status
 from tuner.values.problem import Problem

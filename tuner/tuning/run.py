@@ -10,16 +10,16 @@ from pathlib import Path
 from tuner.errors import EmptySpaceError, InputError, TunerError
 from tuner.files.locking import locked
 from tuner.report.records import write_run
-from tuner.search.contenders import ukernel_program
-from tuner.search.context import Context
-from tuner.search.plan import Listing, Plan, make_plan
-from tuner.search.progress import Progress
-from tuner.search.publishing import publish
-from tuner.search.settings import Settings
-from tuner.search.setup import opened
-from tuner.search.trials import threads_for
-from tuner.search.tuning import STUDIES, Outcome, Tuning
 from tuner.toolchain.installation import iree_version
+from tuner.tuning.contenders import ukernel_program
+from tuner.tuning.context import Context
+from tuner.tuning.group_search import STUDIES, Outcome, Tuning
+from tuner.tuning.plan import Listing, Plan, make_plan
+from tuner.tuning.progress import Progress
+from tuner.tuning.publishing import publish
+from tuner.tuning.settings import Settings
+from tuner.tuning.setup import opened
+from tuner.tuning.trials import threads_for
 from tuner.values.result import DispatchResult, EndToEnd, SearchResult, Skipped
 from tuner.workloads.catalog import Order
 from tuner.workloads.request import Request

@@ -3,11 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from tuner.search.baseline import CANDIDATE_FAULTS
-from tuner.search.context import Context
-from tuner.search.plan import Plan
-from tuner.search.tuning import Outcome
-from tuner.search.whole import check_whole
 from tuner.specs.blocks import free_name, own_body, with_entry
 from tuner.specs.entries import Entry, entry_name, render_entry
 from tuner.specs.notes import Note, Origin, read_note
@@ -15,6 +10,11 @@ from tuner.specs.proof import obstacle
 from tuner.specs.reading.library import read_library
 from tuner.specs.spec_file import loadable
 from tuner.toolchain.installation import iree_version
+from tuner.tuning.baseline import CANDIDATE_FAULTS
+from tuner.tuning.context import Context
+from tuner.tuning.group_search import Outcome
+from tuner.tuning.plan import Plan
+from tuner.tuning.whole import check_whole
 from tuner.values.dtypes import short_name
 from tuner.values.naming import layout_text
 from tuner.values.result import DispatchResult, EndToEnd

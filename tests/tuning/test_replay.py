@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from tuner.files.targets import load_target
-from tuner.search.replay import replay
-from tuner.search.replay_estimate import estimator
-from tuner.search.sampler_names import SAMPLERS
-from tuner.search.table_problem import problem_from
-from tuner.search.tables import Table
+from tuner.tuning.replay import replay
+from tuner.tuning.replay_estimate import estimator
+from tuner.tuning.sampler_names import SAMPLERS
+from tuner.tuning.table_problem import problem_from
+from tuner.tuning.tables import Table
 from tuner.values.config import Config
 from tuner.values.measurement import Source, Status
 

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator
 from tuner.cost.estimate import estimate_us
 from tuner.cost.tiles import USUAL_WAVES_PER_EU
 from tuner.errors import IllegalConfigError, InputError
-from tuner.search.baseline import CANDIDATE_FAULTS
-from tuner.search.settings import Settings
-from tuner.search.tables import Table
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
 from tuner.toolchain.builds import BuildJob
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import usable_cores
 from tuner.toolchain.dispatches import read_payload
+from tuner.tuning.baseline import CANDIDATE_FAULTS
+from tuner.tuning.settings import Settings
+from tuner.tuning.tables import Table
 from tuner.values.config import Config
 from tuner.values.dispatch import APPLIED_MARKER
 from tuner.values.measurement import Measurement, Source, Status

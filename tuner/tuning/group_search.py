@@ -5,19 +5,19 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from tuner.search import contenders
-from tuner.search.context import Context
-from tuner.search.evaluator import Evaluator
-from tuner.search.finals import run_finals
-from tuner.search.plan import Group
-from tuner.search.standings import Contender, Standing
-from tuner.search.study import Study
-from tuner.search.tables import write_table
-from tuner.search.trials import run_candidates, run_trials
-from tuner.search.verdict import Verdict, judge, remarks
 from tuner.spaces.legal import legal_configs
 from tuner.specs.reading.library import read_library
 from tuner.specs.spec_file import loadable
+from tuner.tuning import contenders
+from tuner.tuning.context import Context
+from tuner.tuning.evaluator import Evaluator
+from tuner.tuning.finals import run_finals
+from tuner.tuning.plan import Group
+from tuner.tuning.standings import Contender, Standing
+from tuner.tuning.study import Study
+from tuner.tuning.tables import write_table
+from tuner.tuning.trials import run_candidates, run_trials
+from tuner.tuning.verdict import Verdict, judge, remarks
 from tuner.values.dispatch import Program
 from tuner.values.measurement import Trial
 from tuner.values.naming import problem_name

@@ -8,9 +8,9 @@ import pytest
 
 from tuner.errors import InputError
 from tuner.files.targets import load_target
-from tuner.search.sampler_names import SAMPLERS
-from tuner.search.study import Study
-from tuner.search.table_problem import problem_from
+from tuner.tuning.sampler_names import SAMPLERS
+from tuner.tuning.study import Study
+from tuner.tuning.table_problem import problem_from
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
 from tuner.values.measurement import Measurement, Source, Status

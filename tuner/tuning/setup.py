@@ -10,16 +10,16 @@ from pathlib import Path
 from tuner.errors import InputError
 from tuner.files.targets import load_target
 from tuner.files.writing import check_writable
-from tuner.search.context import Context
-from tuner.search.hardware import Hardware, choose_hardware
-from tuner.search.progress import Progress
-from tuner.search.settings import Settings
 from tuner.specs.reading.library import Library
 from tuner.specs.spec_file import SpecFile
 from tuner.specs.staleness import refuse_stale
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import usable_cores
 from tuner.toolchain.installation import iree_version
+from tuner.tuning.context import Context
+from tuner.tuning.hardware import Hardware, choose_hardware
+from tuner.tuning.progress import Progress
+from tuner.tuning.settings import Settings
 from tuner.workers.interface import Workers
 from tuner.workers.local import LocalWorkers
 from tuner.workloads.catalog import Order, order_for

@@ -9,9 +9,9 @@ from tuner.files.reading import MIB
 from tuner.files.targets import DEFAULT_TARGET, load_target, shipped_targets
 from tuner.files.writing import write_atomically
 from tuner.report.csv_text import csv_text
-from tuner.search.sampler import valid_time
-from tuner.search.sheet import Sheet, read_sheet
-from tuner.search.table_problem import PROBLEM_COLUMNS, describe, problem_from
+from tuner.tuning.sampler import valid_time
+from tuner.tuning.sheet import Sheet, read_sheet
+from tuner.tuning.table_problem import PROBLEM_COLUMNS, describe, problem_from
 from tuner.values.config import Config, Knob
 from tuner.values.measurement import Source, Status, Trial
 from tuner.values.problem import Problem

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from tuner.errors import InputError
 from tuner.files.targets import load_target
-from tuner.search.table_problem import problem_from
-from tuner.search.tables import SIZE_LIMIT, read_table, write_table
+from tuner.tuning.table_problem import problem_from
+from tuner.tuning.tables import SIZE_LIMIT, read_table, write_table
 from tuner.values.config import Config
 from tuner.values.measurement import Measurement, Source, Status, Trial
 

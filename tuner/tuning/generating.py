@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tuner.errors import EmptySpaceError, InputError, TunerError
-from tuner.search.plan import make_plan
-from tuner.search.settings import Settings
 from tuner.specs.generate import Generated, choose, write_generated
 from tuner.specs.spec_file import SpecFile
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import choose_target, usable_cores
+from tuner.tuning.plan import make_plan
+from tuner.tuning.settings import Settings
 from tuner.values.config import Config
 from tuner.values.result import Skipped
 from tuner.workloads.catalog import Listed, order_for

@@ -5,12 +5,12 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
-from tuner.search.context import Context
-from tuner.search.evaluator import Evaluator
-from tuner.search.study import Study
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
 from tuner.specs.reading.library import Library, read_library
+from tuner.tuning.context import Context
+from tuner.tuning.evaluator import Evaluator
+from tuner.tuning.study import Study
 from tuner.values.config import Config
 from tuner.values.measurement import Measurement, Status, Trial
 from tuner.values.problem import Problem
