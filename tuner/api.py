@@ -1,0 +1,83 @@
+"""`tuner.search`: the command line's search, from Python."""
+
+import dataclasses
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from tuner.errors import InputError
+from tuner.files.strict_yaml import suggestion
+from tuner.tuning.progress import Progress
+from tuner.tuning.settings import Settings
+from tuner.values.result import SearchResult
+from tuner.workloads.request import Request
+
+PathLike = str | os.PathLike[str]
+
+
+class Options(TypedDict, total=False):
+    """The options of `tuner search`, with `_` for `-`. Those that repeat there are lists, named in the plural."""
+
+    shape: str | Sequence[int | None]
+    dtype: str
+    batch: int | None
+    kv_len: int | None
+    kv_heads: int | None
+    mask: str
+    layout: str
+    transpose_b: bool
+    broadcast_rhs: bool
+    equation: str
+    stride: int
+    target: PathLike
+    devices: Sequence[str]
+    schedule: str
+    trials: int | None
+    time_limit: float | None
+    seed: int
+    jobs: int | None
+    sampler: str
+    fresh: bool
+    candidates: Sequence[PathLike]
+    only: Sequence[str]
+    cache: str
+    cache_size: int
+    iree_flags: Sequence[str]
+    out: PathLike
+    spec: PathLike | None
+    accept_estimate: bool
+    cluster: str | None
+
+
+def search(
+    workload: str, file: PathLike | None = None, *, progress: Progress | None = None, **options: Unpack[Options]
+) -> SearchResult:
+    """Tunes a workload, such as `search("attention", shape="2x10x4096x64")` or `search("model", "unet.mlir")`.
+
+    Bad input raises InputError before any file changes. A search that ran and failed returns with `failed` set.
+    """
+    from tuner.tuning.run import run_search
+
+    values = {name: _converted(name, value) for name, value in options.items()}
+    of_request = {field.name for field in dataclasses.fields(Request)}
+    request = Request(workload, **{name: value for name, value in values.items() if name in of_request})
+    settings = Settings(**{name: value for name, value in values.items() if name not in of_request})
+    return run_search(request, None if file is None else os.fspath(file), settings, progress or Progress())
+
+
+def _converted(name: str, value: Any) -> Any:
+    if name not in Options.__annotations__:
+        raise InputError(f"unknown option {name!r}; {suggestion(name, list(Options.__annotations__))}")
+    match name:
+        case "shape" if not isinstance(value, str):
+            return "x".join("?" if size is None else str(size) for size in value)
+        case "target":
+            return os.fspath(value)
+        case "out" | "spec" if value is not None:
+            return Path(value)
+        case "devices" | "candidates" | "only" | "iree_flags":
+            listed = [value] if isinstance(value, str | os.PathLike) else value
+            return tuple(map(Path if name == "candidates" else str, listed))
+        case _:
+            return value
