@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from tuner.spaces import hardware
+from tuner.spaces.copies import check_copy
 from tuner.spaces.loops import (
     divides,
     indices,
@@ -53,6 +54,11 @@ def lower(problem: Problem, target: Target, config: Config) -> Lowering:
     promote = _PROMOTIONS.get(config.text("promote", "kv"), ())
     require(promote, f"promote must be one of {', '.join(_PROMOTIONS)}")
     options = hardware.options(config, target, subgroups_m * subgroups_n * target.subgroup_size)
+    tiles = {**m, **n, **keys, **{index: loops[index].size for index in head}}
+    for index, tile in tiles.items():
+        require(tile <= loops[index].size or loops[index].dynamic, "a tile must not be longer than its loop")
+    for position in promote:
+        check_copy(problem.inputs[position], tiles, options["threads"], "QKV"[position])
     chained = _chains(pv, target)
     hardware.check_shared_memory(_shared_bytes(problem, target, config, chained=chained), target)
 
@@ -81,13 +87,13 @@ def tilings(problem: Problem, target: Target) -> Iterator[Config]:
         return
     second = [intrinsic for intrinsic in offered if _chains(intrinsic, target)] or offered
     for qk, pv in product(offered, second):
-        heights = tile_options(loops, indices(loops, "m"), qk.m, 512, ragged=True)
+        heights = _heights(problem, qk)
         # A narrower tile of the values repeats the whole of QK and the softmax.
         widths = tile_options(loops, indices(loops, "n"), pv.n, 512)[-4:]
         widths = [width for width in widths if width >= min(widths[-1], 128) / 2]
         depths = tile_options(loops, indices(loops, "k2"), max(qk.n, pv.k), 256, ragged=True)
         for tile_m, tile_n, tile_k, subgroups_m, subgroups_n, promote in product(
-            heights, widths, depths, (1, 2, 3, 4, 5, 8, 16), (1, 2, 4), _PROMOTIONS
+            heights, widths, depths, (1, 2, 3, 4, 5, 6, 8, 10, 16), (1, 2, 4), _PROMOTIONS
         ):
             if tile_m % (subgroups_m * qk.m) or (subgroups_n > 1 and tile_n // subgroups_n < 64):
                 continue
@@ -116,6 +122,16 @@ def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str,
         {"prefetch": prefetch, "waves_per_eu": waves, "pad_shared": 1}
         for prefetch, waves in product((0, 2), (0, 2, 4))
     ]
+
+
+def _heights(problem: Problem, qk: Intrinsic) -> list[int]:
+    """A head size such as 80 or 96 is copied evenly only by 5 or 3 subgroups, even if a tail is then masked."""
+    head, rows = problem.size("k1"), indices(problem.loops, "m")
+    heights = set(tile_options(problem.loops, rows, qk.m, 512, ragged=True))
+    for factor in (3, 5):
+        if head % factor == 0:
+            heights |= {factor * qk.m << shift for shift in range(3)}
+    return sorted(heights)
 
 
 def _intrinsics(problem: Problem, target: Target) -> tuple[Intrinsic, ...]:

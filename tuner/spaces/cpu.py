@@ -59,7 +59,7 @@ def tilings(problem: Problem, target: Target) -> Iterator[Config]:
         sizes(m, 16, 256), sizes(n, 16, 256), sizes(m, 1, 16), sizes(n, 8, 64), sizes(k, 1, 32)
     ):
         # Compile time grows with the unrolled product.
-        if vector_m * vector_n <= 512 and vector_m * vector_n * vector_k <= 4096:
+        if vector_m * vector_n <= 512 and vector_m * vector_k * max(vector_n, problem.size("k1")) <= 4096:
             yield Config(
                 pipeline="Cpu",
                 tile_m=tile_m,

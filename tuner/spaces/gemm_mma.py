@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from tuner.spaces import hardware
+from tuner.spaces.copies import check_copy
 from tuner.spaces.gemm_view import GemmView, gemm_view
 from tuner.spaces.loops import divides, ones, per_loop, positive, require, spread_subgroups, tile_options
 from tuner.values.config import Config, Knob
@@ -48,6 +49,8 @@ def lower(problem: Problem, target: Target, config: Config) -> Lowering:
     levels = {"workgroup": per_loop(loops, ones(view.batch), m, n)}
     if not fused:
         require(aligned, "VectorDistribute needs tiles that divide their loops; TileAndFuse can pad")
+        for operand, name in zip(problem.inputs, "AB", strict=True):
+            check_copy(operand, {**m, **n, **k}, options["threads"], name)
         levels["reduction"] = per_loop(loops, k)
         basis = Basis(per_loop(loops, counts, rest=1), tuple(range(len(loops))))
         tiling = Tiling(levels, intrinsic.name, promote=(0, 1), subgroup_basis=basis)

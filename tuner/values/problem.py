@@ -1,6 +1,8 @@
 """A dispatch's root op, exactly as a spec sees it."""
 
+import re
 from dataclasses import dataclass
+from functools import cache
 from math import prod
 from typing import Literal
 
@@ -29,6 +31,12 @@ class Operand:
     dtype: str
     shape: tuple[int | None, ...]
     indices: tuple[str, ...]
+
+
+@cache
+def terms(expression: str) -> tuple[tuple[int, int], ...]:
+    """`d1 * 2 + d4` as ((1, 2), (4, 1))."""
+    return tuple((int(index), int(step or 1)) for index, step in re.findall(r"d(\d+)(?: \* (\d+))?", expression))
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from dataclasses import replace
 from tuner.resources import render
 from tuner.values.dtypes import bits, is_float
 from tuner.values.naming import affine_map, loop_names, spelled, tensor_type
-from tuner.values.problem import Operand, Problem
-from tuner.workloads.shapes import terms
+from tuner.values.problem import Operand, Problem, terms
 
 _REDUCTIONS = ("k", "filter", "ic")
 _NAMED_CONTRACTIONS = {("m", "n", "k"): "matmul", ("b", "m", "n", "k"): "batch_matmul"}

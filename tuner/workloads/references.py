@@ -8,8 +8,8 @@ from itertools import product
 import numpy as np
 
 from tuner.values.dtypes import is_float
-from tuner.values.problem import Problem
-from tuner.workloads.shapes import terms, timed_shape
+from tuner.values.problem import Problem, terms
+from tuner.workloads.shapes import timed_shape
 
 _QUERY_TILE = 256
 _KEY_TILE = 1024

@@ -6,7 +6,7 @@ from math import prod
 
 from tuner.errors import InputError
 from tuner.values.dtypes import byte_size
-from tuner.values.problem import Loop, Operand, Problem
+from tuner.values.problem import Loop, Operand, Problem, terms
 
 MOST_OPERAND_BYTES = 16 << 30
 MOST_FLOPS = 10**15
@@ -49,11 +49,6 @@ def timed_shape(problem: Problem, tensor: Operand) -> tuple[int, ...]:
         size or 1 + sum((problem.loops[index].size - 1) * step for index, step in terms(expression))
         for size, expression in zip(tensor.shape, tensor.indices, strict=True)
     )
-
-
-def terms(expression: str) -> list[tuple[int, int]]:
-    """`d1 * 2 + d4` as [(1, 2), (4, 1)]."""
-    return [(int(index), int(step or 1)) for index, step in re.findall(r"d(\d+)(?: \* (\d+))?", expression)]
 
 
 def check_size(problem: Problem) -> None:
