@@ -1,6 +1,6 @@
 """Writes one transformer block of SDXL's U-Net as MLIR, for `tuner search model`.
 
-python benchmarks/transformer_block.py [--tiny] [-o block.mlir]
+python benchmarks/transformer_block.py [--tiny] [--no-cross-attention] [-o block.mlir]
 
 The block is self-attention, cross-attention to the prompt and a GEGLU feed-forward layer, each after a
 layer norm and with a residual. Values are f16 and sums are f32. The weights are arguments, so it can run.
@@ -164,17 +164,18 @@ def feed_forward(f: Function, x: Tensor) -> Tensor:
     return linear(f, "down", gated, x.shape[-1])
 
 
-def transformer_block(sizes: Sizes) -> str:
+def transformer_block(sizes: Sizes, *, cross_attention: bool = True) -> str:
     f = Function()
 
     def plus(x: Tensor, y: Tensor) -> Tensor:
         return f.generic("btc,btc->btc", [x, y], "%y = arith.addf %x0, %x1")
 
     x = f.argument("hidden", sizes.batch, sizes.tokens, sizes.heads * sizes.head_size)
-    prompt = f.argument("prompt", sizes.batch, sizes.prompt_tokens, sizes.prompt_width)
     normal = layer_norm(f, "norm1", x)
     x = plus(x, attention(f, "self", normal, normal, sizes))
-    x = plus(x, attention(f, "cross", layer_norm(f, "norm2", x), prompt, sizes))
+    if cross_attention:
+        prompt = f.argument("prompt", sizes.batch, sizes.prompt_tokens, sizes.prompt_width)
+        x = plus(x, attention(f, "cross", layer_norm(f, "norm2", x), prompt, sizes))
     return f.text(plus(x, feed_forward(f, layer_norm(f, "norm3", x))))
 
 
@@ -185,7 +186,10 @@ def _operands(tensors: list[Tensor]) -> str:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--tiny", action="store_true", help="sizes that a CPU tunes in a minute")
+    parser.add_argument("--no-cross-attention", action="store_true", help="leave out the prompt")
     parser.add_argument("-o", "--output", type=Path, help="default: standard output")
     options = parser.parse_args()
-    block = transformer_block(TINY if options.tiny else Sizes())
+    block = transformer_block(
+        TINY if options.tiny else Sizes(), cross_attention=not options.no_cross_attention
+    )
     options.output.write_text(block) if options.output else sys.stdout.write(block)

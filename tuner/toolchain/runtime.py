@@ -56,8 +56,13 @@ def described(backend: Backend, index: int, listing: dict[str, str], info: str) 
 class Session:
     """One device. Buffers are device-local: host-visible ones would be managed memory on a GPU."""
 
-    def __init__(self, uri: str) -> None:
-        self._device = rt.get_driver(uri.partition("://")[0]).create_device_by_uri(uri)
+    def __init__(self, uri: str, *, serving: bool = False) -> None:
+        """`serving` keeps freed memory for the next call. It must be the first session of its process."""
+        backend = uri.partition("://")[0]
+        if serving and backend == "cuda":
+            # These allocations bypass the cache, and return their memory to the driver after every call.
+            rt.flags.parse_flags("--cuda_async_allocations=false")
+        self._device = rt.get_driver(backend).create_device_by_uri(uri, ["caching"] if serving else None)
         self._instance = rt.VmInstance()
         self._hal = rt.create_hal_module(self._instance, self._device)
 
@@ -110,5 +115,6 @@ def dtype_of(view: View) -> str:
 
 
 @cache
-def session(uri: str) -> Session:
-    return Session(uri)
+def session(uri: str, *, serving: bool = False) -> Session:
+    """It lives as long as the process: freeing a buffer after its device crashes."""
+    return Session(uri, serving=serving)

@@ -27,15 +27,20 @@ from tuner.workloads.request import Request
 _BUSY_PERCENT = 20
 # Of a group's time. The rest is for the trials still in flight, and for the finals.
 _TRIALS_SHARE = 0.75
+# Of the time limit, for proving the spec on a whole model. Its compiles also repeat the work of planning.
+_CLOSING_SHARE = 0.1
 
 
 def run_search(
     request: Request, file: str | Path | None, settings: Settings, progress: Progress
 ) -> SearchResult:
-    deadline = time.monotonic() + (settings.time_limit or math.inf)
+    start = time.monotonic()
     with opened(request, file, settings, progress) as (context, order):
         _warn_if_busy(context)
         plans, skipped = _plan(context, order)
+        deadline = start + (settings.time_limit or math.inf)
+        if settings.time_limit and not all(plan.is_single_op for plan in plans):
+            deadline -= _CLOSING_SHARE * settings.time_limit + time.monotonic() - start
         with _alone_in(context.folder):
             return _Run(context, deadline, skipped).over(plans)
 

@@ -38,6 +38,7 @@ class Bench:
     def __init__(self, device: Device, runners: int, stop: threading.Event) -> None:
         self._uri = device.uri
         self._lock = device_lock(device)
+        self._stop = stop
         self._runners = [Child(stop) for _ in range(runners)]
         self._idle: queue.LifoQueue[Child] = queue.LifoQueue()
         for runner in self._runners:
@@ -68,7 +69,7 @@ class Bench:
                 ]
 
     def whole(self, case: WholeCase) -> EndToEnd:
-        with self._runner() as runner, locked(self._lock):
+        with Child(self._stop) as runner, locked(self._lock):
             result: EndToEnd = runner.call(
                 "tuner.workers.whole_runner:compare", self._uri, case, limits=_UNHURRIED
             )

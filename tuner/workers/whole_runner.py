@@ -1,4 +1,4 @@
-"""Compares a whole program with and without a spec. It runs in a child process."""
+"""Compares a whole program with and without a spec. It runs in a child process of its own."""
 
 import statistics
 from collections.abc import Sequence
@@ -15,10 +15,12 @@ from tuner.workers.timing import in_turns, seconds_of
 from tuner.workloads.accuracy import allowed_error, mismatch
 from tuner.workloads.arrays import random_array
 
+_SAMPLE_SECONDS = 0.02
+
 
 def compare(uri: str, case: WholeCase) -> EndToEnd:
     """The times are those of whole calls, summed over the entry points."""
-    device = session(uri)
+    device = session(uri, serving=True)
     untuned, tuned = device.load(case.untuned), device.load(case.tuned)
     totals, notes = [0.0, 0.0], []
     for entry in case.entry_points:
@@ -26,6 +28,8 @@ def compare(uri: str, case: WholeCase) -> EndToEnd:
         if case.recipe is None and not telling_share(before):
             return EndToEnd(note=f"@{entry.name} gives only constants or NaN on random inputs")
         expected = case.recipe.outputs(inputs) if case.recipe else before
+        # Memory is reused, so a kernel that skips a tile would inherit the right numbers.
+        _outputs(device, untuned, entry, [np.flip(array) for array in inputs])
         if fault := _mismatch(_outputs(device, tuned, entry, inputs), expected, case.precision):
             return EndToEnd(
                 outputs_match=False, note=f"with the spec, in the output of @{entry.name}, {fault}"
@@ -34,6 +38,8 @@ def compare(uri: str, case: WholeCase) -> EndToEnd:
             notes.append(f"the untuned program is wrong: {fault}")
         views = _upload(device, entry, inputs)
         samples = in_turns([partial(_call_us, module, entry, views) for module in (untuned, tuned)])
+        if _overlap(*samples):
+            notes.append(f"the times of @{entry.name} differ by less than their noise")
         totals = [total + statistics.median(own) for total, own in zip(totals, samples, strict=True)]
     return EndToEnd(totals[0], totals[1], outputs_match=True, note="; ".join(notes))
 
@@ -75,7 +81,16 @@ def _outputs(
 
 
 def _call_us(module: Loaded, entry: EntryPoint, views: Sequence[View]) -> float:
-    return 1e6 * seconds_of(lambda: module.call(entry.name, *views))
+    seconds: list[float] = []
+    while sum(seconds) < _SAMPLE_SECONDS:
+        seconds.append(seconds_of(lambda: module.call(entry.name, *views)))
+    return 1e6 * statistics.median(seconds)
+
+
+def _overlap(first: Sequence[float], second: Sequence[float]) -> bool:
+    """Whether the middle halves of two sets of samples share a time."""
+    lows, highs = np.transpose([np.percentile(samples, (25, 75)) for samples in (first, second)])
+    return bool(lows.max() <= highs.min())
 
 
 def _mismatch(actual: Sequence[np.ndarray], expected: Sequence[np.ndarray], precision: str) -> str:
