@@ -97,31 +97,39 @@ def tilings(problem: Problem, target: Target) -> Iterator[Config]:
         ):
             if tile_m % (subgroups_m * qk.m) or (subgroups_n > 1 and tile_n // subgroups_n < 64):
                 continue
-            rows = tile_m // subgroups_m
-            queries = problem.size("k1") * byte_size(problem.dtype) // 4
-            live = rows * (tile_n // subgroups_n + tile_k + queries) // target.subgroup_size
-            waves = -(-subgroups_m * subgroups_n // target.simds_per_unit)
-            if live <= min(target.max_registers, target.registers_per_simd_lane // waves):
-                yield Config(
-                    pipeline="VectorDistribute",
-                    intrinsic=qk.name,
-                    intrinsic_pv=pv.name,
-                    tile_m=tile_m,
-                    tile_n=tile_n,
-                    tile_k=tile_k,
-                    subgroups_m=subgroups_m,
-                    subgroups_n=subgroups_n,
-                    promote=promote,
-                )
+            tiling = Config(
+                pipeline="VectorDistribute",
+                intrinsic=qk.name,
+                intrinsic_pv=pv.name,
+                tile_m=tile_m,
+                tile_n=tile_n,
+                tile_k=tile_k,
+                subgroups_m=subgroups_m,
+                subgroups_n=subgroups_n,
+                promote=promote,
+            )
+            if _fits_registers(problem, target, tiling, -(-subgroups_m * subgroups_n // target.simds_per_unit)):
+                yield tiling
 
 
 def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, Knob]]:
+    """On NVIDIA GPUs, `prefetch` leaves the kernel as it is."""
     if target.backend != "hip":
-        return [{"prefetch": prefetch, "pad_shared": 1} for prefetch in (0, 2)]
+        return [{"prefetch": 2, "pad_shared": 1}]
     return [
         {"prefetch": prefetch, "waves_per_eu": waves, "pad_shared": 1}
         for prefetch, waves in product((0, 2), (0, 2, 4))
+        if not waves or _fits_registers(problem, target, tiling, waves)
     ]
+
+
+def _fits_registers(problem: Problem, target: Target, tiling: Config, waves: int) -> bool:
+    """Counts the queries, the scores and the sums. Beyond that a kernel spills, and takes long to compile."""
+    rows = tiling.number("tile_m") // tiling.number("subgroups_m")
+    sums = tiling.number("tile_n") // tiling.number("subgroups_n")
+    queries = problem.size("k1") * byte_size(problem.dtype) // 4
+    live = rows * (sums + tiling.number("tile_k") + queries) // target.subgroup_size
+    return live <= min(target.max_registers, target.registers_per_simd_lane // waves)
 
 
 def _heights(problem: Problem, qk: Intrinsic) -> list[int]:

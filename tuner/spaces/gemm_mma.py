@@ -34,6 +34,10 @@ def lower(problem: Problem, target: Target, config: Config) -> Lowering:
         "TileAndFuse needs an implicit GEMM, and IREE has none for this convolution",
     )
     intrinsic = hardware.intrinsic_of(config, "intrinsic", _intrinsics(problem, target), target)
+    require(
+        not (fused and intrinsic.virtual and (intrinsic.m > 16 or byte_size(intrinsic.dtype) == 1)),
+        f"TileAndFuse cannot lay out {intrinsic.name}; VectorDistribute can",
+    )
     m, n, k = view.tiles(config)
     subgroups_m, subgroups_n = positive(config, "subgroups_m", "subgroups_n")
     counts = {

@@ -2,7 +2,6 @@
 
 import hashlib
 import math
-import statistics
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -82,12 +81,12 @@ def take_baseline(
     except CANDIDATE_FAULTS as error:
         return Baseline(build, case=case, fault=f"does not run: {error}")
     for device, timed in timings.items():
-        pool.calibrate(device, statistics.median(timed.samples_us))
+        pool.calibrate(device, timed.undisturbed_us)
     first = next(iter(timings.values()), None)
     if first is None:
         return Baseline(build, case=case)
     fault = first.mismatch and f"computes wrong numbers: {first.mismatch}"
-    return Baseline(build, statistics.median(first.samples_us), case, fault)
+    return Baseline(build, first.undisturbed_us, case, fault)
 
 
 def _case(

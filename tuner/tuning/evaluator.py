@@ -1,7 +1,6 @@
 """Takes candidates for one dispatch from a spec to a measurement: compile, prove, check, time."""
 
 import math
-import statistics
 import threading
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
@@ -113,7 +112,7 @@ class Evaluator:
             )
             before = self._pool.baseline_us(device)
             if before and entrants[0][0] is baseline.build:
-                now = statistics.median(timings[0].samples_us)
+                now = timings[0].undisturbed_us
                 if abs(now / before - 1) > _DRIFT:
                     context.warn(
                         f"the baseline of {self.dispatch.name} drifted from {before:.4g} to {now:.4g} µs during"
@@ -147,7 +146,7 @@ class Evaluator:
                 return replace(self._failure(error), kernel=build.kernel, device=str(device))
             if timed.mismatch:
                 return self._outcome(Status.WRONG_RESULT, build, error=timed.mismatch, device=str(device))
-            time_us = statistics.median(timed.samples_us) * scale
+            time_us = timed.undisturbed_us * scale
             self._best_us = min(self._best_us, time_us)
             return self._outcome(Status.OK, build, time_us, device=str(device))
 

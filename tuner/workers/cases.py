@@ -30,6 +30,11 @@ class Timed:
     samples_us: tuple[float, ...]
     mismatch: str
 
+    @property
+    def undisturbed_us(self) -> float:
+        """A trial's time. The compiles around it can only delay a sample."""
+        return min(self.samples_us)
+
 
 @dataclass(frozen=True)
 class WholeCase:
