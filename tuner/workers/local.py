@@ -14,7 +14,7 @@ from tuner.workers.bench import Bench, device_lock
 from tuner.workers.cache import KernelCache, cache_folder
 from tuner.workers.cases import Case, Timed, WholeCase
 
-_MOST_RUNNERS = 6
+_MOST_RUNNERS = 8
 
 
 class LocalWorkers:
@@ -67,6 +67,6 @@ class LocalWorkers:
         self._check_running()
         with self._lock:
             if device.uri not in self._benches:
-                runners = 1 if device.backend == "cpu" else min(max(self.slots // 3, 1), _MOST_RUNNERS)
+                runners = 1 if device.backend == "cpu" else min(max(self.slots // 2, 1), _MOST_RUNNERS)
                 self._benches[device.uri] = Bench(device, runners, self._stop)
             return self._benches[device.uri]
