@@ -61,7 +61,7 @@ class Function:
         return self.op("tensor.empty() : RESULT", shape, dtype)
 
     def generic(self, equation: str, inputs: list[Tensor], body: str, dtype: str = "f16") -> Tensor:
-        """An einsum-like op. `body` computes the f32 `%y` from the f32 `%x0`, `%x1`, ...; a sum adds it up."""
+        """Like einsum, with `body` to compute `%y` from `%x0`, `%x1`, ... All of these are f32."""
         operands, result = equation.split("->")
         layouts = operands.split(",")
         sizes = dict(zip("".join(layouts), (size for t in inputs for size in t.shape), strict=True))
@@ -105,7 +105,8 @@ def layer_norm(f: Function, name: str, x: Tensor) -> Tensor:
         [x, total, squares, f.argument(f"{name}_gain", width), f.argument(f"{name}_bias", width)],
         f"""{centred}; %variance = arith.mulf %x2, %share; %epsilon = arith.constant 1.0e-5;
         %padded = arith.addf %variance, %epsilon; %inverse = math.rsqrt %padded;
-        %normal = arith.mulf %centred, %inverse; %scaled = arith.mulf %normal, %x3; %y = arith.addf %scaled, %x4""",
+        %normal = arith.mulf %centred, %inverse; %scaled = arith.mulf %normal, %x3;
+        %y = arith.addf %scaled, %x4""",
     )
 
 

@@ -1,6 +1,6 @@
 """Renders one entry: a matcher for a problem, and the action that gives its op a config or a script."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tuner.resources import render
 from tuner.spaces.legal import SCRIPT, lower
@@ -66,7 +66,24 @@ def render_matcher(name: str, problem: Problem) -> str:
     )
 
 
+def _is_batchless_convolution(problem: Problem) -> bool:
+    return [len(indices(problem.loops, role)) for role in ("batch", "image", "filter")] == [0, 2, 2]
+
+
 def _action(name: str, problem: Problem, target: Target, config: Config) -> str:
     lowering = lower(problem, target, config)
+    if not target.is_gpu and _is_batchless_convolution(problem):
+        levels = {
+            level: (int(level != "vector_reduction"), *sizes)
+            for level, sizes in lowering.tiling.levels.items()
+        }
+        kinds = ["reduction" if loop.role in ("filter", "ic") else "parallel" for loop in problem.loops]
+        return render(
+            "specs/apply_later.mlir.j2",
+            name=name,
+            lowering=replace(lowering, tiling=replace(lowering.tiling, levels=levels)),
+            iterators=["parallel", *kinds],
+            marker=APPLIED_MARKER,
+        )
     dialect = "iree_gpu" if target.is_gpu else "iree_cpu"
     return render("specs/apply.mlir.j2", name=name, lowering=lowering, dialect=dialect, marker=APPLIED_MARKER)

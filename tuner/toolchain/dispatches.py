@@ -17,6 +17,7 @@ PROGRAM_SIZE_LIMIT = 16 * 1024 * MIB
 DEFAULT_DYNAMIC_SIZE = 8
 
 _READER = "tuner.toolchain.ir.program"
+_SPEC_PASS = "iree-codegen-materialize-user-configs"
 _HEAD_BYTES = 64 * 1024
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _DUMP = re.compile(r"^\s*hal\.executable\.variant ", re.MULTILINE)
@@ -64,18 +65,20 @@ def lower_to_sources(compiler: Compiler, program: Path, folder: Path) -> Sources
 
 def read_sources(compiler: Compiler, sources: Sources, dynamic_size: int = DEFAULT_DYNAMIC_SIZE) -> Program:
     with guardian.scratch_folder() as folder:
-        configured = Path(folder) / "configured.mlirbc"
+        configured, seen = Path(folder) / "configured.mlirbc", Path(folder) / "seen"
         compiler.run(
             sources.path,
             *sources.args,
             "--compile-to=executable-configurations",
             "--iree-codegen-add-tuner-attributes",
+            f"--mlir-print-ir-before={_SPEC_PASS}",
+            f"--mlir-print-ir-tree-dir={seen}",
             "--emit-mlir-bytecode",
             "-o",
             configured,
         )
         program: Program = _reader().call(
-            f"{_READER}:read_program", sources.path, configured, dynamic_size, limits=PROGRAM_LIMITS
+            f"{_READER}:read_program", sources.path, seen, configured, dynamic_size, limits=PROGRAM_LIMITS
         )
     return (
         Program(program.dispatches, obstacle="it is a dumped dispatch", dump=True)

@@ -1,4 +1,4 @@
-"""Reads a configured dispatch's root op as a Problem."""
+"""Reads a dispatch's root op as a Problem."""
 
 from collections.abc import Mapping, Sequence
 
@@ -14,9 +14,12 @@ _ATTENTION = "iree_linalg_ext.online_attention"
 _ATTENTION_INITS = 3
 
 
-def read_problem(function: ir.Operation, scalars: Scalars) -> Problem | str:
-    """The problem, or the reason why the dispatch has none."""
-    roots = [op for op in walk(function) if "root_op" in op.attributes]
+def read_problem(seen: ir.Operation, configured: ir.Operation, scalars: Scalars) -> Problem | str:
+    """The problem in the function that a spec sees, or the reason why the dispatch has none.
+
+    On the CPU, IREE rewrites some ops between the spec and `configured`, where it has marked the roots.
+    """
+    roots = [op for op in walk(configured) if "root_op" in op.attributes]
     if not roots:
         return "it has no root op that a spec could configure"
     # IREE marks every op of a fused reduction, so the op to tune need not come first.
@@ -25,7 +28,10 @@ def read_problem(function: ir.Operation, scalars: Scalars) -> Problem | str:
         return f"its root op ({roots[0].name}) is not a contraction, a convolution or attention"
     if len(problems) > 1:
         return "it has several root ops, and an entry configures one"
-    return problems[0]
+    visible = [problem for op in walk(seen) if (problem := _problem(op, scalars)) is not None]
+    if problems[0] in visible:
+        return problems[0]
+    return visible[0] if len(visible) == 1 else "IREE lays out its operands anew after a spec has run"
 
 
 def read_precision(function: ir.Operation, problem: Problem | None) -> str:

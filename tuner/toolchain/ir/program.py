@@ -41,12 +41,15 @@ def unconfigure_dump(dump: Path, sources: Path) -> None:
         sources.write_text(text(module))
 
 
-def read_program(sources: Path, configured: Path, dynamic_size: int) -> Program:
+def read_program(sources: Path, seen: Path, configured: Path, dynamic_size: int) -> Program:
+    """The folder `seen` holds each dispatch as a spec sees it. IREE marks root ops later, in `configured`."""
     with ir.Context(), ir.Location.unknown():
         module = ir.Module.parse(sources.read_bytes()).operation
         # The bindings free a module that nothing names, even while its ops are in use.
         configured_module = ir.Module.parse(configured.read_bytes()).operation
         configured_functions = _functions(configured_module)
+        seen_modules = [ir.Module.parse(path.read_bytes()).operation for path in sorted(seen.rglob("*.mlir"))]
+        seen_functions = {name: op for inner in seen_modules for name, op in _functions(inner).items()}
         functions = _functions(module)
         calls = read_calls(module, dynamic_size)
         entry_points = read_entry_points(module, dynamic_size)
@@ -54,12 +57,15 @@ def read_program(sources: Path, configured: Path, dynamic_size: int) -> Program:
             _dispatch(
                 export,
                 functions[name],
+                seen_functions[name],
                 configured_functions[name],
                 calls.get(name) or Calls(1, [], []),
                 dynamic_size,
             )
             for export in walk(module, "hal.executable.export")
-            if (name := symbol(export)) in functions and name in configured_functions
+            if (name := symbol(export)) in functions
+            and name in seen_functions
+            and name in configured_functions
         )
     if isinstance(entry_points, str):
         return Program(dispatches, obstacle=entry_points)
@@ -71,12 +77,17 @@ def _functions(module: ir.Operation) -> dict[str, ir.Operation]:
 
 
 def _dispatch(
-    export: ir.Operation, function: ir.Operation, configured: ir.Operation, calls: Calls, dynamic_size: int
+    export: ir.Operation,
+    function: ir.Operation,
+    seen: ir.Operation,
+    configured: ir.Operation,
+    calls: Calls,
+    dynamic_size: int,
 ) -> Dispatch:
     name = symbol(export)
     constants = push_constants(function, calls, dynamic_size)
     scalars = Scalars(dynamic_size, constants)
-    problem = read_problem(configured, scalars)
+    problem = read_problem(seen, configured, scalars)
     if isinstance(problem, str):
         return Dispatch(name, None, calls.count, problem, precision=read_precision(configured, None))
     try:
