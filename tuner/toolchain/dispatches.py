@@ -54,7 +54,7 @@ def lower_to_sources(compiler: Compiler, program: Path, folder: Path) -> Sources
     try:
         if _DUMP.search(decode(head)):
             _check_dump_target(decode(head), compiler)
-            _reader().call(f"{_READER}:unconfigure_dump", readable, sources, limits=PROGRAM_LIMITS)
+            ir_reader().call(f"{_READER}:unconfigure_dump", readable, sources, limits=PROGRAM_LIMITS)
             return Sources(sources, dump=True)
         compiler.run(readable, "--compile-to=executable-sources", "--emit-mlir-bytecode", "-o", sources)
     except CompileError as error:
@@ -77,7 +77,7 @@ def read_sources(compiler: Compiler, sources: Sources, dynamic_size: int = DEFAU
             "-o",
             configured,
         )
-        program: Program = _reader().call(
+        program: Program = ir_reader().call(
             f"{_READER}:read_program", sources.path, seen, configured, dynamic_size, limits=PROGRAM_LIMITS
         )
     return (
@@ -109,7 +109,7 @@ def _head(program: Path) -> bytes:
         raise InputError(f"cannot read {program}: {error.strerror}") from None
 
 
-def _reader() -> Child:
+def ir_reader() -> Child:
     """One reader per thread stays alive, because importing the bindings costs more than most reads."""
     if not hasattr(_local, "reader"):
         _local.reader = Child()

@@ -8,16 +8,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, TypeVar
 
-from tuner.errors import ChildCrashError, ChildTimeoutError, CompileError
+from tuner.errors import CompileError
 from tuner.toolchain import builds, guardian
 from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
-from tuner.toolchain.dispatches import _reader, compilable, lower_to_sources, read_sources
+from tuner.toolchain.dispatches import compilable, ir_reader, lower_to_sources, read_sources
 from tuner.values.problem import Problem
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-
-COMPILE_FAILURES = (CompileError, ChildCrashError, ChildTimeoutError)
 
 _SPLITTER = "tuner.toolchain.ir.splitting:split_executables"
 _UNFOLDED = (
@@ -71,7 +69,7 @@ class Workshop:
             # A dispatch that IREE cannot configure by itself may still compile with a spec.
             with contextlib.suppress(CompileError):
                 problems = {d.name: d.problem for d in read_sources(self.compiler, sources).dispatches}
-            found = _reader().call(_SPLITTER, sources.path, limits=PROGRAM_LIMITS)
+            found = ir_reader().call(_SPLITTER, sources.path, limits=PROGRAM_LIMITS)
         return [Executable(", ".join(names), problems.get(names[0]), source) for names, source in found]
 
     def configure(self, executable: Executable, spec: str) -> str:
