@@ -7,6 +7,7 @@ from tuner.spaces.hardware import contiguous_loop, shared_tile_bytes
 from tuner.spaces.loops import PerLoop, indices, ones, positive, spread_tile
 from tuner.values.config import Config
 from tuner.values.problem import Loop, Problem
+from tuner.values.target import intrinsic_named
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,10 @@ class GemmView:
 
     def tiles(self, config: Config) -> tuple[PerLoop, PerLoop, PerLoop]:
         tile_m, tile_n, tile_k = positive(config, "tile_m", "tile_n", "tile_k")
+        intrinsic = intrinsic_named(config.text("intrinsic"))
         return (
-            spread_tile(self.loops, self.m, tile_m, "tile_m"),
-            spread_tile(self.loops, self.n, tile_n, "tile_n"),
+            spread_tile(self.loops, self.m, tile_m, "tile_m", intrinsic.m if intrinsic else 1),
+            spread_tile(self.loops, self.n, tile_n, "tile_n", intrinsic.n if intrinsic else 1),
             {**ones(self.k), self.k[-1]: tile_k},
         )
 

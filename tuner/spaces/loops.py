@@ -48,14 +48,24 @@ def divides(loops: Sequence[Loop], tiles: Mapping[int, int]) -> bool:
     )
 
 
-def spread_tile(loops: Sequence[Loop], positions: Sequence[int], tile: int, knob: str) -> PerLoop:
-    """The innermost loop takes the tile. One that it covers a whole number of times passes the rest out."""
+def spread_tile(
+    loops: Sequence[Loop], positions: Sequence[int], tile: int, knob: str, unit: int = 1
+) -> PerLoop:
+    """The innermost loop takes the tile. One that it covers a whole number of times passes the rest out.
+
+    A loop that holds no whole intrinsics, of size `unit`, keeps the tile and is padded to it.
+    """
     if not positions:
         require(tile == 1, f"{knob} must be 1, since the op has no such loop")
         return {}
     tiles = ones(positions)
     inner = loops[positions[-1]]
-    if len(positions) > 1 and not inner.dynamic and tile > inner.size and tile % inner.size == 0:
+    if (
+        len(positions) > 1
+        and not inner.dynamic
+        and tile > inner.size
+        and tile % inner.size == inner.size % unit == 0
+    ):
         outer = {positions[-2]: tile // inner.size}
         if divides(loops, outer):
             return {**tiles, **outer, positions[-1]: inner.size}
