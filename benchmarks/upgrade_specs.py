@@ -1,4 +1,4 @@
-"""Upgrades old specs, then runs `check` on payloads built from the old matchers.
+"""Upgrades old specs, then runs `check` on payloads built from the old matchers, and upgrades again.
 
 python benchmarks/upgrade_specs.py OLD_SPEC... [--jobs N]
 """
@@ -60,6 +60,11 @@ def main() -> None:
             new, model = Path(folder, "new.mlir"), Path(folder, "model.mlir")
             upgraded, seconds = tuner("upgrade", spec, "-o", new, "--jobs", arguments.jobs)
             print(f"{spec.name}\n  upgrade: {counted(upgraded)}, in {seconds:.0f} s", flush=True)
+            if upgraded["spec"] is None:
+                continue
+            again = Path(folder, "again.mlir")
+            tuner("upgrade", new, "-o", again, "--jobs", arguments.jobs)
+            print(f"  again:   {'unchanged' if again.read_bytes() == new.read_bytes() else 'CHANGED'}")
             model.write_text(payloads(spec))
             checked, _ = tuner("check", new, model, "--target", upgraded["target"], "--jobs", arguments.jobs)
             print(f"  check:   {counted(checked)}")

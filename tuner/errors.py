@@ -42,3 +42,7 @@ class ChildTimeoutError(TunerError):
 
 class ChildCrashError(TunerError):
     """A child process died, or was killed for passing its memory limit."""
+
+
+# The ways in which one compile can go wrong while the rest of a run goes on.
+COMPILE_FAILURES = (CompileError, ChildCrashError, ChildTimeoutError)

@@ -95,6 +95,14 @@ def test_nothing_is_written_if_every_entry_is_dropped(tuner, folder):
     assert "WarpReduction, has no counterpart" in out
 
 
+def test_a_search_stops_before_tuning_into_a_stale_spec(tuner, folder):
+    spec = saved(folder, "spec.mlir", STALE)
+    options = "--shape", "64x64x64", "--target", "mi300x", "--spec", spec, "--out", folder / "runs"
+    status, _, err = tuner("search", "matmul", *options)
+    assert (status, spec.read_text(), list(folder.iterdir())) == (2, STALE, [spec])
+    assert "`tuner upgrade " in err
+
+
 @pytest.mark.parametrize(
     ("arguments", "content", "message"),
     [

@@ -34,6 +34,16 @@ def from_2025(workshop):
     return upgrade(workshop, read_library((ERAS / "early_2025.mlir").read_text()))
 
 
+def edited_2025(workshop, index, edits):
+    """Upgrades one entry of that era, after some replacements."""
+    text = (ERAS / "early_2025.mlir").read_text()
+    for old, new in edits.items():
+        assert old in text
+        text = text.replace(old, new)
+    library = read_library(text)
+    return upgrade(workshop, replace(library, entries=(library.entries[index],)))
+
+
 def new_entry(result, old_name):
     library = read_library(result.text)
     name = next(entry.new_name for entry in result.entries if entry.name == old_name)
@@ -50,7 +60,7 @@ def test_every_listed_entry_is_accounted_for(from_2024):
     assert "linalg.softmax" in from_2024.entries[2].reason
     assert from_2024.entries[3].reason == "workgroup tile [32, 160, 0] -> [32, 64, 0], to fit the op"
     assert "retired" not in from_2024.text
-    assert from_2024.text[find_blocks(from_2024.text).match].count("->") == 4  # attention has two layouts
+    assert from_2024.text[find_blocks(from_2024.text).match].count("->") == 5  # attention has three layouts
 
 
 def test_a_ported_entry_has_the_same_knobs(from_2024):
@@ -77,6 +87,12 @@ def test_an_attention_script_becomes_a_config_with_its_tiles_and_intrinsic(from_
 def test_an_open_matcher_takes_the_sizes_that_suit_its_config_and_no_others(workshop, from_2024, tmp_path):
     model = program(
         fits=attention(128, 96, 64, value=(0, 2, 4)),
+        reordered=problem_of(
+            "attention",
+            [("batch", 3), ("m", 64), ("k1", 64), ("k2", 64), ("n", 64)],
+            *(("f16", loops) for loops in [(0, 1, 2), (0, 3, 2), (0, 3, 4)]),
+            ("f32", (0, 1, 4)),
+        ),
         ragged=attention(128, 77, 64),
         wide=attention(128, 128, 512),
         narrow=mmt(256, 64, 128),
@@ -106,22 +122,29 @@ def test_an_op_that_iree_now_folds_is_covered_both_ways(workshop, from_2025, tmp
     assert tiles == [(64, 48, 0), (1, 64, 48, 0)]
 
 
+def test_an_entry_for_any_batch_still_takes_a_static_one(workshop, tmp_path):
+    result = edited_2025(workshop, 0, {"tensor<2x128x": "tensor<?x128x"})
+    (entry,) = result.entries
+    assert (entry.status, entry.new_name) == ("ported", "match_broadcast_rhs_mmt_Bx128x192x256_bf16_f32")
+    assert entry.reason.endswith("where m is a multiple of 128")
+    model = program(three=mmt(3 * 128, 192, 256, "bf16"), other=mmt(192, 192, 256, "bf16"))
+    checked = check(workshop, saved(tmp_path, "new.mlir", result.text), [saved(tmp_path, "a.mlir", model)])
+    assert [name.split("_")[0] for name in checked.entries[0].dispatches] == ["three"]
+    assert upgrade(workshop, read_library(result.text)).text == result.text
+
+
 def test_a_tile_over_several_loops_keeps_its_shape(workshop):
-    text = (
-        (ERAS / "early_2025.mlir")
-        .read_text()
-        .replace("workgroup = [1, 1, 32, 32, 0]", "workgroup = [1, 2, 16, 32, 0]")
-    )
-    library = read_library(text)
-    result = upgrade(workshop, replace(library, entries=library.entries[1:]))
-    assert result.entries[0].status == "ported"
-    assert lowering_of(*new_entry(result, "match_strided_conv")).tiling.levels["workgroup"] == (
-        1,
-        2,
-        16,
-        32,
-        0,
-    )
+    result = edited_2025(workshop, 1, {"workgroup = [1, 1, 32, 32, 0]": "workgroup = [1, 2, 16, 32, 0]"})
+    levels = lowering_of(*new_entry(result, "match_strided_conv")).tiling.levels
+    assert (result.entries[0].status, levels["workgroup"]) == ("ported", (1, 2, 16, 32, 0))
+
+
+def test_a_loop_shorter_than_the_intrinsic_stays_padded(workshop):
+    padded = "padding = [1, 1, 32, 32, 32], promote_operands = [0, 1, 2]"
+    result = edited_2025(workshop, 1, {"[8, 32]": "[32, 8]", "promote_operands = [0, 1]": padded})
+    tiling = lowering_of(*new_entry(result, "match_strided_conv")).tiling
+    assert (tiling.intrinsic, tiling.levels["padding"]) == ("MFMA_F32_16x16x16_F16", (1, 1, 32, 32, 32))
+    assert result.entries[0].reason.startswith("promoted operands [0, 1, 2] -> [0, 1] (IREE now pads")
 
 
 def test_upgrading_its_own_output_changes_nothing(workshop, from_2024, from_2025):
@@ -162,7 +185,7 @@ def test_bad_entries_cost_no_others(workshop):
     result = upgrade(workshop, read_library(render_library(entries)))
     assert [entry.status for entry in result.entries] == ["ported", "ported", "dropped", "adjusted"]
     assert current.body in result.text
-    assert result.entries[2].reason.startswith("match_stale takes ")
+    assert result.entries[2].reason.startswith("match_stale (line ")
     assert result.entries[3].reason.startswith("tile_k 1024 -> 256 (the tiles need ")
     library, entry = new_entry(result, "match_too_large")
     assert read_knobs(library.comment_of(entry))["tile_k"] == 256

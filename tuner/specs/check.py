@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import partial
 from pathlib import Path
 
-from tuner.errors import CompileError
+from tuner.errors import COMPILE_FAILURES, CompileError
 from tuner.files.reading import read_bytes
 from tuner.specs.attribution import entries_seen, instrumented
 from tuner.specs.blocks import render_library
@@ -17,7 +17,7 @@ from tuner.specs.check_warnings import entry_warnings
 from tuner.specs.reading.library import Entry, Library
 from tuner.specs.staleness import refuse_stale
 from tuner.specs.syntax.tokens import MAX_BYTES
-from tuner.toolchain.executables import COMPILE_FAILURES, Executable, Workshop
+from tuner.toolchain.executables import Executable, Workshop
 from tuner.values.kernel import KernelStats
 
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)

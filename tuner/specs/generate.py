@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tuner.cost.prior import prior_us
-from tuner.errors import ChildCrashError, ChildTimeoutError, CompileError, InputError, TunerError
+from tuner.errors import COMPILE_FAILURES, InputError, TunerError
 from tuner.spaces.legal import SCRIPT, legal_configs
 from tuner.spaces.recover import completions
 from tuner.specs.blocks import free_name, own_body, render_library, with_entry
@@ -46,7 +46,7 @@ def choose(
         try:
             for dispatch in dispatches:
                 build(BuildJob(compiler, dispatch.executable, spec, "kernel", PATIENT_CPU_SECONDS))
-        except (CompileError, ChildCrashError, ChildTimeoutError) as error:
+        except COMPILE_FAILURES as error:
             faults.append(f"IREE cannot compile {config}: {error}")
         else:
             return Generated(problem, config, tuple(dispatches))

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from tuner.errors import TunerError
+from tuner.errors import COMPILE_FAILURES, TunerError
 from tuner.specs import entries
 from tuner.specs.attribution import entries_seen, instrumented
 from tuner.specs.blocks import render_library
 from tuner.specs.reading.library import Library, read_library
 from tuner.specs.upgrade_entry import Port, Porter
 from tuner.specs.upgrade_writing import Draft
-from tuner.toolchain.executables import COMPILE_FAILURES, Workshop, verify_spec
+from tuner.toolchain.executables import Workshop, verify_spec
 from tuner.values.target import Target
 
 
@@ -78,11 +78,13 @@ def _ordered(ports: Sequence[Port]) -> list[_Slot]:
     stated = [draft.form for _, draft in slots if draft and not draft.form.folded]
     mixed = any(port.kept for port in ports)
 
-    def yields(slot: _Slot) -> bool:
-        draft = slot[1]
-        return bool(draft and draft.form.folded and (mixed or any(map(draft.form.overlaps, stated))))
+    def rank(slot: _Slot) -> int:
+        form = slot[1] and slot[1].form
+        if not (form and form.folded):
+            return 0
+        return 2 if form.static else int(mixed or any(map(form.overlaps, stated)))
 
-    return sorted(slots, key=yields)
+    return sorted(slots, key=rank)
 
 
 def _unshadowed(slots: list[_Slot]) -> list[_Slot]:
@@ -96,8 +98,9 @@ def _unshadowed(slots: list[_Slot]) -> list[_Slot]:
             left.append((port, draft))
             continue
         port.drafts.remove(draft)
-        if first is not port:
-            port.remarks.append(f"{first.old.name} takes {entries.entry_name(draft.form.pattern)} first")
+        if first is not port and not draft.form.static:
+            ops = "its op as IREE now folds it" if draft.form.folded else "the same ops"
+            port.remarks.append(f"{first.old.name} (line {first.old.line}) comes first and takes {ops}")
     return left
 
 
@@ -106,7 +109,7 @@ def _named(slots: Sequence[_Slot], target: Target) -> list[entries.Entry]:
     taken = {port.kept.name for port, _ in slots if port.kept}
     names: dict[Draft, str] = {}
     for port in dict.fromkeys(port for port, draft in slots if draft):
-        drafts = sorted(port.drafts, key=lambda draft: not draft.form.folded)
+        drafts = sorted(port.drafts, key=lambda draft: (draft.form.static, not draft.form.folded))
         stem = name = entries.entry_name(drafts[0].form.pattern)
         for number in range(2, len(slots) + 2):
             if name not in taken:
@@ -152,7 +155,13 @@ def _report(family: Sequence[Port], names: dict[Port, str]) -> UpgradedEntry:
     remarks += [
         f"IREE now folds its op to {entries.entry_name(draft.form.pattern)}"
         for draft in drafts
-        if draft.form.folded
+        if draft.form.folded and not draft.form.static
+    ][:1]
+    remarks += [
+        f"a static batch folds its op to {entries.entry_name(draft.form.pattern)}, which it takes too"
+        + (f" where {draft.conditions()}" if draft.conditions() else "")
+        for draft in drafts
+        if draft.form.static
     ][:1]
     status = PortStatus.DROPPED if not new_name else PortStatus.ADJUSTED if changes else PortStatus.PORTED
     return UpgradedEntry(family[0].old.name, status, "; ".join(dict.fromkeys(changes + remarks)), new_name)

@@ -1,9 +1,10 @@
 """Ports one entry: recovers its op and knobs, renders it anew, and compiles it on a payload."""
 
+import contextlib
 from dataclasses import dataclass, field
 from itertools import islice
 
-from tuner.errors import EmptySpaceError, InputError
+from tuner.errors import COMPILE_FAILURES, EmptySpaceError, InputError
 from tuner.spaces.legal import SCRIPT, violation
 from tuner.specs import entries
 from tuner.specs.attribution import entries_seen, instrumented
@@ -14,15 +15,16 @@ from tuner.specs.reading.library import Entry, Library, read_library
 from tuner.specs.reading.matched import Matched, matched_ops
 from tuner.specs.reading.old_scripts import read_attention_script
 from tuner.specs.reading.settings import Settings, read_settings
-from tuner.specs.upgrade_forms import HEAD_SIZES, Form, forms_of, stand_ins
+from tuner.specs.upgrade_forms import HEAD_SIZES, Form, forms_of, stand_ins, static_form
 from tuner.specs.upgrade_knobs import OldKnobs, candidates, changes, lowering_for, old_knobs
 from tuner.specs.upgrade_writing import Draft, draft
-from tuner.toolchain.executables import COMPILE_FAILURES, Workshop, verify_spec
+from tuner.toolchain.executables import Workshop, verify_spec
 from tuner.toolchain.installation import SUPPORTED_RELEASE, release_of
 from tuner.values.lowering import Lowering, Tiling
 from tuner.values.problem import Problem
 
 _ATTEMPTS = 5
+_RESULT = 2  # among the operands of a product
 _REASONS_TO_DROP = (InputError, EmptySpaceError, *COMPILE_FAILURES)
 
 
@@ -117,6 +119,16 @@ class Porter:
                 self._port_form(port, old, form)
             except _REASONS_TO_DROP as error:
                 port.remarks.append(str(error))
+        if port.drafts and not script:
+            self._port_static(port, old, matched, chosen)
+
+    def _port_static(self, port: Port, old: OldKnobs, matched: Matched, chosen: dict[int, int]) -> None:
+        """This form is a bonus, so it is left out if it would need changes of its own."""
+        with contextlib.suppress(*_REASONS_TO_DROP):
+            form, trial = static_form(self._workshop, matched, chosen), Port(port.old)
+            if form and not any(drafted.form.covers(form) for drafted in port.drafts):
+                self._port_form(trial, old, form)
+                port.drafts += trial.drafts if port.changes or not trial.changes else []
 
     def _settings(self, entry: Entry, reading: Reading, matched: Matched) -> Settings:
         if reading.transforms:
@@ -136,6 +148,8 @@ class Porter:
     def _port_form(self, port: Port, old: OldKnobs, form: Form) -> None:
         problem, target = form.problem, self._target
         cause = violation(problem, target, old.config)
+        if problem.kind != "attention" and _RESULT in old.lowering.tiling.promote:
+            cause = cause or "IREE now pads a result without shared memory"
         for config in islice(candidates(problem, target, old.config), _ATTEMPTS):
             lowering = None if config["pipeline"] == SCRIPT else lowering_for(old, problem, target, config)
             drafted = draft(port.old.name, form, config, lowering)

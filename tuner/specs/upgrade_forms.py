@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from math import lcm
+from math import lcm, prod
 
 from tuner.errors import InputError
 from tuner.specs.reading.matched import Matched
@@ -23,13 +23,15 @@ class Form:
     """One way in which a spec sees an op. `problem` has the sizes of the payload, `executable`.
 
     The matcher takes any size within its limit for each of the `open` loops. A `folded` form is not the
-    op as the old matcher states it, but what IREE now makes of that op by merging or dropping loops.
+    op as the old matcher states it, but what IREE now makes of that op by merging or dropping loops. A
+    `static` one is folded only because sizes that the matcher leaves open are known in the model.
     """
 
     problem: Problem
     open: Mapping[int, Limit]
     executable: Executable
     folded: bool
+    static: bool = False
 
     @property
     def sizes(self) -> list[int | None]:
@@ -113,6 +115,20 @@ def forms_of(workshop: Workshop, matched: Matched, chosen: Mapping[int, int]) ->
     return forms
 
 
+def static_form(workshop: Workshop, matched: Matched, chosen: Mapping[int, int]) -> Form | None:
+    """A matcher for any batch took static ones too, and IREE now merges those into a neighbouring loop."""
+    dynamic = [loop for loop, size in enumerate(matched.sizes) if size is None and loop not in chosen]
+    if matched.kind != "contraction" or not dynamic:
+        return None
+    sizes = {**chosen, **dict.fromkeys(dynamic, _STAND_INS["batch"])}
+    stated = matched.problem(sizes)
+    problem, executable = _only_op(workshop.split(payload_for(stated)), stated)
+    moved = _moved_limits(stated, {loop: matched.limits[loop] for loop in sizes}, problem)
+    if moved is None or _same_loops(problem, stated):
+        return None
+    return Form(problem, moved, executable, folded=True, static=True)
+
+
 def _only_op(executables: list[Executable], stated: Problem) -> tuple[Problem, Executable]:
     found = [(executable.problem, executable) for executable in executables if executable.problem]
     if len(found) != 1:
@@ -121,7 +137,7 @@ def _only_op(executables: list[Executable], stated: Problem) -> tuple[Problem, E
 
 
 def _moved_limits(stated: Problem, limits: Mapping[int, Limit], folded: Problem) -> dict[int, Limit] | None:
-    """The open loops of the folded op. None if one of them was merged into a loop that a config tiles."""
+    """The open loops of the folded op. None if no matcher could state their limits."""
     moved: dict[int, Limit] = {}
     for role in {stated.loops[loop].role for loop in limits}:
         before, after = ([i for i, loop in enumerate(p.loops) if loop.role == role] for p in (stated, folded))
@@ -129,6 +145,9 @@ def _moved_limits(stated: Problem, limits: Mapping[int, Limit], folded: Problem)
             moved |= {new: limits[old] for old, new in zip(before, after, strict=True) if old in limits}
         elif role == "batch":
             moved |= dict.fromkeys(after, Limit())
+        elif len(after) == 1 and not any(limits[old].bounded for old in before if old in limits):
+            factors = (limits[old].multiple if old in limits else stated.loops[old].size for old in before)
+            moved[after[0]] = Limit(prod(factors))
         else:
             return None
     return dict(sorted(moved.items()))

@@ -54,15 +54,28 @@ def test_an_included_matcher_gives_the_layout_and_the_caller_the_sizes():
     assert matched.maps[1].indices == ("d1", "d2")
 
 
-def test_attention_without_maps_has_both_layouts_of_v():
+def test_attention_without_maps_has_each_usual_layout():
     layouts = ops_of("mid_2024", "match_any_attention")
-    assert [matched.maps[2].indices for matched in layouts] == [("d0", "d4", "d2"), ("d0", "d2", "d4")]
+    assert [[matched.roles[int(index[1])] for index in matched.maps[2].indices] for matched in layouts] == [
+        ["batch", "k2", "n"],
+        ["batch", "n", "k2"],
+        ["batch", "k2", "n"],
+    ]
+    assert layouts[2].roles == ("batch", "m", "k1", "k2", "n")
     assert layouts[0].limits[layouts[0].roles.index("k1")] == Limit(multiple=32)
 
 
 def test_an_op_that_is_not_tuned_is_named():
     with pytest.raises(InputError, match=r"linalg\.softmax"):
         ops_of("mid_2024", "match_softmax")
+
+
+def test_contractions_that_were_fused_side_by_side_are_named():
+    one = "outs(%arg3 : tensor<2x128x192xf32>)"
+    two = "outs(%arg3, %arg3 : tensor<2x128x192xf32>, tensor<2x128x192xf32>)"
+    library = read_library((ERAS / "early_2025.mlir").read_text().replace(one, two))
+    with pytest.raises(InputError, match="fuses 2 results"):
+        matched_ops(read_entry(library, library.entries[0]).pattern)
 
 
 def test_settings_of_2025():

@@ -45,7 +45,9 @@ def read_dag(matcher: Operation, aliases: Aliases, pattern: Pattern) -> None:
             pattern.demand(operand, kind)
     attributes = _attributes(root, aliases)
     pattern.maps = indexing_maps(attributes.get("indexing_maps")) or named_maps(root.name, attributes)
-    if root.name == "linalg.generic":
+    if root.name == "linalg.generic" and len(outputs) > 1:
+        pattern.unread.append(f"a linalg.generic that fuses {len(outputs)} results")
+    elif root.name == "linalg.generic":
         body = [op.name for op in root.region()]
         if (
             not all(map(_PRODUCT_OPS.fullmatch, body))

@@ -13,6 +13,14 @@ from tuner.values.problem import Kind, Loop, Operand, Problem
 MAX_LOOPS = 16
 MAX_SIZE = 1 << 31
 
+# For a matcher that states no maps: the order of the loops, and whether V is transposed. PyTorch's
+# importer gives the first two, and programs written by hand or before late 2024 the third.
+_ATTENTION_LAYOUTS = (
+    (("m", "n", "k1", "k2"), False),
+    (("m", "n", "k1", "k2"), True),
+    (("m", "k1", "k2", "n"), False),
+)
+
 
 @dataclass(frozen=True)
 class Matched:
@@ -132,14 +140,14 @@ def _attention_layouts(pattern: Pattern) -> list[dict[int, AffineMap]]:
     batches = ranks[0] - 2 if ranks else len(pattern.sizes.get("batch", (None,)))
     if batches < 0:
         return []
-    m, n, k1, k2 = range(batches, batches + 4)
-    masks: dict[int, tuple[int, ...]] = {}
-    if len(pattern.shapes.get(4, ())) >= 2:
-        masks[4] = (*range(min(len(pattern.shapes[4]) - 2, batches)), m, k2)
     layouts = []
-    for value in ((k2, n), (n, k2)):
+    for order, transposed in _ATTENTION_LAYOUTS:
+        m, n, k1, k2 = (batches + order.index(role) for role in ("m", "n", "k1", "k2"))
+        value = (n, k2) if transposed else (k2, n)
         axes = {operand: (*range(batches), *last) for operand, last in enumerate([(m, k1), (k2, k1), value])}
-        axes |= masks | {-1: (*range(batches), m, n)}
+        if len(pattern.shapes.get(4, ())) >= 2:
+            axes[4] = (*range(min(len(pattern.shapes[4]) - 2, batches)), m, k2)
+        axes[-1] = (*range(batches), m, n)
         layouts.append({operand: projection(batches + 4, kept) for operand, kept in axes.items()})
     return layouts
 

@@ -17,6 +17,10 @@ class Limit:
     least: int = 1
     most: int | None = None
 
+    @property
+    def bounded(self) -> bool:
+        return self.least > self.multiple or self.most is not None
+
     def allows(self, size: int) -> bool:
         return size % self.multiple == 0 and self.least <= size <= (self.most or size)
 
