@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from tuner.cost.prior import prior_us
+from tuner.cost.knobs import Knobs
+from tuner.cost.prior import demand_of, prior_us
 from tuner.files.targets import load_target, shipped_targets
 from tuner.spaces.legal import legal_configs
 from tuner.tuning.table_problem import problem_from
@@ -36,7 +37,7 @@ def first_pick(op, target=MI300X):
         problem("64x64x64", "f32"),
         problem("1x64x1024"),
         problem("1x2x64x64", op="attention"),
-        problem("1x2x1x64", op="attention", kv_len="77"),
+        problem("1x2x1x64", op="attention", kv_len="128"),
     ],
     ids=["matmul", "f32", "matvec", "attention", "decoding"],
 )
@@ -90,3 +91,39 @@ def test_the_attention_config_that_iree_ships_ranks_among_the_best():
     shipped = Config(intrinsics, tile_m=128, tile_k=64, subgroups_m=4, promote="kv", waves_per_eu=2)
     times = prior_us(attention, MI300X, [shipped, *legal_configs(attention, MI300X)])
     assert np.mean(times < times[0]) < 0.01
+
+
+def test_an_operand_read_an_element_at_a_time_costs_time():
+    along, across = (problem("4096x4096x4096", transposed=layout) for layout in ("yes", "no"))
+    assert prior_us(across, MI300X, [GOOD])[0] > 1.1 * prior_us(along, MI300X, [GOOD])[0]
+
+
+SCRIPT = Config(
+    pipeline="Script",
+    intrinsic="NV_MMA_SYNC_F32_16x8x16_F16",
+    intrinsic_pv="NV_MMA_SYNC_F32_16x8x16_F16",
+    tile_m=128,
+    tile_k=64,
+    subgroups_m=4,
+    pad_bits=128,
+    prefetch=2,
+    async_copy=1,
+    fast_exp2=1,
+    ldmatrix=1,
+)
+
+
+@pytest.mark.parametrize("knob", ["fast_exp2", "ldmatrix"])
+def test_a_scripts_native_instructions_save_time(knob):
+    attention = problem("2x10x4096x64", op="attention")
+    native, plain = prior_us(attention, load_target("h200"), [SCRIPT, Config(SCRIPT, **{knob: 0})])
+    assert plain > 1.1 * native
+
+
+@pytest.mark.parametrize(
+    ("change", "compiled_bytes"), [({}, 36864), ({"prefetch": 3}, 55296), ({"async_copy": 0}, 18432)]
+)
+def test_an_asynchronous_copy_takes_a_buffer_for_each_stage(change, compiled_bytes):
+    knobs = Knobs([Config(SCRIPT, **change)])
+    demand = demand_of(problem("2x10x4096x64", op="attention"), load_target("h200"), knobs)
+    assert demand.shared_bytes.tolist() == [compiled_bytes]

@@ -4,17 +4,11 @@ import numpy as np
 
 from tuner.cost import tiles
 from tuner.cost.demand import Demand
+from tuner.cost.habits import HABITS, NATIVE_SOFTMAX_INSTRUCTIONS
 from tuner.cost.knobs import Knobs
 from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem
 from tuner.values.target import Target
-
-# These three were counted in compiled kernels.
-# Vector instructions per score. On CUDA, IREE expands exp2 into a polynomial.
-_SOFTMAX_INSTRUCTIONS = {"hip": 5, "cuda": 24}
-# Lane instructions per query and step, for the running maximum and sum.
-_ROW_INSTRUCTIONS = 32
-_BYTES_HELD_PER_SCORE = 10
 
 
 def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
@@ -22,6 +16,7 @@ def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
     width, lanes = byte_size(problem.dtype), target.subgroup_size
     tile_m, tile_n = knobs.size("tile_m", min(m, 64)), knobs.size("tile_n", n)
     tile_k = knobs.size("tile_k", min(keys, 64))
+    habits = HABITS[target.backend]
     scalar = tiles.without_matrix_unit(problem, target, knobs)
     along_m, along_n = knobs.size("subgroups_m", 2), knobs.size("subgroups_n", 1)
     waves, wave_m, wave_n = along_m * along_n, tile_m / along_m, tile_n / along_n
@@ -31,27 +26,36 @@ def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
     products = scores * (head + wave_n)
     qk, pv = tiles.intrinsic_shapes(knobs, "intrinsic"), tiles.intrinsic_shapes(knobs, "intrinsic_pv")
     issues = scores * (head / qk.prod(axis=0) + wave_n / pv.prod(axis=0))
-    softmax = scores * _SOFTMAX_INSTRUCTIONS[target.backend] + wave_m * (wave_n / 2 + _ROW_INSTRUCTIONS)
+    per_score = np.where(
+        knobs.equals("fast_exp2", 1), NATIVE_SOFTMAX_INSTRUCTIONS, habits.softmax_instructions
+    )
+    softmax = scores * per_score + wave_m * (wave_n / 2 + habits.row_instructions)
 
     staged = tile_k * (head + tile_n) * width
     query_rows = knobs.equals("promote", "qkv") * tile_m
     rows, row_bytes = query_rows + tile_k * (1 + tile_n / head), np.full(len(knobs), head * width)
     shared_bytes, conflicts = tiles.shared_layout(target, knobs, rows, row_bytes)
     load_bytes = tiles.load_bytes(waves * lanes, tile_k * head * width, tile_k * tile_n * width)
-    copies = staged / waves / load_bytes * np.where(m % tile_m + keys % tile_k, 4, 2)
-    # Unless V is transposed, a lane reads it from shared memory an element at a time.
-    value_reads = tile_k * wave_n / (4 if tiles.reduction_is_contiguous(problem, 2) else 1)
-    reads = tile_k * head / (qk[1] * qk[2] / lanes) + value_reads
+    copies = staged / waves / load_bytes * tiles.copy_instructions(knobs, m % tile_m + keys % tile_k)
+    key_bytes = np.where(
+        knobs.equals("ldmatrix", 1),
+        tiles.WIDEST_LOAD,
+        np.minimum(qk[1] * qk[2] / lanes * width, habits.fragment_read_bytes),
+    )
+    value_bytes = tiles.fragment_bytes(problem, target, knobs, 2)
+    value_reads = tile_k * wave_n * width / value_bytes
+    value_traffic = value_reads * np.maximum(value_bytes, tiles.LEAST_SHARED_ACCESS)
+    reads = tile_k * head * width / key_bytes + value_reads
     mask_bytes = tile_m * tile_k * byte_size(problem.mask.dtype) if problem.mask else 0
-    in_transit = tiles.tiles_in_transit(knobs) * staged / waves
-    held = wave_m * (4 * wave_n + head * width) + _BYTES_HELD_PER_SCORE * scores + in_transit
+    in_transit = tiles.tiles_in_transit(target, knobs) * staged / waves
+    held = wave_m * (4 * wave_n + head * width) + habits.bytes_held_per_score * scores + in_transit
     return Demand(
         workgroups=problem.size("batch") * np.ceil(m / tile_m) * np.ceil(n / tile_n),
         waves=waves,
         steps=np.ceil(keys / tile_k),
         matrix_flops=np.where(scalar, 0, 2 * products),
         vector_ops=(np.where(scalar, products, 0) + softmax + reads + copies) / lanes + issues,
-        shared_traffic=(tile_k * row_bytes * conflicts + 4 * value_reads) * waves
+        shared_traffic=(tile_k * row_bytes * conflicts + value_traffic) * waves
         + staged * tiles.SHARED_STORE_COST,
         global_traffic=staged + mask_bytes,
         load_bytes=load_bytes,
@@ -59,7 +63,7 @@ def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
         shared_bytes=shared_bytes,
         registers=tiles.ADDRESS_REGISTERS + held / 4 / lanes,
         spills=np.zeros(len(knobs)),
-        prefetched=tiles.prefetched(knobs),
+        prefetched=tiles.prefetched(target, knobs, scalar),
         waves_per_eu=tiles.waves_per_eu(target, knobs),
     )
 
@@ -80,7 +84,9 @@ def reduced(problem: Problem, target: Target, knobs: Knobs) -> Demand:
         waves=waves,
         steps=steps,
         matrix_flops=nothing,
-        vector_ops=elements * (2.5 + 2 / thread_k) + 2 * _SOFTMAX_INSTRUCTIONS[target.backend] + shuffles,
+        vector_ops=elements * (2.5 + 2 / thread_k)
+        + 2 * HABITS[target.backend].softmax_instructions
+        + shuffles,
         shared_traffic=nothing,
         global_traffic=tile_k * head * width + tiles.line_bytes(tile_k, tile_n, width, by_key),
         # Lanes that read less than a cache line of their key between them do not coalesce.

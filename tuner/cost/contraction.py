@@ -22,24 +22,33 @@ def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
 
     row_bytes = tile_k * width
     rows_read = np.where(scalar, (thread_m + thread_n) * lanes, tile_m / along_m + tile_n / along_n)
-    staged, read = (tile_m + tile_n) * row_bytes, rows_read * row_bytes
+    staged = (tile_m + tile_n) * row_bytes
+    fragments = np.array([tiles.fragment_bytes(problem, target, knobs, index) for index in (0, 1)])
+    by_operand = np.array([tile_m / along_m, tile_n / along_n]) * row_bytes / fragments
+    reads = np.where(scalar, rows_read * row_bytes / tiles.WIDEST_LOAD, by_operand.sum(axis=0))
+    # Threads that share a row or a column of the result read their operand as one broadcast.
+    read_traffic = np.where(
+        scalar,
+        rows_read * row_bytes / 2,
+        (by_operand * np.maximum(fragments, tiles.LEAST_SHARED_ACCESS)).sum(axis=0),
+    )
     products = tile_m * tile_n * tile_k / waves
     shared_bytes, conflicts = tiles.shared_layout(target, knobs, tile_m + tile_n, row_bytes)
     load_bytes = tiles.load_bytes(waves * lanes, tile_m * row_bytes, tile_n * row_bytes)
-    # A tile that does not divide its loop masks each load.
-    copies = staged / waves / load_bytes * np.where(m % tile_m + n % tile_n + k % tile_k, 4, 2)
+    copies = (
+        staged / waves / load_bytes * tiles.copy_instructions(knobs, m % tile_m + n % tile_n + k % tile_k)
+    )
     accumulators = 4 * tile_m * tile_n / waves
     operands = rows_read * np.minimum(row_bytes, tiles.WIDEST_LOAD)
-    held = accumulators + operands + tiles.tiles_in_transit(knobs) * staged / waves
+    held = accumulators + operands + tiles.tiles_in_transit(target, knobs) * staged / waves
     lhs, rhs = (tiles.reduction_is_contiguous(problem, index) for index in (0, 1))
     return Demand(
         workgroups=problem.size("batch") * np.ceil(m / tile_m) * np.ceil(n / tile_n),
         waves=waves,
         steps=np.ceil(k / tile_k),
         matrix_flops=np.where(scalar, 0, 2 * products),
-        vector_ops=(np.where(scalar, products, 0) + read / tiles.WIDEST_LOAD + copies) / lanes,
-        # Threads that share a row or a column of the result read their operand as one broadcast.
-        shared_traffic=read * waves * np.where(scalar, 0.5, 1) * conflicts + staged * tiles.SHARED_STORE_COST,
+        vector_ops=(np.where(scalar, products, 0) + reads + copies) / lanes,
+        shared_traffic=read_traffic * waves * conflicts + staged * tiles.SHARED_STORE_COST,
         global_traffic=tiles.line_bytes(tile_m, tile_k, width, lhs)
         + tiles.line_bytes(tile_n, tile_k, width, rhs),
         load_bytes=load_bytes,
@@ -47,7 +56,7 @@ def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
         shared_bytes=shared_bytes,
         registers=tiles.ADDRESS_REGISTERS + held / 4 / lanes,
         spills=np.zeros(len(knobs)),
-        prefetched=tiles.prefetched(knobs),
+        prefetched=tiles.prefetched(target, knobs, scalar),
         waves_per_eu=tiles.waves_per_eu(target, knobs),
     )
 

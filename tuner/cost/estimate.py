@@ -9,7 +9,7 @@ from tuner.cost.demand import Demand
 from tuner.cost.gpu import gpu_time
 from tuner.cost.knobs import Knobs
 from tuner.cost.prior import demand_of, prior_us
-from tuner.cost.tiles import WIDEST_LOAD
+from tuner.cost.tiles import LEAST_SHARED_ACCESS, WIDEST_LOAD
 from tuner.values.config import Config, Knob
 from tuner.values.dtypes import byte_size
 from tuner.values.kernel import KernelStats
@@ -21,8 +21,6 @@ _ACCUMULATOR_SHARE = {"attention": 0.2, "contraction": 0.5, "convolution": 0.5}
 _USUAL_REGISTERS = 128
 # Up to this many rows, a kernel with no matrix instruction is taken to use the reduction pipeline.
 _FEW_ROWS = 8
-# However narrow an access is, it keeps shared memory as busy as this many bytes a lane would.
-_LEAST_SHARED_ACCESS = 4
 
 
 def estimate_us(problem: Problem, target: Target, config: Config | None, kernel: KernelStats) -> float:
@@ -54,7 +52,7 @@ def _corrected(demand: Demand, target: Target, kernel: KernelStats) -> Demand:
         per_step = demand.matrix_flops / kernel.loop_flops
         issued = sum(count or 0 for count in (kernel.vector_ops, kernel.shared_ops, kernel.global_ops))
         accesses = (kernel.shared_ops or 0) * per_step * demand.waves * target.subgroup_size
-        traffic = np.maximum(demand.shared_traffic, accesses * _LEAST_SHARED_ACCESS)
+        traffic = np.maximum(demand.shared_traffic, accesses * LEAST_SHARED_ACCESS)
         demand = replace(demand, vector_ops=issued * per_step, shared_traffic=traffic)
     return demand
 

@@ -22,7 +22,7 @@ _REGISTER_GRANULE = 8
 
 @dataclass(frozen=True)
 class Constants:
-    """The figures that no data sheet gives. `benchmarks/fit_model.py` fits them to replay tables."""
+    """The figures that no data sheet gives. `benchmarks/model_fit.py` fits them to replay tables."""
 
     launch_us: float = 3.37
     l2_bytes_per_cycle: float = 55.9

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from tuner.cost.habits import HABITS
 from tuner.cost.knobs import Knobs
-from tuner.values.dtypes import short_name
+from tuner.values.dtypes import byte_size, short_name
 from tuner.values.problem import Problem
 from tuner.values.target import Target, intrinsic_named
 
@@ -12,6 +13,8 @@ USUAL_WAVES_PER_EU = 2
 WIDEST_LOAD = 16
 ADDRESS_REGISTERS = 24
 SHARED_STORE_COST = 1.4
+# However narrow an access is, it keeps shared memory as busy as this many bytes a lane would.
+LEAST_SHARED_ACCESS = 4
 
 _CACHE_LINE = 128
 _ROW_PADDING = 8
@@ -33,13 +36,27 @@ def intrinsic_shapes(knobs: Knobs, name: str) -> np.ndarray:
     return shapes.take(knobs.codes(name), axis=0).T
 
 
-def prefetched(knobs: Knobs) -> np.ndarray:
-    return knobs.number("prefetch", 2) > 1
+def prefetched(target: Target, knobs: Knobs, scalar: np.ndarray) -> np.ndarray:
+    obeyed = HABITS[target.backend].prefetches_matrix_configs | scalar | knobs.equals("pipeline", "Script")
+    return np.asarray(obeyed & (knobs.number("prefetch", 2) > 1))
 
 
-def tiles_in_transit(knobs: Knobs) -> np.ndarray:
-    """How many are on their way through registers at once."""
-    return np.asarray(np.maximum(knobs.number("prefetch", 2) - 1, 1))
+def tiles_in_transit(target: Target, knobs: Knobs) -> np.ndarray:
+    """How many are on their way through registers at once. An asynchronous copy goes past them."""
+    stages = np.maximum(knobs.number("prefetch", 2) - 1, 1) * HABITS[target.backend].transit_share
+    return np.where(knobs.equals("async_copy", 1), 0, stages)
+
+
+def copy_instructions(knobs: Knobs, ragged: np.ndarray) -> np.ndarray:
+    """Per load. A tile that does not divide its loop masks each one."""
+    return np.asarray(np.where(knobs.equals("async_copy", 1), 1, 2) + np.where(ragged, 2, 0))
+
+
+def fragment_bytes(problem: Problem, target: Target, knobs: Knobs, operand: int) -> np.ndarray:
+    """The width of a lane's read from shared memory: one element, if the rows run across the reduction."""
+    along = reduction_is_contiguous(problem, operand)
+    plain = HABITS[target.backend].fragment_read_bytes if along else byte_size(problem.dtype)
+    return np.where(knobs.equals("ldmatrix", 1), WIDEST_LOAD, plain)
 
 
 def waves_per_eu(target: Target, knobs: Knobs) -> np.ndarray:
@@ -62,9 +79,11 @@ def shared_layout(
     target: Target, knobs: Knobs, rows: np.ndarray, row_bytes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The bytes of shared memory, and how many lanes meet in a bank. IREE pads rows only if they then fit."""
-    padded = (knobs.number("pad_shared", 1) > 0) & (rows * (row_bytes + _ROW_PADDING) <= target.shared_bytes)
+    padding = knobs.number("pad_bits", 8 * _ROW_PADDING) / 8
+    padded = (knobs.number("pad_shared", 1) > 0) & (rows * (row_bytes + padding) <= target.shared_bytes)
     conflicts = np.maximum(np.gcd(row_bytes.astype(np.int64), _CACHE_LINE) / _ROW_PADDING, 1)
-    return rows * (row_bytes + _ROW_PADDING * padded), np.where(padded, 1, conflicts)
+    buffers = np.where(knobs.equals("async_copy", 1), knobs.size("prefetch", 2), 1)
+    return buffers * rows * (row_bytes + padding * padded), np.where(padded, 1, conflicts)
 
 
 def reduction_is_contiguous(problem: Problem, operand: int) -> bool:
