@@ -5,11 +5,11 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
-from tuner.cost.estimate import estimate_us
 from tuner.errors import ChildCrashError, ChildTimeoutError, CompileError, DeviceLostError, TunerError
 from tuner.toolchain.builds import PATIENT_CPU_SECONDS, Build, BuildJob
 from tuner.tuning.context import Context
 from tuner.tuning.device_pool import DevicePool
+from tuner.tuning.estimating import estimate_build
 from tuner.values.device import Device
 from tuner.values.dispatch import Dispatch
 from tuner.values.dtypes import is_float
@@ -63,7 +63,7 @@ def take_baseline(
             None, case=_case(context, dispatch, problem, recipe, b""), fault=f"does not compile: {error}"
         )
     if not context.measuring:
-        return Baseline(build, estimate_us(problem, context.target, None, build.kernel))
+        return Baseline(build, estimate_build(problem, context.target, None, build))
     case = _case(context, dispatch, problem, recipe, b"" if recipe else build.module)
 
     def measure(device: Device) -> Timed | None:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 
-from tuner.cost.estimate import estimate_us
 from tuner.errors import ChildCrashError, ChildTimeoutError, TunerError
 from tuner.specs.attribution import entries_seen, instrumented
 from tuner.specs.reading.library import Library
@@ -14,6 +13,7 @@ from tuner.toolchain.builds import Build
 from tuner.tuning.baseline import CANDIDATE_FAULTS, Baseline, job_for, take_baseline
 from tuner.tuning.context import Context
 from tuner.tuning.device_pool import DevicePool
+from tuner.tuning.estimating import estimate_build
 from tuner.values.config import Config
 from tuner.values.device import Device
 from tuner.values.dispatch import Dispatch
@@ -101,9 +101,7 @@ class Evaluator:
         baseline, context = self.baseline(), self._context
         case = baseline.case
         if not context.measuring or case is None:
-            estimates = (
-                estimate_us(self._problem, context.target, config, b.kernel) for b, config in entrants
-            )
+            estimates = (estimate_build(self._problem, context.target, config, b) for b, config in entrants)
             return [Timed((estimate,), "") for estimate in estimates]
 
         def run(device: Device) -> list[Timed]:
@@ -115,8 +113,8 @@ class Evaluator:
                 now = timings[0].undisturbed_us
                 if abs(now / before - 1) > _DRIFT:
                     context.warn(
-                        f"the baseline of {self.dispatch.name} drifted from {before:.4g} to {now:.4g} µs during"
-                        " the search, so trial times are rough; the finals were timed in turns"
+                        f"the baseline of {self.dispatch.name} drifted from {before:.4g} to {now:.4g} µs"
+                        " during the search, so trial times are rough; the finals were timed in turns"
                     )
             return timings
 
@@ -132,7 +130,7 @@ class Evaluator:
         case = baseline.case
         if not self._context.measuring or case is None:
             return self._outcome(
-                Status.OK, build, estimate_us(self._problem, self._context.target, config, build.kernel)
+                Status.OK, build, estimate_build(self._problem, self._context.target, config, build)
             )
 
         def run(device: Device) -> Measurement:
