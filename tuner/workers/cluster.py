@@ -1,58 +1,57 @@
 """Compiles and measures on the workers of a Dask cluster. Everything travels by value."""
 
 import contextlib
-import dataclasses
 import logging
-import socket
 import threading
+import time
+import warnings
 from collections.abc import Sequence
 from concurrent.futures import CancelledError
-from functools import cache
 from typing import Any
 
 from tuner.errors import ChildCrashError, DeviceLostError, InputError, TunerError
 from tuner.toolchain.builds import Build, BuildJob
-from tuner.toolchain.devices import usable_cores
-from tuner.toolchain.installation import iree_version
 from tuner.values.device import Device, Survey
 from tuner.values.result import EndToEnd
-from tuner.version import __version__
+from tuner.workers import cluster_host
 from tuner.workers.cases import Case, Timed, WholeCase
-from tuner.workers.local import LocalWorkers
+from tuner.workers.cluster_roster import GPU_RESOURCE, Roster, one_line, survey_of
 
 try:
     import distributed
 except ImportError:
     raise InputError("--cluster needs Dask: pip install 'tuner[cluster]'") from None
 
-GPU_RESOURCE = "GPU"
+CONNECT_SECONDS = 15.0
+# For the first worker, and for a successor to the last one that could do a task. Dask restarts a dead worker.
+WORKER_SECONDS = 60.0
 
-_CONNECT_SECONDS = 15
-_FIRST_WORKER_SECONDS = 60
-_POLL_SECONDS = 1.0
+_POLL_SECONDS = 0.5
+_CONNECTION_LOST = "the connection to the Dask scheduler was lost; the same command resumes the search"
 
 
 class ClusterWorkers:
-    """Dask reruns the tasks of a lost worker elsewhere. The study stays in this process, so it counts each once."""
+    """The tasks of a lost worker run again elsewhere. The study stays in this process, so it counts each once."""
 
     def __init__(self, address: str, cache_bytes: int) -> None:
         self._cache_bytes = cache_bytes
         self._stop = threading.Event()
-        self._holders: dict[Device, list[str]] = {}
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        self._vacant_since: dict[Device | None, float] = {}
+        self._client = _connect(address)
         try:
-            self._client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise InputError(f"cannot reach a Dask scheduler at {address}: {_one_line(error)}") from None
-        try:
-            self._client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
-            self.slots = sum(worker["nthreads"] for worker in self._workers().values())
-            self._survey = self._ask_workers()
+            self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
+            self._roster = Roster(self._client)
+            self._survey = survey_of(self._roster.present())
+            self._end_searches()
         except BaseException as error:
             self._client.close()
             if isinstance(error, TimeoutError):
-                raise InputError(f"no worker joined {address} within {_FIRST_WORKER_SECONDS} s") from None
+                raise InputError(f"no worker joined {address} within {WORKER_SECONDS:g} s") from None
             raise
+
+    @property
+    def slots(self) -> int:
+        return max(1, sum(member.threads for member in self._roster.present()))
 
     def survey(self) -> Survey:
         return self._survey
@@ -80,105 +79,74 @@ class ClusterWorkers:
         self._stop.set()
 
     def close(self) -> None:
-        with contextlib.suppress(OSError):
-            if not self._stop.is_set():
-                self._client.run(_release, on_error="ignore")
+        if self._client.status == "running":
+            with contextlib.suppress(OSError):
+                self._end_searches(self._client.id)
         self._client.close()
 
-    def _workers(self) -> dict[str, Any]:
-        return dict(self._client.scheduler_info(n_workers=-1)["workers"])
-
-    def _ask_workers(self) -> Survey:
-        workers = self._workers()
-        holding = [address for address, worker in workers.items() if worker["resources"].get(GPU_RESOURCE)]
-        self._resources = {GPU_RESOURCE: 1} if holding else None
-        faults = []
-        for address, answer in self._client.run(_introduce, _versions(), holding, on_error="return").items():
-            if isinstance(answer, BaseException):
-                name = workers.get(address, {}).get("name", address)
-                raise InputError(f"the worker {name} ({address}) is refused: {_one_line(answer)}")
-            host, found = answer
-            faults += [(backend, f"on {host}, {fault}") for backend, fault in found.faults]
-            for device in found.devices:
-                if address in holding or (not holding and device.backend == "cpu"):
-                    self._holders.setdefault(dataclasses.replace(device, host=host), []).append(address)
-        return Survey(tuple(sorted(self._holders, key=str)), tuple(faults))
+    def _end_searches(self, *ended: str) -> None:
+        """Frees what the workers keep for these searches, and for any that was killed."""
+        connected = self._client.run_on_scheduler(lambda dask_scheduler: list(dask_scheduler.clients))
+        self._client.run(cluster_host.keep_only, set(connected) - set(ended), on_error="ignore")
 
     def _call(self, method: str, *args: object, on: Device | None = None) -> Any:
-        holders = self._holders[on] if on else None
-        future = self._client.submit(
-            _serve,
-            _Call(_versions(), self._cache_bytes, method, args),
-            pure=False,
-            workers=holders,
-            resources=self._resources if on else None,
-        )
+        call = cluster_host.Call(self._client.id, self._cache_bytes, method, args)
         try:
-            while not self._stop.is_set():
-                with contextlib.suppress(TimeoutError):
-                    return future.result(timeout=_POLL_SECONDS)
-                present = self._workers()
-                if holders is not None and not present.keys() & holders:
-                    raise DeviceLostError(f"every worker that held {on} has left the cluster")
-            raise CancelledError
+            while True:
+                with contextlib.suppress(_AbandonedError):
+                    return self._attempt(call, on)
         except distributed.KilledWorker:
             raise ChildCrashError("each worker that took this task died") from None
-        except (OSError, distributed.client.FutureCancelledError):
-            raise TunerError("the connection to the Dask scheduler was lost") from None
+        except (OSError, distributed.client.FutureCancelledError, distributed.client.ClosedClientError):
+            raise TunerError(_CONNECTION_LOST) from None
+
+    def _attempt(self, call: cluster_host.Call, on: Device | None) -> Any:
+        able = self._wait_for_able(on)
+        future = self._client.submit(
+            cluster_host.serve,
+            call,
+            pure=False,
+            workers=sorted(able),
+            resources={GPU_RESOURCE: 1} if on and self._roster.has_gpus else None,
+            # A device must not wait behind the compiles that are queued on its worker.
+            priority=1 if on else 0,
+        )
+        try:
+            while able & self._able(on):
+                with contextlib.suppress(TimeoutError):
+                    return future.result(timeout=_POLL_SECONDS)
+            raise _AbandonedError
         finally:
             future.release()
 
+    def _wait_for_able(self, on: Device | None) -> set[str]:
+        while not (able := self._able(on)):
+            if time.monotonic() - self._vacant_since.setdefault(on, time.monotonic()) > WORKER_SECONDS:
+                if on:
+                    raise DeviceLostError(f"every worker that held {on} has left the cluster")
+                raise TunerError("every worker has left the cluster; the same command resumes the search")
+            self._stop.wait(_POLL_SECONDS)
+        self._vacant_since.pop(on, None)
+        return able
 
-@dataclasses.dataclass(frozen=True)
-class _Call:
-    """One opaque argument, so that Dask does not search its contents for tasks."""
-
-    versions: str
-    cache_bytes: int
-    method: str
-    args: tuple[object, ...]
+    def _able(self, on: Device | None) -> set[str]:
+        """The workers that hold the device, or all of them for a compile."""
+        if self._stop.is_set():
+            raise CancelledError
+        return {m.address for m in self._roster.present() if on is None or on in m.found.devices}
 
 
-_hosts: list[LocalWorkers] = []
-_hosts_lock = threading.Lock()
+class _AbandonedError(Exception):
+    """Every worker that a task was allowed on has left."""
 
 
-def _serve(call: _Call) -> Any:
+def _connect(address: str) -> distributed.Client:
+    if not address.strip():
+        raise InputError("--cluster needs the address of a Dask scheduler, such as tcp://HOST:8786")
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    # A whole model's module is that large, and is sent once.
+    warnings.filterwarnings("ignore", "Sending large graph")
     try:
-        _check_versions(call.versions)
-    except InputError as error:
-        # It joined after the search began.
-        worker = distributed.get_worker()
-        raise InputError(f"the worker {worker.name} ({worker.address}) is refused: {error}") from None
-    with _hosts_lock:
-        if not _hosts:
-            _hosts.append(LocalWorkers(usable_cores(), call.cache_bytes))
-        host = _hosts[0]
-    return getattr(host, call.method)(*call.args)
-
-
-def _introduce(versions: str, holding: list[str], dask_worker: Any) -> tuple[str, Survey]:
-    _check_versions(versions)
-    wanted = dask_worker.address in holding or not holding
-    return socket.gethostname(), LocalWorkers(1, 0).survey() if wanted else Survey(())
-
-
-def _release(dask_worker: Any) -> None:
-    """Frees the devices, unless the worker is busy with another search."""
-    with _hosts_lock:
-        while _hosts and not dask_worker.state.executing_count:
-            _hosts.pop().close()
-
-
-@cache
-def _versions() -> str:
-    return f"IREE {iree_version()} and tuner {__version__}"
-
-
-def _check_versions(wanted: str) -> None:
-    if _versions() != wanted:
-        raise InputError(f"it has {_versions()}, and this search has {wanted}")
-
-
-def _one_line(error: BaseException) -> str:
-    return " ".join(str(error).split())[:300]
+        return distributed.Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {one_line(error)}") from None
