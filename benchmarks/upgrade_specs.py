@@ -14,10 +14,10 @@ from collections import Counter
 from pathlib import Path
 
 from tuner.errors import InputError
+from tuner.specs.porting.forms import stand_ins
 from tuner.specs.reading.evaluate import read_entry
 from tuner.specs.reading.matched import matched_ops
 from tuner.specs.staleness import read_spec
-from tuner.specs.upgrade_forms import stand_ins
 from tuner.workloads.payloads import payload_for
 
 HEAD_SIZE = 64

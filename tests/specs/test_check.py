@@ -9,7 +9,7 @@ from tuner.errors import InputError
 from tuner.specs.blocks import render_library
 from tuner.specs.check import check
 from tuner.toolchain.compiler import Compiler
-from tuner.toolchain.executables import Workshop
+from tuner.toolchain.workshop import Workshop
 from tuner.values.config import Config
 
 

@@ -10,12 +10,12 @@ from tuner.spaces.legal import legal_configs
 from tuner.specs.blocks import find_blocks, render_library
 from tuner.specs.check import check
 from tuner.specs.notes import read_knobs
+from tuner.specs.porting.target import written_for
 from tuner.specs.reading.library import read_library
 from tuner.specs.reading.settings import lowering_of
 from tuner.specs.upgrade import upgrade
-from tuner.specs.upgrade_target import written_for
 from tuner.toolchain.compiler import Compiler
-from tuner.toolchain.executables import Workshop
+from tuner.toolchain.workshop import Workshop
 
 
 @pytest.fixture(scope="module")

@@ -8,13 +8,13 @@ import typer
 from tuner.tuning.settings import Settings
 
 if TYPE_CHECKING:
-    from tuner.toolchain.executables import Workshop
+    from tuner.toolchain.workshop import Workshop
 
 
 def opened_workshop(target: str, iree_flags: tuple[str, ...], jobs: int | None) -> "Workshop":
     from tuner.toolchain.compiler import Compiler
     from tuner.toolchain.devices import choose_target, usable_cores
-    from tuner.toolchain.executables import Workshop
+    from tuner.toolchain.workshop import Workshop
 
     checked = Settings(jobs=jobs)
     return Workshop(Compiler(choose_target(target, iree_flags), iree_flags), checked.jobs or usable_cores())

@@ -37,9 +37,9 @@ def run(
     as_json: options.Json = False,
 ) -> None:
     """Port a spec to this IREE, and compile each entry. Flags after -- go to iree-compile."""
+    from tuner.specs.porting.target import written_for
     from tuner.specs.staleness import read_spec
     from tuner.specs.upgrade import upgrade
-    from tuner.specs.upgrade_target import written_for
     from tuner.toolchain.flags import target_named_by
 
     flags = options.iree_flags(ctx)

@@ -4,28 +4,19 @@ import re
 from collections.abc import Collection
 
 from tuner.resources import render
-from tuner.specs.reading.library import Entry, Library, read_library
-from tuner.specs.syntax.tokens import quote, spell
+from tuner.specs.reading.library import Entry, Library
+from tuner.specs.syntax.tokens import spell
 
-MATCHER_ATTRIBUTE = "tuner.matcher"
-
-# Set on the op's function too, since a full script replaces the op itself.
+# Set on the op's function, since a full script replaces the op itself.
 _FUNCTION_MARK = "tuner.entry_"
 _FUNCTION_MARKS = re.compile(rf"\b{re.escape(_FUNCTION_MARK)}(\d+)\b")
 
 
-def traced(spec_text: str) -> str:
-    """A copy in which each action also sets `tuner.matcher = "<its matcher>"` on the op that it is given.
-
-    Every line keeps its number. A text with no `foreach_match` comes back unchanged.
-    """
-    if "foreach_match" not in spec_text:
-        return spec_text
-    return instrumented(read_library(spec_text))
-
-
 def instrumented(library: Library, only: Collection[Entry] | None = None) -> str:
-    """As `traced`. With `only`, those entries just leave their mark, and the others match nothing."""
+    """A copy in which each action also leaves a mark that `entries_seen` finds.
+
+    Lines keep their numbers. With `only`, those entries just leave their mark, and no other matches.
+    """
     text = library.text
     edits: list[tuple[int, int, str]] = []
     for index, entry in enumerate(library.entries):
@@ -55,7 +46,7 @@ def entries_seen(library: Library, compiled: str) -> list[Entry]:
 
 
 def _traced_action(library: Library, entry: Entry, index: int, *, dry: bool) -> str:
-    """A sequence with the action's signature that marks the op, then includes the action."""
+    """A sequence with the action's signature that marks the op's function, then includes the action."""
     assert entry.action
     op, text = entry.action.op, library.text
     arguments = [(name, [node for node in kind if node.text != "{"]) for name, kind in op.arguments()]
@@ -74,8 +65,6 @@ def _traced_action(library: Library, entry: Entry, index: int, *, dry: bool) -> 
         action=None
         if dry and not result_types
         else text[entry.start : entry.end].rpartition("->")[2].split()[-1],
-        matcher=quote(entry.name),
-        op_mark=MATCHER_ATTRIBUTE,
         function_mark=f"{_FUNCTION_MARK}{index}",
     )
 

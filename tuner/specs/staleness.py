@@ -10,8 +10,8 @@ from tuner.files.reading import decode, read_bytes
 from tuner.specs.reading.library import Entry, Library, read_library
 from tuner.specs.syntax.errors import SpecSyntaxError
 from tuner.specs.syntax.tokens import MAX_BYTES, tokenize
+from tuner.toolchain.builds import verify_spec
 from tuner.toolchain.compiler import Compiler
-from tuner.toolchain.executables import verify_spec
 from tuner.toolchain.installation import SUPPORTED_RELEASE
 
 _BYTECODE = b"ML\xefR"

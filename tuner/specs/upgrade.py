@@ -8,11 +8,11 @@ from tuner.errors import COMPILE_FAILURES, TunerError
 from tuner.specs import entries
 from tuner.specs.attribution import entries_seen, instrumented
 from tuner.specs.blocks import render_library
+from tuner.specs.porting.arrangement import Slot, arranged, named
+from tuner.specs.porting.porter import Port, Porter
 from tuner.specs.reading.library import Library, read_library
-from tuner.specs.upgrade_entry import Port, Porter
-from tuner.specs.upgrade_writing import Draft
-from tuner.toolchain.executables import Workshop, verify_spec
-from tuner.values.target import Target
+from tuner.toolchain.builds import verify_spec
+from tuner.toolchain.workshop import Workshop
 
 
 class PortStatus(StrEnum):
@@ -37,10 +37,6 @@ class Upgrade:
     entries: tuple[UpgradedEntry, ...]
 
 
-# An entry of the new spec: the port that it belongs to, and its draft unless it is kept as it was.
-_Slot = tuple[Port, Draft | None]
-
-
 def upgrade(
     workshop: Workshop, library: Library, progress: Callable[[int], None] = lambda done: None
 ) -> Upgrade:
@@ -50,8 +46,8 @@ def upgrade(
     for port in workshop.each(Porter(workshop, library).port, library.entries):
         ports.append(port)
         progress(len(ports))
-    slots = _unshadowed(_ordered(ports))
-    written = _named(slots, workshop.compiler.target)
+    slots = arranged(ports)
+    written = named(slots, workshop.compiler.target)
     text = render_library(written)
     if (
         all(port.kept for port in ports)
@@ -70,57 +66,6 @@ def upgrade(
     return Upgrade(text, tuple(_report(family, names) for family in families))
 
 
-def _ordered(ports: Sequence[Port]) -> list[_Slot]:
-    """The old order. A folded form goes last if it could take an op from an entry that states that op."""
-    slots: list[_Slot] = []
-    for port in ports:
-        slots += [(port, None)] if port.kept else [(port, draft) for draft in port.drafts]
-    stated = [draft.form for _, draft in slots if draft and not draft.form.folded]
-    mixed = any(port.kept for port in ports)
-
-    def rank(slot: _Slot) -> int:
-        form = slot[1] and slot[1].form
-        if not (form and form.folded):
-            return 0
-        return 2 if form.static else int(mixed or any(map(form.overlaps, stated)))
-
-    return sorted(slots, key=rank)
-
-
-def _unshadowed(slots: list[_Slot]) -> list[_Slot]:
-    """Leaves out each draft that an earlier one would always beat to its ops."""
-    left: list[_Slot] = []
-    for port, draft in slots:
-        first = next(
-            (p for p, earlier in left if draft and earlier and earlier.form.covers(draft.form)), None
-        )
-        if first is None or draft is None:
-            left.append((port, draft))
-            continue
-        port.drafts.remove(draft)
-        if first is not port and not draft.form.static:
-            ops = "its op as IREE now folds it" if draft.form.folded else "the same ops"
-            port.remarks.append(f"{first.old.name} (line {first.old.line}) comes first and takes {ops}")
-    return left
-
-
-def _named(slots: Sequence[_Slot], target: Target) -> list[entries.Entry]:
-    """An entry is named as a search would name it, so that tuning its op again replaces it."""
-    taken = {port.kept.name for port, _ in slots if port.kept}
-    names: dict[Draft, str] = {}
-    for port in dict.fromkeys(port for port, draft in slots if draft):
-        drafts = sorted(port.drafts, key=lambda draft: (draft.form.static, not draft.form.folded))
-        stem = name = entries.entry_name(drafts[0].form.pattern)
-        for number in range(2, len(slots) + 2):
-            if name not in taken:
-                break
-            name = f"{stem}_{number}"
-        taken.add(name)
-        names |= {draft: f"{name}.{n}" if n > 1 else name for n, draft in enumerate(drafts, start=1)}
-    rendered = (draft.rendered(names[draft], target) if draft else port.kept for port, draft in slots)
-    return [entry for entry in rendered if entry]
-
-
 def _parses(workshop: Workshop, library: Library) -> bool:
     try:
         verify_spec(workshop.compiler, library.text)
@@ -129,7 +74,7 @@ def _parses(workshop: Workshop, library: Library) -> bool:
     return True
 
 
-def _prove_whole(workshop: Workshop, text: str, slots: Sequence[_Slot]) -> None:
+def _prove_whole(workshop: Workshop, text: str, slots: Sequence[Slot]) -> None:
     """Each entry has compiled alone. This shows that it also takes its op among all the others."""
     library = read_library(text)
     verify_spec(workshop.compiler, text)

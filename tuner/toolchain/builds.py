@@ -1,4 +1,4 @@
-"""Compiles one dispatch with one spec."""
+"""Compiles one dispatch with one spec, or verifies a spec alone."""
 
 import threading
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from typing import Literal
 
 from tuner.toolchain import guardian
 from tuner.toolchain.compiler import DISPATCH_LIMITS, Compiler
+from tuner.toolchain.dispatches import compilable
 from tuner.toolchain.kernel_stats import read_kernel
 from tuner.values.kernel import KernelStats
 
@@ -60,6 +61,13 @@ def configure(compiler: Compiler, executable: str, spec: str, stop: threading.Ev
         )
         _run(job, Path(scratch), stop, _FROM_SOURCES, "--compile-to=executable-configurations", "-o", output)
         return output.read_text(errors="replace")
+
+
+def verify_spec(compiler: Compiler, spec: str) -> None:
+    """Raises one of COMPILE_FAILURES unless IREE parses and verifies the text."""
+    with guardian.scratch_folder() as folder:
+        # IREE must run some stage, and this one finds nothing to do in a spec.
+        compiler.run(compilable(spec, Path(folder)), "--compile-from=input", "--compile-to=abi")
 
 
 def _run(job: BuildJob, folder: Path, stop: threading.Event | None, *args: str | Path) -> None:

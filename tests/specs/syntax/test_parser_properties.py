@@ -16,7 +16,7 @@ from tuner.specs.reading.settings import read_settings
 from tuner.specs.syntax.affine import AffineMap
 from tuner.specs.syntax.attributes import Named, Symbol, TensorType, read_value
 from tuner.specs.syntax.errors import SpecSyntaxError
-from tuner.specs.syntax.tokens import quote, tokenize
+from tuner.specs.syntax.tokens import tokenize
 
 SPECS = [path.read_text() for path in sorted((Path(__file__).parents[1] / "eras").glob("*.mlir"))]
 SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=150)
@@ -43,6 +43,12 @@ values = st.recursive(
     ),
     max_leaves=8,
 )
+
+
+def quote(text):
+    """A string literal that holds `text` and nothing else, whatever its characters."""
+    plain = (chr(b) if 32 <= b < 127 and b not in b'"\\' else f"\\{b:02X}" for b in text.encode())
+    return f'"{"".join(plain)}"'
 
 
 def written(value):

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from tuner.specs.reading.dags import indexing_maps, read_dag
-from tuner.specs.reading.library import Entry, Library, NamedSequence
+from tuner.specs.reading.library import Entry, Library
+from tuner.specs.reading.modules import NamedSequence
 from tuner.specs.reading.pattern import Limit, Pattern
 from tuner.specs.syntax.attributes import Named, TensorType, Value, read_value
 from tuner.specs.syntax.errors import SpecSyntaxError

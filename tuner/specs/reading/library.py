@@ -1,10 +1,11 @@
-"""The outline of a spec: its modules, its named sequences and the entries that its entry points list."""
+"""A spec as the entries that its entry points list."""
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from tuner.specs.reading.modules import Module, NamedSequence, read_module
 from tuner.specs.syntax.attributes import Aliases
 from tuner.specs.syntax.errors import SpecSyntaxError
 from tuner.specs.syntax.operations import Operation, operations
@@ -14,43 +15,6 @@ ENTRY_POINT = "__kernel_config"
 # An empty `foreach_match` does not parse, so our specs start theirs with a pair that is no entry.
 PLACEHOLDER = "match_nothing"
 ENTRY_POINT_MARK = "iree_codegen.tuning_spec_entrypoint"
-
-
-@dataclass(eq=False)
-class Module:
-    """`end` is the offset at which one more sequence could be written."""
-
-    end: int
-    sequences: dict[str, "NamedSequence"] = field(default_factory=dict)
-    modules: dict[str, "Module"] = field(default_factory=dict)
-
-    def find(self, reference: list[Token]) -> "NamedSequence | None":
-        """Resolves `@name` or `@module::@name`."""
-        module: Module | None = self
-        for part in reference[:-1]:
-            module = module and module.modules.get(unquote(part.text))
-        return module.sequences.get(unquote(reference[-1].text)) if module and reference else None
-
-
-@dataclass(eq=False)
-class NamedSequence:
-    name: str
-    op: Operation
-    module: Module
-
-    @cached_property
-    def body(self) -> list[Operation]:
-        return self.op.region()
-
-    def reach(self) -> list["NamedSequence"]:
-        """Itself, then every sequence of its module that it names, directly or not."""
-        found = [self]
-        for sequence in found:
-            names = (unquote(token.text) for token in walk(sequence.op.parts) if token.kind == "symbol")
-            for name in dict.fromkeys(names):
-                if (named := self.module.sequences.get(name)) and named not in found:
-                    found.append(named)
-        return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +86,7 @@ class Library:
 def read_library(text: str) -> Library:
     top = operations(tokenize(text))
     definitions = {op.name: op for op in top if op.name.startswith(("#", "!"))}
-    root = _module(top, len(text))
+    root = read_module(top, len(text))
     entry_points = tuple(_entry_points(root)) or tuple(_unmarked_entry_points(root))
     if not entry_points:
         raise SpecSyntaxError(
@@ -144,23 +108,6 @@ def read_library(text: str) -> Library:
         if seen[entry.name] > 1:
             entries[index] = replace(entry, name=f"{entry.name} ({seen[entry.name]})")
     return Library(text, definitions, root, entry_points, tuple(entries))
-
-
-def _module(ops: list[Operation], end: int) -> Module:
-    module = Module(end)
-    for op in ops:
-        symbols = op.tokens("symbol")
-        name = unquote(symbols[0].text) if symbols else ""
-        if op.name in ("module", "builtin.module"):
-            if op.body is None:
-                raise SpecSyntaxError(op.line, "a module needs a body in braces")
-            module.modules[name or f"line {op.line}"] = _module(op.region(), op.body.end - 1)
-        elif op.name == "transform.named_sequence":
-            if not name or name in module.sequences:
-                problem = f"@{name} is defined twice" if name else "a named sequence needs a name"
-                raise SpecSyntaxError(op.line, problem)
-            module.sequences[name] = NamedSequence(name, op, module)
-    return module
 
 
 def _entry_points(module: Module) -> Iterator[NamedSequence]:

@@ -4,7 +4,8 @@ from dataclasses import replace
 from math import prod
 
 from tuner.errors import InputError
-from tuner.specs.reading.library import Library, NamedSequence
+from tuner.specs.reading.library import Library
+from tuner.specs.reading.modules import NamedSequence
 from tuner.specs.reading.settings import Settings, intrinsic_of, numbers
 from tuner.specs.syntax.attributes import Value, read_value
 from tuner.specs.syntax.operations import Operation

@@ -140,12 +140,6 @@ def unquote(text: str) -> str:
     return _ESCAPE.sub(_unescape, text[1:-1].encode(errors="replace")).decode(errors="replace")
 
 
-def quote(text: str) -> str:
-    """A string literal that holds `text` and nothing else, whatever its characters."""
-    plain = (chr(b) if 32 <= b < 127 and b not in b'"\\' else f"\\{b:02X}" for b in text.encode())
-    return f'"{"".join(plain)}"'
-
-
 def _unescape(escape: re.Match[bytes]) -> bytes:
     code = escape[1]
     return bytes([int(code, 16)]) if len(code) == 2 else {b"n": b"\n", b"t": b"\t"}.get(code, code)

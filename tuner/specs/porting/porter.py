@@ -10,16 +10,18 @@ from tuner.specs import entries
 from tuner.specs.attribution import entries_seen, instrumented
 from tuner.specs.blocks import own_body, render_library
 from tuner.specs.notes import read_knobs, read_note
+from tuner.specs.porting.drafts import Draft, draft
+from tuner.specs.porting.forms import HEAD_SIZES, Form, forms_of, stand_ins, static_form
+from tuner.specs.porting.knobs import OldKnobs, old_knobs
+from tuner.specs.porting.nearest import candidates, changes, lowering_for
 from tuner.specs.reading.evaluate import Reading, read_entry
 from tuner.specs.reading.library import Entry, Library, read_library
 from tuner.specs.reading.matched import Matched, matched_ops
 from tuner.specs.reading.old_scripts import read_attention_script
 from tuner.specs.reading.settings import Settings, read_settings
-from tuner.specs.upgrade_forms import HEAD_SIZES, Form, forms_of, stand_ins, static_form
-from tuner.specs.upgrade_knobs import OldKnobs, candidates, changes, lowering_for, old_knobs
-from tuner.specs.upgrade_writing import Draft, draft
-from tuner.toolchain.executables import Workshop, verify_spec
+from tuner.toolchain.builds import verify_spec
 from tuner.toolchain.installation import SUPPORTED_RELEASE, release_of
+from tuner.toolchain.workshop import Workshop
 from tuner.values.lowering import Lowering, Tiling
 from tuner.values.problem import Problem
 

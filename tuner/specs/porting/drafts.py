@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from tuner.resources import render
 from tuner.specs.entries import Entry, render_entry, render_matcher
 from tuner.specs.notes import Note, note_lines
+from tuner.specs.porting.forms import Form
 from tuner.specs.reading.pattern import Limit
-from tuner.specs.upgrade_forms import Form
 from tuner.toolchain.installation import iree_version
 from tuner.values.config import Config
 from tuner.values.dispatch import APPLIED_MARKER

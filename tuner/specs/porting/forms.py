@@ -7,7 +7,8 @@ from math import lcm, prod
 from tuner.errors import InputError
 from tuner.specs.reading.matched import Matched
 from tuner.specs.reading.pattern import Limit
-from tuner.toolchain.executables import Executable, Workshop
+from tuner.toolchain.executables import Executable
+from tuner.toolchain.workshop import Workshop
 from tuner.values.problem import Operand, Problem
 from tuner.workloads.payloads import payload_for
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.specs.samples import ERAS, attention, entry_for, mmt
 from tuner.specs.blocks import render_library
-from tuner.specs.check_causes import Op, why_unmatched
+from tuner.specs.checking.causes import Op, why_unmatched
 from tuner.specs.reading.library import read_library
 
 

@@ -5,7 +5,7 @@ import pytest
 from tests.specs.samples import MEASURED, MI300X, SMALL_TILES, attention, entry_for, mmt
 from tuner.files.targets import load_target
 from tuner.specs.blocks import render_library
-from tuner.specs.check_warnings import entry_warnings
+from tuner.specs.checking.warnings import entry_warnings
 from tuner.specs.reading.library import read_library
 from tuner.values.config import Config
 
