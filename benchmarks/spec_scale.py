@@ -1,19 +1,18 @@
 """Times `upgrade`, `check` and the parser on a spec, and on one with ten times the entries.
 
-    python benchmarks/spec_scale.py [--entries N]
+    PYTHONPATH=. python benchmarks/spec_scale.py [--entries N]
 
 Each spec for `check` has three faults among its good entries, and the run stops unless just those are named.
 """
 
 import argparse
-import resource
 import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from upgrade_specs import tuner
+from upgrade_specs import children_seconds, tuner
 
 from tuner.files.targets import load_target
 from tuner.specs.blocks import render_library
@@ -46,7 +45,7 @@ def upgrade(folder: Path, count: int) -> None:
         "#iree_gpu.pipeline<VectorDistribute>", "LLVMGPUVectorDistribute"
     )
     (folder / "old.mlir").write_text(old)
-    printed, _ = tuner("upgrade", folder / "old.mlir", "-o", folder / "new.mlir", "--jobs", 1)
+    printed = tuner("upgrade", folder / "old.mlir", "-o", folder / "new.mlir", "--jobs", 1)
     assert [entry["status"] for entry in printed["entries"]] == ["ported"] * count
 
 
@@ -61,17 +60,14 @@ def check(folder: Path, count: int) -> None:
     spec, model = folder / "spec.mlir", folder / "model.mlir"
     spec.write_text(render_library(entries(good) + faulty))
     model.write_text("\n".join(payload_for(matmul(n)).replace("@main", f"@op{n}") for n in range(good + 2)))
-    printed, _ = tuner("check", spec, model, "--target", TARGET.name, "--jobs", 1)
+    printed = tuner("check", spec, model, "--target", TARGET.name, "--jobs", 1)
     assert {e["name"]: e["status"] for e in printed["entries"] if e["status"] != "applied"} == FAULTS
 
 
 def cpu_seconds(work: Callable[..., None], *arguments: object) -> float:
-    def used() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    before = used()
+    before = children_seconds()
     work(*arguments)
-    return used() - before
+    return children_seconds() - before
 
 
 def parse_seconds(count: int) -> tuple[float, int]:
@@ -84,18 +80,17 @@ def parse_seconds(count: int) -> tuple[float, int]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--entries", type=int, default=5, help="in the smaller spec; at least 4")
+    parser.add_argument("--entries", type=int, default=22, help="in the smaller spec; at least 4")
     count = parser.parse_args().entries
     (few, _), (many, size) = parse_seconds(250), parse_seconds(2500)
     print(
         f"parser: 250 entries {few:.2f} CPU s, 2500 ({size / 1e6:.1f} MB) {many:.2f} CPU s: {many / few:.1f}x"
     )
-    for work in (upgrade, check):
+    for work in (check, upgrade):
         with tempfile.TemporaryDirectory() as folder:
             few, many = (cpu_seconds(work, Path(folder), n) for n in (count, 10 * count))
-        print(
-            f"{work.__name__}: {count} entries {few:.1f} CPU s, {10 * count} {many:.1f} CPU s: {many / few:.1f}x"
-        )
+        times = f"{count} entries {few:.1f} CPU s, {10 * count} {many:.1f} CPU s"
+        print(f"{work.__name__}: {times}: {many / few:.1f}x", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,15 @@
 """Upgrades old specs, then runs `check` on payloads built from the old matchers, and upgrades again.
 
-python benchmarks/upgrade_specs.py OLD_SPEC... [--jobs N]
+PYTHONPATH=. python benchmarks/upgrade_specs.py OLD_SPEC... [--jobs N]
 """
 
 import argparse
 import contextlib
 import json
+import resource
 import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from pathlib import Path
 
@@ -23,14 +23,18 @@ from tuner.workloads.payloads import payload_for
 HEAD_SIZE = 64
 
 
-def tuner(*arguments: object) -> tuple[dict, float]:
-    """A command's JSON, and the seconds that it took."""
-    start = time.perf_counter()
+def children_seconds() -> float:
+    """The CPU time of all commands so far, with their compilers."""
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def tuner(*arguments: object) -> dict:
+    """A command's JSON."""
     command = [sys.executable, "-m", "tuner", *map(str, arguments), "--json"]
     finished = subprocess.run(command, capture_output=True, text=True, check=False)
     if not finished.stdout:
         sys.exit(finished.stderr)
-    return json.loads(finished.stdout), time.perf_counter() - start
+    return json.loads(finished.stdout)
 
 
 def payloads(spec: Path) -> str:
@@ -58,15 +62,17 @@ def main() -> None:
     for spec in arguments.specs:
         with tempfile.TemporaryDirectory() as folder:
             new, model = Path(folder, "new.mlir"), Path(folder, "model.mlir")
-            upgraded, seconds = tuner("upgrade", spec, "-o", new, "--jobs", arguments.jobs)
-            print(f"{spec.name}\n  upgrade: {counted(upgraded)}, in {seconds:.0f} s", flush=True)
+            before = children_seconds()
+            upgraded = tuner("upgrade", spec, "-o", new, "--jobs", arguments.jobs)
+            seconds = children_seconds() - before
+            print(f"{spec.name}\n  upgrade: {counted(upgraded)}, in {seconds:.0f} CPU s", flush=True)
             if upgraded["spec"] is None:
                 continue
             again = Path(folder, "again.mlir")
             tuner("upgrade", new, "-o", again, "--jobs", arguments.jobs)
             print(f"  again:   {'unchanged' if again.read_bytes() == new.read_bytes() else 'CHANGED'}")
             model.write_text(payloads(spec))
-            checked, _ = tuner("check", new, model, "--target", upgraded["target"], "--jobs", arguments.jobs)
+            checked = tuner("check", new, model, "--target", upgraded["target"], "--jobs", arguments.jobs)
             print(f"  check:   {counted(checked)}")
             for entry in upgraded["entries"] + checked["entries"]:
                 if entry["status"] not in ("ported", "applied"):

@@ -1,7 +1,8 @@
 """Instruments a copy of a spec, so that the compiler's output shows which entry took which op."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 
 from tuner.resources import render
 from tuner.specs.reading.library import Entry, Library
@@ -10,6 +11,9 @@ from tuner.specs.syntax.tokens import spell
 # Set on the op's function, since a full script replaces the op itself.
 _FUNCTION_MARK = "tuner.entry_"
 _FUNCTION_MARKS = re.compile(rf"\b{re.escape(_FUNCTION_MARK)}(\d+)\b")
+_COMMA = re.compile(r"(?:\s|//.*+)*+,(?:\s|//.*+)*+")
+
+_Edit = tuple[int, int, str]  # a span of the text, and what replaces it
 
 
 def instrumented(library: Library, only: Collection[Entry] | None = None) -> str:
@@ -17,32 +21,57 @@ def instrumented(library: Library, only: Collection[Entry] | None = None) -> str
 
     Lines keep their numbers. With `only`, those entries just leave their mark, and no other matches.
     """
-    text = library.text
-    edits: list[tuple[int, int, str]] = []
+    edits = [] if only is None else list(_leaving_out(library, only))
     for index, entry in enumerate(library.entries):
-        if not (entry.listed and entry.matcher and entry.action):
-            continue
-        if only is not None and entry not in only:
-            pair = f"@tuner.never_{index} -> @tuner.nothing_{index}"
-            added = _one_line("specs/silent_pair.mlir.j2", index=index)
-        elif added := _traced_action(library, entry, index, dry=only is not None):
-            pair = f"{text[entry.start : entry.end].rpartition('->')[0]}-> @tuner.traced_{index}"
-        else:
-            continue
-        edits.append((entry.module.end, entry.module.end, added))
-        lost_lines = text.count("\n", entry.start, entry.end) - pair.count("\n")
-        edits.append((entry.start, entry.end, pair + "\n" * lost_lines))
-    pieces, copied = [], 0
-    for start, end, replacement in sorted(edits, key=lambda edit: edit[0]):
-        pieces += [text[copied:start], replacement]
-        copied = end
-    return "".join(pieces) + text[copied:]
+        wanted = _is_pair(entry) and (only is None or entry in only)
+        if wanted and (added := _traced_action(library, entry, index, dry=only is not None)):
+            matcher = library.text[entry.start : entry.end].rpartition("->")[0]
+            edits.append((entry.start, entry.end, f"{matcher}-> @tuner.traced_{index}"))
+            edits.append((entry.module.end, entry.module.end, added))
+    return _edited(library.text, edits)
+
+
+def narrowed(library: Library, only: Collection[Entry]) -> str:
+    """A copy without the other entries, which IREE would parse again for each dispatch."""
+    return _edited(library.text, _leaving_out(library, only))
 
 
 def entries_seen(library: Library, compiled: str) -> list[Entry]:
     """The entries that left their mark in IR compiled with an instrumented copy of `library`."""
     indices = {int(index) for index in _FUNCTION_MARKS.findall(compiled)}
     return [library.entries[index] for index in sorted(indices) if index < len(library.entries)]
+
+
+def _is_pair(entry: Entry) -> bool:
+    return bool(entry.listed and entry.matcher and entry.action)
+
+
+def _leaving_out(library: Library, kept: Collection[Entry]) -> Iterator[_Edit]:
+    """Neighbours in a list give way to one pair that never matches. Sequences that only they name go too."""
+    others = [entry for entry in library.entries if _is_pair(entry) and entry not in kept]
+    runs: list[list[Entry]] = []
+    for entry in others:
+        if runs and _COMMA.fullmatch(library.text, runs[-1][-1].end, entry.start):
+            runs[-1].append(entry)
+        else:
+            runs.append([entry])
+    for index, run in enumerate(runs):
+        end = run[0].module.end
+        yield run[0].start, run[-1].end, f"@tuner.never_{index} -> @tuner.nothing_{index}"
+        yield end, end, _one_line("specs/silent_pair.mlir.j2", index=index)
+    uses = Counter(sequence for entry in others for sequence in (entry.matcher, entry.action) if sequence)
+    for sequence, count in uses.items():
+        if library.mentions[sequence.name] == count + 1 and sequence not in library.entry_points:
+            yield sequence.op.start, sequence.op.end, ""
+
+
+def _edited(text: str, edits: Iterable[_Edit]) -> str:
+    pieces, copied = [], 0
+    for start, end, replacement in sorted(edits, key=lambda edit: edit[0]):
+        lost_lines = text.count("\n", start, end) - replacement.count("\n")
+        pieces += [text[copied:start], replacement, "\n" * lost_lines]
+        copied = end
+    return "".join(pieces) + text[copied:]
 
 
 def _traced_action(library: Library, entry: Entry, index: int, *, dry: bool) -> str:

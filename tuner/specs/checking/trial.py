@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tuner.errors import COMPILE_FAILURES, CompileError
-from tuner.specs.attribution import entries_seen, instrumented
+from tuner.specs.attribution import entries_seen, instrumented, narrowed
 from tuner.specs.blocks import render_library
 from tuner.specs.reading.library import Entry, Library
 from tuner.toolchain.executables import Executable
@@ -40,8 +40,10 @@ class Trial:
         entries = entries_seen(self._library, configured)
         if self._scripts and not entries and self._differs_from_default(executable, configured):
             entries = self._scripts
+        if not entries:
+            return Outcome(executable, {}, configured)
         try:
-            kernel = self._workshop.build(executable, self._library.text).kernel if entries else None
+            kernel = self._workshop.build(executable, narrowed(self._library, entries)).kernel
         except COMPILE_FAILURES as error:
             return Outcome(executable, dict.fromkeys(entries, str(error)), configured)
         return Outcome(executable, dict.fromkeys(entries, ""), configured, kernel)

@@ -6,7 +6,7 @@ from tuner.files.targets import DEFAULT_TARGET, shipped_targets
 from tuner.specs.notes import read_notes
 from tuner.specs.reading.library import Library
 from tuner.specs.reading.settings import current_intrinsic
-from tuner.specs.syntax.tokens import tokenize, walk
+from tuner.specs.syntax.tokens import walk
 
 
 def written_for(library: Library) -> str | None:
@@ -16,7 +16,7 @@ def written_for(library: Library) -> str | None:
         (name, arch), _ = notes.most_common(1)[0]
         cards = [card for card in shipped.values() if card.arch == arch]
         return name if any(card.name == name for card in cards) else arch if cards else None
-    words = {token.text for token in walk(tokenize(library.text)) if token.kind in ("word", "attribute")}
+    words = {token.text for token in walk(library.nodes) if token.kind in ("word", "attribute")}
     if any(word.startswith(("#iree_cpu.", "CPU")) for word in words):
         return "cpu"
     intrinsics = {current_intrinsic(word) for word in words}

@@ -40,6 +40,7 @@ class Library:
     """`entries` are in the order in which IREE tries them."""
 
     text: str
+    nodes: list[Node]
     definitions: dict[str, Operation]
     root: Module
     entry_points: tuple[NamedSequence, ...]
@@ -48,6 +49,11 @@ class Library:
     @cached_property
     def aliases(self) -> Aliases:
         return {name: op.parts[1:] for name, op in self.definitions.items()}
+
+    @cached_property
+    def mentions(self) -> Counter[str]:
+        """How often each symbol stands in the text, in any module. Its definition counts."""
+        return Counter(unquote(token.text) for token in walk(self.nodes) if token.kind == "symbol")
 
     def families(self) -> list[list[Entry]]:
         """The entries, each with its further forms: `NAME.2` is `NAME` for another layout of the same op."""
@@ -84,7 +90,8 @@ class Library:
 
 
 def read_library(text: str) -> Library:
-    top = operations(tokenize(text))
+    nodes = tokenize(text)
+    top = operations(nodes)
     definitions = {op.name: op for op in top if op.name.startswith(("#", "!"))}
     root = read_module(top, len(text))
     entry_points = tuple(_entry_points(root)) or tuple(_unmarked_entry_points(root))
@@ -107,7 +114,7 @@ def read_library(text: str) -> Library:
         seen[entry.name] += 1
         if seen[entry.name] > 1:
             entries[index] = replace(entry, name=f"{entry.name} ({seen[entry.name]})")
-    return Library(text, definitions, root, entry_points, tuple(entries))
+    return Library(text, nodes, definitions, root, entry_points, tuple(entries))
 
 
 def _entry_points(module: Module) -> Iterator[NamedSequence]:
