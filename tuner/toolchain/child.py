@@ -26,6 +26,10 @@ class Child:
         self._stop = stop
         self._process: subprocess.Popen[bytes] | None = None
 
+    @property
+    def started(self) -> bool:
+        return self._process is not None
+
     def call(self, function: str, *args: object, limits: Limits) -> Any:
         """`function` is `module:name`, so that this process never imports IREE's libraries."""
         process = self._process or self._start()

@@ -85,6 +85,10 @@ class Bench:
     def _runner(self) -> Iterator[Child]:
         runner = self._idle.get()
         try:
+            if not runner.started:
+                # Opening a GPU stalls the kernels of other processes.
+                with locked(self._lock, shared=True):
+                    runner.call(f"{_RUNNER}:load", self._uri, limits=_LOAD_LIMITS)
             yield runner
         finally:
             self._idle.put(runner)

@@ -74,7 +74,8 @@ def prepare(uri: str, case: Case, folder: Path) -> None:
 
 
 def load(uri: str, *modules: bytes) -> None:
-    _state.modules = [session(uri).load(module) for module in modules]
+    device = session(uri)
+    _state.modules = [device.load(module) for module in modules]
 
 
 def run(uri: str, case: Case, folder: Path, hopeless_us: float) -> tuple[float, ...]:

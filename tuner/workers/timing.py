@@ -12,9 +12,11 @@ _MOST_REPEATS = 2000
 _LONG_SECONDS = 0.02
 # A kernel this slow is timed once, unless it is in a close race.
 _SLOW_SECONDS = 0.5
-_TRIAL_SAMPLES = 5
 _OUT_OF_THE_RACE = 2.0
-_AGREEMENT = 1.1
+_MOST_SAMPLES = 12
+# The least number of samples, and how closely the two quickest must agree.
+_FOR_A_CONTENDER = (4, 1.015)
+_FOR_THE_HOPELESS = (2, 1.04)
 
 
 class Stopwatch:
@@ -29,20 +31,21 @@ class Stopwatch:
         self._repeats = 0
         self._once = first_seconds
         self._unused_us = [first_seconds * 1e6] if first_seconds > _SLOW_SECONDS else []
-        if self._unused_us or self._run_once() > _LONG_SECONDS:
-            return
-        repeats = 2
-        while repeats < _MOST_REPEATS:
-            slope = min(self._slope(repeats), self._once)
-            if slope * repeats >= _SAMPLE_SECONDS / 2:
-                break
-            repeats = min(int(_SAMPLE_SECONDS / max(slope, _SAMPLE_SECONDS / 16 / repeats)), _MOST_REPEATS)
-        self._repeats = repeats
+        if not self._unused_us and self._run_once() < _LONG_SECONDS:
+            self._repeats = 2
 
     def sample_us(self) -> float:
         if self._unused_us:
             return self._unused_us.pop()
-        return 1e6 * (self._slope(self._repeats) if self._repeats else self._seconds(1))
+        if not self._repeats:
+            return 1e6 * self._seconds(1)
+        # A delay can make too few repeats look enough, so every sample may raise their number.
+        while True:
+            slope, repeats = self._slope(self._repeats), self._repeats
+            at_most = min(slope, self._once)
+            if at_most * repeats >= _SAMPLE_SECONDS / 2 or repeats == _MOST_REPEATS:
+                return 1e6 * slope
+            self._repeats = min(int(_SAMPLE_SECONDS / max(at_most, _SAMPLE_SECONDS / 16 / repeats)), _MOST_REPEATS)
 
     def _slope(self, repeats: int) -> float:
         once, many = self._run_once(), self._seconds(1 + repeats)
@@ -64,14 +67,17 @@ def seconds_of(work: Callable[[], object]) -> float:
 
 
 def trial_samples(sample_us: Callable[[], float], hopeless_us: float) -> tuple[float, ...]:
-    """A hopeless kernel gets one timing. One short enough to be mostly a delay must agree with a second."""
+    """Samples until the two quickest agree, as delayed ones seldom do. A long, hopeless kernel gets one timing."""
     samples = [sample_us()]
     if samples[0] > min(max(hopeless_us, _LONG_SECONDS * 1e6), _SLOW_SECONDS * 1e6):
         return tuple(samples)
-    samples.append(sample_us())
-    if min(samples) > hopeless_us and max(samples) < _AGREEMENT * min(samples):
-        return tuple(samples)
-    return (*samples, *(sample_us() for _ in range(_TRIAL_SAMPLES - 2)))
+    while len(samples) < _MOST_SAMPLES and sum(samples) < 2 * _SLOW_SECONDS * 1e6:
+        samples.append(sample_us())
+        quickest, second, *_ = sorted(samples)
+        least, agreement = _FOR_THE_HOPELESS if quickest > hopeless_us else _FOR_A_CONTENDER
+        if len(samples) >= least and second <= agreement * quickest:
+            break
+    return tuple(samples)
 
 
 def in_turns(samplers: Sequence[Callable[[], float]]) -> list[tuple[float, ...]]:
