@@ -54,7 +54,9 @@ def lower_to_sources(compiler: Compiler, program: Path, folder: Path) -> Sources
     try:
         if _DUMP.search(decode(head)):
             _check_dump_target(decode(head), compiler)
-            ir_reader().call(f"{_READER}:unconfigure_dump", readable, sources, limits=PROGRAM_LIMITS)
+            # The reader may have started in another working folder.
+            paths = readable.absolute(), sources.absolute()
+            ir_reader().call(f"{_READER}:unconfigure_dump", *paths, limits=PROGRAM_LIMITS)
             return Sources(sources, dump=True)
         compiler.run(readable, "--compile-to=executable-sources", "--emit-mlir-bytecode", "-o", sources)
     except CompileError as error:

@@ -16,6 +16,7 @@ class DevicePool:
 
     def __init__(self, devices: Sequence[Device]) -> None:
         self._waiting = dict.fromkeys(devices, 0)
+        self._served = dict.fromkeys(devices, 0)
         self._baselines_us: dict[Device, float] = {}
         self._lock = threading.Lock()
 
@@ -32,7 +33,10 @@ class DevicePool:
         return next(iter(self._baselines_us.values())) / self._baselines_us[device]
 
     def on_any(self, work: Callable[[Device], _Result]) -> _Result:
-        return self._until_done(work, lambda: min(self._waiting, key=self._waiting.__getitem__))
+        """Takes the shortest queue, and among equals the device that has done least."""
+        return self._until_done(
+            work, lambda: min(self._waiting, key=lambda device: (self._waiting[device], self._served[device]))
+        )
 
     def on_first(self, work: Callable[[Device], _Result]) -> _Result:
         return self._until_done(work, lambda: next(iter(self._waiting)))
@@ -53,6 +57,7 @@ class DevicePool:
                 raise DeviceLostError("no worker with a device is left; the same command resumes the search")
             device = pick()
             self._waiting[device] += 1
+            self._served[device] += 1
         try:
             yield device
         finally:

@@ -31,7 +31,7 @@ _CONNECTION_LOST = "the connection to the Dask scheduler was lost; the same comm
 
 
 class ClusterWorkers:
-    """The tasks of a lost worker run again elsewhere. The study stays in this process, so it counts each once."""
+    """A lost worker's tasks run again elsewhere. The study stays in this process, so it counts each once."""
 
     def __init__(self, address: str, cache_bytes: int) -> None:
         self._cache_bytes = cache_bytes

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from iree.compiler import ir
 
+from tuner.toolchain.ir.loops import block_counts
 from tuner.toolchain.ir.scalars import Scalars, fill_shape
 from tuner.toolchain.ir.traversal import (
     ancestors,
@@ -32,11 +33,11 @@ def read_calls(module: ir.Operation, dynamic_size: int) -> dict[str, Calls]:
     """By dispatch name. A dispatch that runs only when the program loads has a count of 0."""
     scalars = Scalars(dynamic_size)
     calls: dict[str, Calls] = {}
-    call_sites = walk(module, "util.call")
+    run_counts = _RunCounts(module, scalars)
     for op in walk(module, "stream.cmd.dispatch"):
         name = ir.SymbolRefAttr(op.attributes["entry_points"][0]).value[-1]
         _, constants, resources, *_ = operand_groups(op)
-        count = _run_count(op, call_sites, scalars)
+        count = run_counts.of(op)
         if name in calls:
             calls[name].count += count
         else:
@@ -80,20 +81,31 @@ def _callee(call: ir.Operation) -> str:
     return str(ir.FlatSymbolRefAttr(call.attributes["callee"]).value)
 
 
-def _run_count(op: ir.Operation, call_sites: list[ir.Operation], scalars: Scalars, depth: int = 0) -> int:
-    count = 1
-    for parent in ancestors(op):
-        if parent.name == "util.initializer":
-            return 0
-        if parent.name == "scf.for":
-            start, stop, step = map(scalars.value_or_none, list(parent.operands)[:3])
-            if start is not None and stop is not None and step:
-                count *= max(1, len(range(start, stop, step)))
-        if parent.name == "util.func" and depth < 8:
-            callers = [call for call in call_sites if _callee(call) == symbol(parent)]
-            if callers:
-                count *= sum(_run_count(call, call_sites, scalars, depth + 1) for call in callers)
-    return count
+class _RunCounts:
+    """How often an op runs when each public function is called once."""
+
+    def __init__(self, module: ir.Operation, scalars: Scalars) -> None:
+        self._blocks: dict[ir.Block, int] = {}
+        for function in walk(module, "util.func"):
+            self._blocks |= block_counts(function.regions[0], scalars)
+        self._callers: dict[str, list[ir.Operation]] = {}
+        for call in walk(module, "util.call"):
+            self._callers.setdefault(_callee(call), []).append(call)
+        self._functions: dict[str, int] = {}
+
+    def of(self, op: ir.Operation) -> int:
+        for parent in ancestors(op):
+            if parent.name == "util.func":
+                return self._blocks[op.block] * self._of_function(symbol(parent))
+            op = parent
+        return 0
+
+    def _of_function(self, name: str) -> int:
+        if name not in self._functions:
+            self._functions[name] = 1  # What a recursive call sees.
+            if name in self._callers:
+                self._functions[name] = sum(map(self.of, self._callers[name]))
+        return self._functions[name]
 
 
 def _argument(resource: ir.Value) -> int | None:

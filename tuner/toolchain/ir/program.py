@@ -1,10 +1,11 @@
 """Joins a program's executable sources and their configured forms into a Program."""
 
+import re
 from pathlib import Path
 
 from iree.compiler import ir
 
-from tuner.errors import InputError
+from tuner.errors import CompileError
 from tuner.resources import render
 from tuner.toolchain.ir.harness import build_harness, push_constants
 from tuner.toolchain.ir.host import Calls, read_calls, read_entry_points
@@ -30,7 +31,8 @@ def unconfigure_dump(dump: Path, sources: Path) -> None:
             module = ir.Module.parse(dump.read_bytes()).operation
         except ir.MLIRError as error:
             first = error.error_diagnostics[0]
-            raise InputError(f"line {getattr(first.location, 'start_line', 1)}: {first.message}") from None
+            line = re.search(r":(\d+):\d+", str(first.location))
+            raise CompileError(first.message, f"{dump}:{line[1]}" if line else "") from None
         for op in walk(module):
             for name in (*_CONFIGURATION, APPLIED_MARKER):
                 if name in op.attributes:
