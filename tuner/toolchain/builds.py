@@ -82,4 +82,5 @@ def _run(job: BuildJob, folder: Path, stop: threading.Event | None, *args: str |
         spec=None if job.spec is None else spec,
         limits=replace(DISPATCH_LIMITS, cpu_seconds=job.cpu_seconds),
         stop=stop,
+        yielding=job.product == "module" and job.compiler.target.is_gpu,
     )

@@ -1,6 +1,7 @@
 """Runs `iree-compile`, one process per call: a spec's path is global to a process, and cached."""
 
 import contextlib
+import os
 import re
 import subprocess
 import threading
@@ -20,6 +21,7 @@ from tuner.values.target import Target
 DISPATCH_LIMITS = Limits(wall_seconds=600, cpu_seconds=20, memory_bytes=4 * GIB)
 PROGRAM_LIMITS = Limits(wall_seconds=4 * 3600)
 
+_LOWEST_PRIORITY = 19
 _ERROR = re.compile(r"^(?:(?P<place>[^\n]*?:\d+):\d+: )?(?:LLVM ERROR|error): (?P<message>.*)$", re.MULTILINE)
 _BAD_FLAG = re.compile(
     r"^iree-compile: (Unknown command line .*?'\.|for the -.*|Too many positional .*)", re.M
@@ -45,8 +47,12 @@ class Compiler:
         spec: Path | None = None,
         limits: Limits = PROGRAM_LIMITS,
         stop: threading.Event | None = None,
+        yielding: bool = False,
     ) -> str:
-        """Returns the diagnostics. Standard output is dropped, so pass `-o` for what you need."""
+        """Returns the diagnostics. Standard output is dropped, so pass `-o` for what you need.
+
+        A `yielding` compile gives its core up at once to a measurement, which would otherwise wait milliseconds.
+        """
         process = subprocess.Popen(
             [compiler_path(), source.absolute(), *self.flags(spec), *args],
             stdin=subprocess.DEVNULL,
@@ -54,6 +60,9 @@ class Compiler:
             stderr=subprocess.PIPE,
             process_group=guardian.process_group(),
         )
+        if yielding:
+            with contextlib.suppress(OSError):
+                os.setpriority(os.PRIO_PROCESS, process.pid, _LOWEST_PRIORITY)
         diagnostics = _wait(process, Watch(process.pid, limits, stop)).decode(errors="replace")
         if bad_flag := _BAD_FLAG.search(diagnostics):
             raise InputError(f"IREE refuses a flag: {bad_flag[1]}")
