@@ -1,0 +1,67 @@
+"""Bad input gets one line and exit status 2, and changes no file."""
+
+import importlib.metadata
+from types import SimpleNamespace
+
+import pytest
+
+from tuner.specs.blocks import render_library
+from tuner.toolchain import installation
+
+MATMUL = "matmul --shape 64x64x64 --target mi300x"
+FILES = {
+    "unmarked.mlir": render_library().replace("TUNING_MATCH_END", ""),
+    "stale.mlir": render_library().replace("transform.match.operation_name", "transform.gone_in_2024"),
+    "nvidia.mlir": render_library() + "// tuner: target=h100 arch=sm_80 iree=3.14.0 source=measured\n",
+    "typo.yaml": "- op: matmul\n  shap: 4x4x4\n",
+    "twice.yaml": "- op: matmul\n  shape: 4x4x4\n  shape: 8x8x8\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("search attention --shape 2x10x4096 --target mi300x", "BxHxSxD"),
+        ("search attention --shape 2x10x4096000000x64 --target mi300x", "too large"),
+        ("search attention --shape 1x1x64x64 --mask padding:0 --target mi300x", "leaves some"),
+        ("search attention --shape 1x6x64x64 --kv-heads 4 --target mi300x", "does not divide"),
+        ("search attention --target mi300x", "needs --shape"),
+        ("search atention --shape 1x1x64x64 --target mi300x", "did you mean 'attention'"),
+        ("search matmul --shape 64x64x64 --target mi3000", "mi300x"),
+        ("search matmul --shape 64x64x64 --target mi250x --dtype f8", "f8"),
+        (f"search {MATMUL} --mask causal", "--mask does not apply to matmul"),
+        (f"search {MATMUL} --trials 0", "--trials"),
+        (f"search {MATMUL} --trials many", "--trials"),
+        (f"search {MATMUL} --time-limit nan", "--time-limit"),
+        (f"search {MATMUL} --device hip://99", "hip://99"),
+        (f"search {MATMUL} --spec unmarked.mlir", "TUNING_MATCH_END is missing"),
+        (f"search {MATMUL} --spec stale.mlir", "tuner upgrade"),
+        (f"search {MATMUL} --spec nvidia.mlir", "holds entries for sm_80"),
+        (f"search {MATMUL} --spec typo.yaml/spec.mlir", "typo.yaml"),
+        (f"search {MATMUL} --out typo.yaml", "typo.yaml"),
+        (f"search {MATMUL} --candidate absent.mlir", "absent.mlir"),
+        (f"search {MATMUL} -- --iree-no-such-flag", "--iree-no-such-flag"),
+        (f"search {MATMUL} -- --iree-hal-target-device=cuda", "the target is mi300x"),
+        ("search suite typo.yaml --target mi300x", "typo.yaml:2: unknown key 'shap'; did you mean 'shape'?"),
+        ("search suite twice.yaml --target mi300x", "twice.yaml:3"),
+        ("search suite sdxl --target mi300x", "sdxl-int8"),
+        (f"generate {MATMUL} --set tile_k=20", "multiple of the intrinsic's K"),
+        (f"generate {MATMUL} --set tile_q=32", "tile_q"),
+        (f"generate {MATMUL} --set tile_m", "KNOB=VALUE"),
+    ],
+)
+def test_one_line_names_the_cause(cli, tmp_path, command, cause):
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text)
+    ran = cli(*command.split())
+    assert (ran.status, ran.out) == (2, "")
+    (line,) = (line for line in ran.err.splitlines() if not line.startswith("Reading"))
+    assert cause in line
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == FILES
+
+
+def test_another_iree_release_is_refused(cli, monkeypatch):
+    monkeypatch.setattr(importlib.metadata, "distribution", lambda name: SimpleNamespace(version="3.9.0"))
+    installation.iree_version.cache_clear()
+    ran = cli("search", *MATMUL.split())
+    assert ran.status == 2 and "3.9.0 is not supported; install IREE 3.14" in ran.err

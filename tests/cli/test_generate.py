@@ -1,0 +1,41 @@
+import pytest
+
+from tuner.specs.notes import read_notes
+
+MATMUL = ["generate", "matmul", "--shape", "256x320x128", "--target", "mi300x", "-o", "spec.mlir", "--json"]
+SUITE = """
+knobs_for: gfx942
+workloads:
+  - {op: matmul, shape: 256x256x128, knobs: {tile_m: 64, tile_n: 32}}
+  - {op: matmul, shape: 256x256x128, dtype: f8}
+"""
+
+
+def test_given_knobs_stay_and_the_rest_are_filled_in(cli, tmp_path):
+    ran = cli(*MATMUL, "--set", "tile_n=160", "--set", "subgroups_n=5")
+    ((name, config),) = ((entry["name"], entry["config"]) for entry in ran.json["entries"])
+    assert (config["tile_n"], config["subgroups_n"]) == (160, 5) and config["tile_m"] > 0
+    assert ran.json["iree_flags"][-1] == f"--iree-codegen-tuning-spec-path={tmp_path / 'spec.mlir'}"
+    text = (tmp_path / "spec.mlir").read_text()
+    assert f"@match_{name} -> @apply_{name}" in text and "numbers were not checked" in text
+
+
+def test_a_measured_entry_is_not_replaced(cli, tmp_path):
+    cli(*MATMUL)
+    spec = tmp_path / "spec.mlir"
+    spec.write_text(measured := spec.read_text().replace("source=unranked", "source=measured"))
+    ran = cli(*MATMUL, "--set", "tile_m=16")
+    assert ran.status == 2 and "has a measured entry" in ran.err
+    assert spec.read_text() == measured
+
+
+@pytest.mark.parametrize(("target", "status", "entries"), [("mi300x", 0, 2), ("mi250x", 1, 1)])
+def test_a_suite_goes_into_one_file_and_a_failure_stops_no_other(cli, tmp_path, target, status, entries):
+    (tmp_path / "suite.yaml").write_text(SUITE)
+    ran = cli("generate", "suite", "suite.yaml", "--target", target, "-o", "spec.mlir", "--json")
+    assert ran.status == status
+    assert len(read_notes((tmp_path / "spec.mlir").read_text())) == entries
+    if target == "mi300x":
+        assert ran.json["entries"][0]["config"]["tile_n"] == 32
+    else:
+        assert "the suite's knobs are for gfx942" in ran.err
