@@ -1,6 +1,6 @@
 """Fits the GPU model's constants to replay tables, and shows how each table fares when it is left out.
 
-python benchmarks/model_fit.py TABLE.csv...
+python benchmarks/model_fit.py TABLE.csv... [--shipped]
 """
 
 import argparse
@@ -15,8 +15,9 @@ from scipy.stats import spearmanr
 
 from tuner.cost.gpu import CONSTANTS, Constants, gpu_time
 from tuner.cost.knobs import Knobs
-from tuner.cost.prior import demand_of
+from tuner.cost.prior import demand_of, prior_us
 from tuner.tuning.tables import Table, read_table
+from tuner.values.target import Backend
 
 # Every fit starts from, and is drawn towards, round figures that owe nothing to a left-out table.
 START = Constants(
@@ -37,9 +38,9 @@ class Timed:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        configs = [config for config, time in zip(table.configs, table.times_us, strict=True) if time]
+        self.configs = [config for config, time in zip(table.configs, table.times_us, strict=True) if time]
         self.times = np.array([time for time in table.times_us if time])
-        self.demand = demand_of(table.problem, table.target, Knobs(configs))
+        self.demand = demand_of(table.problem, table.target, Knobs(self.configs))
 
     def predicted(self, constants: Constants) -> np.ndarray:
         return gpu_time(self.table.problem, self.table.target, self.demand, constants).time_us
@@ -66,31 +67,39 @@ def fit(tables: Sequence[Table]) -> Constants:
 
 
 @contextlib.contextmanager
-def constants_fitted_without(table: Table, tables: Sequence[Table]) -> Iterator[None]:
-    """Within the block, the model knows only the other tables. With no others, it stays as shipped."""
-    backend, others = table.target.backend, [other for other in tables if other is not table]
-    shipped = CONSTANTS[backend]
-    CONSTANTS[backend] = fit(others) if others else shipped
+def using(backend: Backend, constants: Constants) -> Iterator[None]:
+    shipped, CONSTANTS[backend] = CONSTANTS[backend], constants
     try:
         yield
     finally:
         CONSTANTS[backend] = shipped
 
 
+def constants_without(table: Table, tables: Sequence[Table]) -> Constants:
+    """Fitted to the other tables. With no others, they stay as shipped."""
+    others = [other for other in tables if other is not table]
+    return fit(others) if others else CONSTANTS[table.target.backend]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", type=Path)
-    tables = {path.stem: read_table(path) for path in parser.parse_args().tables}
-    print("| Left out | Rank correlation | Median error | First pick | Best of 8 | Best of 32 |")
+    parser.add_argument("--shipped", action="store_true", help="fit nothing, and judge the shipped constants")
+    arguments = parser.parse_args()
+    tables = {path.stem: read_table(path) for path in arguments.tables}
+    known = [] if arguments.shipped else list(tables.values())
+    print("| Table | Rank correlation | Median error | First pick | Best of 8 | Best of 32 |")
     print("|---|---|---|---|---|---|")
     for name, table in tables.items():
         rows = Timed(table)
-        predicted = rows.predicted(fit([other for other in tables.values() if other is not table]))
+        with using(table.target.backend, constants_without(table, known)):
+            predicted = prior_us(table.problem, table.target, rows.configs)
         ordered = rows.times[predicted.argsort(kind="stable")] / table.best_us
         picks = " | ".join(f"{ordered[:count].min():.2f}" for count in (1, 8, 32))
         error = np.median(np.abs(predicted / rows.times - 1))
         print(f"| {name} | {spearmanr(predicted, rows.times).statistic:.2f} | {error:.0%} | {picks} |")
-    print(f"\nFitted to all: {fit(list(tables.values()))}")
+    if known:
+        print(f"\nFitted to all: {fit(known)}")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,13 @@
 """What `tuner replay --estimate` chooses, with the model fitted to the other tables only.
 
-python benchmarks/replay_estimate.py TABLE.csv...
+python benchmarks/replay_estimate.py TABLE.csv... [--shipped]
 """
 
 import argparse
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from model_fit import constants_fitted_without
+from model_fit import constants_without, using
 
 from tuner.tuning.replay import replay
 from tuner.tuning.replay_estimate import estimator
@@ -19,12 +19,14 @@ def main() -> None:
     parser.add_argument("tables", nargs="+", type=Path)
     parser.add_argument("--trials", type=int, default=64)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--shipped", action="store_true", help="fit nothing, and use the shipped constants")
     arguments = parser.parse_args()
     tables = {path.stem: read_table(path) for path in arguments.tables}
-    print("| Left out | Chosen over best | Median error | Largest error |\n|---|---|---|---|")
+    known = [] if arguments.shipped else list(tables.values())
+    print("| Table | Chosen over best | Median error | Largest error |\n|---|---|---|---|")
     ratios = []
     for name, table in tables.items():
-        with constants_fitted_without(table, list(tables.values())), estimator(table) as evaluate:
+        with using(table.target.backend, constants_without(table, known)), estimator(table) as evaluate:
             result = replay(table, "guided", arguments.trials, arguments.seed, 8, evaluate)
         errors = [abs(estimate / table.times_us[row] - 1) for row, estimate in result.times_us.items()]
         ratios.append(table.times_us[result.best_row] / table.best_us)

@@ -1,60 +1,70 @@
 """Best found over the table's best: the median of 10 seeds, for each sampler.
 
-python benchmarks/replay_samplers.py TABLE.csv... [--leave-out]
+python benchmarks/replay_samplers.py TABLE.csv... [--leave-out] [--worst]
 """
 
 import argparse
+import dataclasses
 import math
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from model_fit import constants_fitted_without
+import numpy as np
+from model_fit import constants_without, using
 
+from tuner.cost.gpu import CONSTANTS, Constants
 from tuner.tuning.replay import replay
 from tuner.tuning.tables import Table, read_table
 
 BUDGETS = (32, 64)
-RUNS = (("guided", 1), ("guided", 16), ("tpe", 1), ("random", 1))
+# A sampler, its trials in flight, and by what factor at most each constant of the prior is put off.
+RUNS = {
+    "guided": ("guided", 1, 1),
+    "guided, 16 in flight": ("guided", 16, 1),
+    "guided, spoilt prior": ("guided", 1, 4),
+    "tpe": ("tpe", 1, 1),
+    "random": ("random", 1, 1),
+}
 
 
-def ratios(table: Table, sampler: str, in_flight: int, seeds: int) -> list[float]:
+def spoilt(constants: Constants, factor: float, seed: int) -> Constants:
+    values = np.array(dataclasses.astuple(constants))
+    return Constants(*values * factor ** np.random.default_rng(seed).uniform(-1, 1, len(values)))
+
+
+def ratios(table: Table, sampler: str, in_flight: int, factor: float, seed: int) -> list[float]:
     """One per budget. A shorter replay is the start of a longer one."""
-    runs = [list(replay(table, sampler, max(BUDGETS), seed, in_flight).results) for seed in range(seeds)]
-    times = [time or math.inf for time in table.times_us]
-    return [
-        median(min(times[row] for row in rows[:budget]) for rows in runs) / table.best_us
-        for budget in BUDGETS
-    ]
+    backend = table.target.backend
+    with using(backend, spoilt(CONSTANTS[backend], factor, seed)):
+        rows = replay(table, sampler, max(BUDGETS), seed, in_flight).results
+    times = [table.times_us[row] or math.inf for row in rows]
+    return [min(times[:budget]) / table.best_us for budget in BUDGETS]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", type=Path)
     parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--worst", action="store_true", help="show the worst seed in place of the median")
     parser.add_argument("--leave-out", action="store_true", help="fit the prior to the other tables first")
     arguments = parser.parse_args()
     tables = {path.stem: read_table(path) for path in arguments.tables}
-    print("| After 32 / 64 trials |", " | ".join(f"{name}, {count} in flight" for name, count in RUNS), "|")
+    known = list(tables.values()) if arguments.leave_out else []
+    over_seeds = max if arguments.worst else median
+    print("| After 32 / 64 trials |", " | ".join(RUNS), "|")
     print("|---" * (len(RUNS) + 1) + "|")
     lines = []
     for name, table in tables.items():
-        with constants_fitted_without(table, list(tables.values()) if arguments.leave_out else []):
-            lines.append([ratios(table, *run, arguments.seeds) for run in RUNS])
+        with using(table.target.backend, constants_without(table, known)):
+            found = [[ratios(table, *run, seed) for seed in range(arguments.seeds)] for run in RUNS.values()]
+        lines.append(np.apply_along_axis(over_seeds, 1, found))
         show(name, lines[-1])
-    columns = zip(*lines, strict=True)
-    show(
-        "Geometric mean",
-        [[geometric_mean(cells) for cells in zip(*column, strict=True)] for column in columns],
-    )
+    show("Geometric mean", np.apply_along_axis(geometric_mean, 0, lines))
 
 
-def show(name: str, line: list[list[float]]) -> None:
-    print(
-        f"| {name} |",
-        " | ".join(" / ".join(f"{ratio:.3f}" for ratio in cell) for cell in line),
-        "|",
-        flush=True,
-    )
+def show(name: str, line: np.ndarray) -> None:
+    cells = (" / ".join(f"{ratio:.3f}" for ratio in cell) for cell in line)
+    print(f"| {name} |", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -38,9 +38,33 @@ def test_an_estimate_chooses_one_row(table, capsys):
     assert printed["estimated_us"] not in (20, 30, None)
 
 
+@pytest.mark.parametrize(
+    ("shape", "dtype", "transposed", "pipeline", "intrinsic"),
+    [
+        ("2048x1280x1280", "i8", "yes", "VectorDistribute", "MFMA_I32_16x16x32_I8"),
+        ("8x1024x1024x512", "bf16", "no", "TileAndFuse", "MFMA_F32_16x16x16_BF16"),
+        ("2000x2000x1000", "f32", "yes", "TileAndFuse", "MFMA_F32_16x16x4_F32"),
+        ("2048x2048x2048", "f8", "yes", "TileAndFuse", "MFMA_F32_16x16x32_F8E4M3FN"),
+    ],
+)
+def test_other_types_and_layouts_are_estimated(table, capsys, shape, dtype, transposed, pipeline, intrinsic):
+    rows = [("16,16,64,1,1", "a", 5), ("128,64,64,2,2", "a", 7), ("128,64,64,2,2", "b", 7)]
+    table.write_text(
+        "shape,dtype,transposed,pipeline,intrinsic,tile_m,tile_n,tile_k,subgroups_m,subgroups_n,card,status,time_us\n"
+        + "".join(
+            f"{shape},{dtype},{transposed},{pipeline},{intrinsic},{tiles},{card},ok,{time_us}\n"
+            for tiles, card, time_us in rows
+        )
+    )
+    assert main(["replay", str(table), "--estimate", "--jobs", "1"]) == 0
+    printed = capsys.readouterr().out
+    assert "0 failed" in printed
+    assert "7 µs, 1.400 times its best" in printed
+
+
 def test_a_replay_that_finds_nothing_fails(table, capsys):
     table.write_text(TABLE.replace("ok,30", "failed,"))
-    assert main(["replay", str(table), "--json", "--trials", "2"]) == 1
+    assert main(["replay", str(table), "--json", "--trials", "2", "--sampler", "exhaustive"]) == 1
     printed = capsys.readouterr()
     assert json.loads(printed.out)["best_us"] is None
     assert "all 2 rows that were tried failed" in printed.err

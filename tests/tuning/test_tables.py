@@ -52,6 +52,7 @@ SAVED = {
     "exponents and whole floats": TABLE.replace("12.5", "1.25E+01").replace(",64,", ",64.0,"),
     "upper case": TABLE.upper(),
     "lower case": TABLE.lower(),
+    "older pipeline names": TABLE.replace("TileAndFuse", "LLVMGPUTileAndFuse"),
     "header in words": TABLE.replace("time_us", "Time (µs)").replace("tile_m", "Tile M"),
     "columns reversed": each_line(lambda _, line: ",".join(reversed(line.split(",")))),
     "a rank column": each_line(lambda index, line: f"{index or 'rank'},{line},,"),

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from tuner.cost.estimate import estimate_us
 from tuner.cost.tiles import USUAL_WAVES_PER_EU
 from tuner.errors import IllegalConfigError, InputError
+from tuner.spaces.legal import SCRIPT
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
 from tuner.toolchain.builds import BuildJob
@@ -14,7 +15,7 @@ from tuner.toolchain.devices import usable_cores
 from tuner.toolchain.dispatches import read_payload
 from tuner.tuning.baseline import CANDIDATE_FAULTS
 from tuner.tuning.settings import Settings
-from tuner.tuning.tables import Table
+from tuner.tuning.tables import CONFIG_KNOBS, Table
 from tuner.values.config import Config
 from tuner.values.dispatch import APPLIED_MARKER
 from tuner.values.measurement import Measurement, Source, Status
@@ -56,7 +57,9 @@ def estimator(table: Table, iree_flags: tuple[str, ...] = ()) -> Iterator[Callab
 
 
 def _completed(config: Config, target: Target) -> Config:
-    """Gives the knobs that a table did not record the values that the prior assumes."""
+    """Drops the columns that are no knob of ours. A knob that is not recorded is what the prior assumes."""
+    if config["pipeline"] != SCRIPT:
+        config = Config({name: value for name, value in config.items() if name in CONFIG_KNOBS})
     if config["pipeline"] not in ("TileAndFuse", "VectorDistribute"):
         return config
     usual = (

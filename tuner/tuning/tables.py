@@ -25,7 +25,7 @@ _SIZES = (
     *("tile_m", "tile_n", "tile_k", "subgroups_m", "subgroups_n", "subgroups_k"),
     *("thread_m", "thread_n", "thread_k", "vector_m", "vector_n", "vector_k", "prefetch", "waves_per_eu"),
 )
-_KNOBS = ("pipeline", "intrinsic", "intrinsic_pv", *_SIZES, "promote", "pad_shared", "reorder")
+CONFIG_KNOBS = ("pipeline", "intrinsic", "intrinsic_pv", *_SIZES, "promote", "pad_shared", "reorder")
 _PIPELINES = {
     name.lower(): name
     for name in ("TileAndFuse", "VectorDistribute", "Threads", "Reduction", "Cpu", "Script")
@@ -114,7 +114,7 @@ def _times(sheet: Sheet) -> tuple[float | None, ...]:
 
 def _configs(sheet: Sheet) -> tuple[Config, ...]:
     """A column that the tuner does not know is a knob only if it has few values and tells rows apart."""
-    columns = {name: _knob_column(sheet, name) for name in _KNOBS if name in sheet.columns}
+    columns = {name: _knob_column(sheet, name) for name in CONFIG_KNOBS if name in sheet.columns}
     distinct = len(set(zip(*columns.values(), strict=True)))
     for name in sorted(sheet.columns.keys() - _NOT_KNOBS - columns.keys()):
         if distinct < len(sheet.lines) and len(set(sheet.columns[name])) <= _MOST_LEVELS:
@@ -131,9 +131,10 @@ def _knob_column(sheet: Sheet, name: str) -> list[Knob | None]:
     values: list[Knob | None] = []
     for row, (cell, number) in enumerate(zip(sheet.columns[name], sheet.numbers(name), strict=True)):
         if name == "pipeline":
-            if cell.lower() not in _PIPELINES:
+            pipeline = _PIPELINES.get(cell.lower().removeprefix("llvmgpu"))
+            if pipeline is None:
                 raise sheet.error(row, f"unknown pipeline {cell!r}; choose {', '.join(_PIPELINES.values())}")
-            values.append(_PIPELINES[cell.lower()])
+            values.append(pipeline)
         elif cell.lower() in ("", "-", "n/a", "na", "#n/a", "nan", "null"):
             values.append(None)
         elif name.startswith("intrinsic"):
