@@ -93,15 +93,13 @@ def _prove_whole(workshop: Workshop, text: str, slots: Sequence[Slot]) -> None:
 
 def _report(family: Sequence[Port], names: dict[Port, str]) -> UpgradedEntry:
     new_name = next((names[port] for port in family if port in names), None)
-    changes = [change for port in family for change in port.changes] if new_name else []
+    causes = {change: cause for port in family for change, cause in port.changes.items()} if new_name else {}
+    changes = [f"{change} ({cause})" if cause else change for change, cause in causes.items()]
     remarks = [remark for port in family for remark in port.remarks]
     drafts = [draft for port in family for draft in port.drafts]
     remarks += [f"it now applies where {draft.conditions()}" for draft in drafts[:1] if draft.conditions()]
-    remarks += [
-        f"IREE now folds its op to {entries.entry_name(draft.form.pattern)}"
-        for draft in drafts
-        if draft.form.folded and not draft.form.static
-    ][:1]
+    if any(draft.form.folded and not draft.form.static for draft in drafts):
+        remarks.append("IREE now folds the loops of its op, and the new entry follows")
     remarks += [
         f"a static batch folds its op to {entries.entry_name(draft.form.pattern)}, which it takes too"
         + (f" where {draft.conditions()}" if draft.conditions() else "")

@@ -1,9 +1,10 @@
 import pytest
 
-from tests.specs.samples import ERAS, attention, entry_for, mmt
+from tests.specs.samples import ERAS, SMALL_TILES, attention, entry_for, mmt, problem_of
 from tuner.specs.blocks import render_library
 from tuner.specs.checking.causes import Op, why_unmatched
 from tuner.specs.reading.library import read_library
+from tuner.values.config import Config
 
 
 def reason(library, *problems):
@@ -24,6 +25,18 @@ def reason(library, *problems):
 def test_the_nearest_op_and_what_differs(problems, expected):
     library = read_library(render_library([entry_for(mmt(64, 128, 256))]))
     assert reason(library, *problems).endswith(expected)
+
+
+def test_of_an_entrys_forms_the_one_with_the_ops_loops_is_compared():
+    def batched(m):
+        sizes = [("m", None), ("m", m), ("n", 64), ("k", 64)]
+        return problem_of("contraction", sizes, ("f16", (0, 1, 3)), ("f16", (2, 3)), ("f32", (0, 1, 2)))
+
+    padded = Config(SMALL_TILES, pipeline="TileAndFuse")
+    forms = [entry_for(batched(256), "a"), entry_for(mmt(None, 64, 64), "a.2", config=padded)]
+    library = read_library(render_library(forms))
+    found = why_unmatched(library, library.entries, [Op("op", batched(128), "")])
+    assert found.endswith("where m is ?x128, not ?x256")
 
 
 def test_a_limit_on_a_size_is_named():

@@ -112,10 +112,11 @@ def _sizes(role: str, matched: Matched, problem: Problem) -> Iterator[str]:
             yield f"{role} is {size}, not {matched.limits[loop]}"
 
 
-def _distance(matched: Matched, problem: Problem) -> float:
-    """Breaks a tie between ops that differ in as many ways."""
+def _distance(matched: Matched, problem: Problem) -> tuple[int, float]:
+    """Breaks a tie between ops that differ in as many ways: by the number of loops, then by their sizes."""
     pairs = zip(matched.sizes, problem.loops, strict=False)
-    return sum(abs(size - loop.size) / max(size, loop.size) for size, loop in pairs if size)
+    gap = sum(abs(size - loop.size) / max(size, loop.size) for size, loop in pairs if size)
+    return abs(len(matched.sizes) - len(problem.loops)), gap
 
 
 def _spelled(sizes: Sequence[int | None]) -> str:

@@ -34,13 +34,14 @@ _REASONS_TO_DROP = (InputError, EmptySpaceError, *COMPILE_FAILURES)
 class Port:
     """An entry is `kept` as it is if we wrote it for this release. Or else each of its forms has a draft.
 
-    `changes` make it adjusted, and `remarks` do not. With nothing kept or drafted, they say why.
+    `changes`, each with its cause if one is known, make it adjusted. `remarks` do not, and with nothing
+    kept or drafted they say why.
     """
 
     old: Entry
     kept: entries.Entry | None = None
     drafts: list[Draft] = field(default_factory=list)
-    changes: list[str] = field(default_factory=list)
+    changes: dict[str, str] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
 
@@ -115,7 +116,7 @@ class Porter:
         stated = matched.problem(chosen)
         forms = forms_of(self._workshop, matched, chosen)
         old = recovered(next((form.problem for form in forms if not form.folded), stated))
-        port.changes += [f"{key} is left out" for key in settings.unread]
+        port.changes |= {f"{key} is left out": "" for key in settings.unread}
         for form in forms:
             try:
                 self._port_form(port, old, form)
@@ -163,7 +164,7 @@ class Porter:
                 continue
             port.drafts.append(drafted)
             if changed := changes(old, problem, config, lowering):
-                port.changes.append(", ".join(changed) + (f" ({cause})" if cause else ""))
+                port.changes.setdefault(", ".join(changed), cause or "")
             return
         raise InputError(f"neither it nor the nearest legal configs compile: {cause}")
 
