@@ -111,6 +111,7 @@ def test_a_dump_for_another_target_is_refused(cli, dumps):
     ("content", "message"),
     [
         (None, "model.mlir"),
+        (b"", "model has no dispatch"),
         (b"// A comment.\nnot mlir\n", "model.mlir:2"),
         (b"ML\xefR\x0d\x00cut", "model.mlir"),
         (b"hal.executable @cut {\n  hal.executable.variant @here {\n", "model.mlir:2"),

@@ -181,6 +181,17 @@ def test_a_worker_that_joins_late_is_examined_too(cluster):
             workers.build(NONSENSE)
 
 
+def test_losing_the_scheduler_is_a_failure_that_says_how_to_go_on(cluster, monkeypatch):
+    monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 3)
+    cluster.start("holder", "--resources", "GPU=1")
+    cluster.wait()
+    with closing(ClusterWorkers(cluster.address, 0)) as workers:
+        cluster.client.close()
+        cluster.scheduler.close()
+        with pytest.raises(TunerError, match="the same command resumes the search"):
+            workers.build(NONSENSE)
+
+
 def test_a_cluster_with_no_worker_is_bad_input(cluster, cli, monkeypatch):
     monkeypatch.setattr(cluster_module, "WORKER_SECONDS", 0.2)
 

@@ -4,6 +4,7 @@ import fnmatch
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from tuner.errors import InputError
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload, read_program
 from tuner.values.dispatch import Dispatch, Program
@@ -66,6 +67,8 @@ def program_of(compiler: Compiler, workload: Workload) -> Program:
 
 def make_plan(compiler: Compiler, workload: Workload, only: Sequence[str] = ()) -> Plan:
     program = program_of(compiler, workload)
+    if not program.dispatches:
+        raise InputError(f"{workload.name} has no dispatch: it is empty, or computes nothing")
     tunable = [dispatch for dispatch in program.dispatches if dispatch.problem]
 
     def label(dispatch: Dispatch) -> str:

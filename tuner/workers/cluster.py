@@ -15,7 +15,7 @@ from tuner.values.device import Device, Survey
 from tuner.values.result import EndToEnd
 from tuner.workers import cluster_host
 from tuner.workers.cases import Case, Timed, WholeCase
-from tuner.workers.cluster_roster import GPU_RESOURCE, Roster, one_line, survey_of
+from tuner.workers.cluster_roster import CONNECTION_LOST, GPU_RESOURCE, Roster, one_line, survey_of
 
 try:
     import distributed
@@ -27,7 +27,6 @@ CONNECT_SECONDS = 15.0
 WORKER_SECONDS = 60.0
 
 _POLL_SECONDS = 0.5
-_CONNECTION_LOST = "the connection to the Dask scheduler was lost; the same command resumes the search"
 
 
 class ClusterWorkers:
@@ -98,7 +97,7 @@ class ClusterWorkers:
         except distributed.KilledWorker:
             raise ChildCrashError("each worker that took this task died") from None
         except (OSError, distributed.client.FutureCancelledError, distributed.client.ClosedClientError):
-            raise TunerError(_CONNECTION_LOST) from None
+            raise TunerError(CONNECTION_LOST) from None
 
     def _attempt(self, call: cluster_host.Call, on: Device | None) -> Any:
         able = self._wait_for_able(on)
@@ -140,13 +139,24 @@ class _AbandonedError(Exception):
     """Every worker that a task was allowed on has left."""
 
 
+class _Client(distributed.Client):
+    def start(self, **options: Any) -> None:
+        """A client that failed to connect and was left open would stall the interpreter's exit."""
+        try:
+            super().start(**options)
+        except BaseException:
+            self.close()
+            raise
+
+
 def _connect(address: str) -> distributed.Client:
     if not address.strip():
         raise InputError("--cluster needs the address of a Dask scheduler, such as tcp://HOST:8786")
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     # A whole model's module is that large, and is sent once.
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
-        return distributed.Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
+        return _Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {one_line(error)}") from None

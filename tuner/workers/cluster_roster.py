@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from tuner.errors import InputError
+from tuner.errors import InputError, TunerError
 from tuner.values.device import Survey
 from tuner.workers import cluster_host
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 GPU_RESOURCE = "GPU"
+CONNECTION_LOST = "the connection to the Dask scheduler was lost; the same command resumes the search"
 
 _FRESH_SECONDS = 0.5
 
@@ -52,7 +53,10 @@ class Roster:
             return list(self._members.values())
 
     def _workers(self) -> dict[str, Any]:
-        return dict(self._client.scheduler_info(n_workers=-1)["workers"])
+        workers = self._client.scheduler_info(n_workers=-1).get("workers")
+        if workers is None or self._client.status != "running":
+            raise TunerError(CONNECTION_LOST)
+        return dict(workers)
 
     def _admit(self, joined: dict[str, Any]) -> dict[str, Member]:
         ours, members = cluster_host.versions(), {}

@@ -9,7 +9,7 @@ _LESS_THAN = (2, 6)  # arith.cmpi's slt and ult
 
 
 def block_counts(region: ir.Region, scalars: Scalars) -> dict[ir.Block, int]:
-    """The product of the trip counts of the loops around each block. A loop with unknown bounds counts once."""
+    """The product of the trip counts of the loops around each block. Unknown bounds count as one trip."""
     counts = dict.fromkeys(region.blocks, 1)
     for header in region.blocks:
         if (trips := _trip_count(header, scalars)) > 1:

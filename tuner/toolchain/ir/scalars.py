@@ -75,7 +75,7 @@ class Scalars:
         if op.name == "hal.buffer_view.dim":
             return self.dynamic_size
         if op.name == "hal.interface.constant.load":
-            ordinal = op.attributes["ordinal"].value
+            ordinal: int = op.attributes["ordinal"].value
             if ordinal < len(self._constants) and (constant := self._constants[ordinal]) is not None:
                 return constant
         raise UnknownValueError
