@@ -97,6 +97,14 @@ def test_a_dispatch_with_no_entry_is_listed(rotten):
     assert rotten.untuned == ("c_dispatch_0_matmul_128x96x256_f16xf16xf32",)
 
 
+def test_several_inputs_are_told_apart_and_an_empty_one_is_named(workshop, tmp_path):
+    spec = saved(tmp_path, "spec.mlir", render_library([entry_for(mmt(32, 32, 32))]))
+    model, empty = saved(tmp_path, "a.mlir", program(a=mmt(32, 32, 32))), saved(tmp_path, "b.mlir", "")
+    result = check(workshop, spec, [model, empty, model])
+    assert result.entries[0].dispatches == (f"a_dispatch_0_matmul_32x32x32_f16xf16xf32 in {model}",)
+    assert result.warnings == (f"{empty} holds no dispatch",)
+
+
 def test_spills_are_read_from_the_kernel(workshop, tmp_path):
     problem = mmt(512, 256, 256)
     cramped = Config(SMALL_TILES, tile_m=256, tile_n=256, subgroups_m=4, subgroups_n=4, tile_k=32, prefetch=2)

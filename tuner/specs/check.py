@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from tuner.files.reading import read_bytes
@@ -53,8 +54,8 @@ class CheckResult:
 
 def check(workshop: Workshop, spec: Path, programs: Sequence[Path]) -> CheckResult:
     library = refuse_stale(workshop.compiler, spec)
-    executables = _executables(workshop, programs)
-    outcomes = list(workshop.each(Trial(workshop, library).outcome, executables))
+    inputs = _inputs(workshop, programs)
+    outcomes = list(workshop.each(Trial(workshop, library).outcome, chain(*inputs.values())))
     taken: dict[Entry, list[Outcome]] = {}
     for outcome in outcomes:
         for entry in outcome.taken:
@@ -83,15 +84,15 @@ def check(workshop: Workshop, spec: Path, programs: Sequence[Path]) -> CheckResu
         entries.append(CheckedEntry(first.name, status, tuple(kernels), reason, warnings, first.line))
     untuned = tuple(o.executable.name for o in outcomes if o.executable.problem and not o.taken)
     others = [f"{o.executable.name} fails though no entry takes it: {o.error}" for o in outcomes if o.error]
+    others += [f"{path} holds no dispatch" for path, executables in inputs.items() if not executables]
     if read_bytes(spec, MAX_BYTES).startswith(_MARKS):
         others.append(f"{spec} starts with a byte-order mark, which IREE refuses: save it as plain UTF-8")
     return CheckResult(tuple(entries), untuned, tuple(others))
 
 
-def _executables(workshop: Workshop, programs: Sequence[Path]) -> list[Executable]:
-    programs = list(dict.fromkeys(programs))
-    return [
-        replace(executable, name=f"{executable.name} in {path}") if len(programs) > 1 else executable
-        for path, executables in zip(programs, workshop.each(workshop.split, programs), strict=True)
-        for executable in executables
-    ]
+def _inputs(workshop: Workshop, programs: Sequence[Path]) -> dict[Path, list[Executable]]:
+    paths = list(dict.fromkeys(programs))
+    return {
+        path: [replace(each, name=f"{each.name} in {path}") for each in found] if len(paths) > 1 else found
+        for path, found in zip(paths, workshop.each(workshop.split, paths), strict=True)
+    }
