@@ -8,6 +8,7 @@ import pytest
 import tuner
 from tuner.errors import CompileError
 from tuner.files.targets import load_target
+from tuner.report.records import read_run
 from tuner.specs.proof import compile_whole
 from tuner.toolchain.compiler import Compiler
 from tuner.tuning import whole
@@ -89,6 +90,7 @@ def test_one_entry_serves_two_fusions_and_the_model_is_compared_end_to_end(cli):
         (1, 0, True, True),
     ]
     assert end_to_end["outputs_match"] is True
+    assert "changes nothing" not in end_to_end["note"]
     assert end_to_end["speedup"] == pytest.approx(end_to_end["default_us"] / end_to_end["tuned_us"])
     (entry,) = cli("check", ran.json["spec"], TWO_FUSIONS, "--target", "cpu", "--json").json["entries"]
     assert entry["status"] == "applied"
@@ -116,32 +118,23 @@ def test_a_winner_that_fails_in_another_fusion_is_not_written(monkeypatch, tmp_p
 
 @pytest.mark.usefixtures("slow_default")
 def test_a_spec_that_changes_the_outputs_of_the_model_is_not_written(cli, monkeypatch):
-    model = MODELS / "mlp_stablehlo.mlir"
-    miscompiled = model.read_text().replace("stablehlo.tanh", "stablehlo.sine")
+    model = MODELS / "mlp_torch.mlir"
+    miscompiled = model.read_text().replace("torch.aten.relu", "torch.aten.abs")
     monkeypatch.setattr(
         whole,
         "compile_whole",
         lambda compiler, source, spec: compile_whole(compiler, miscompiled if spec else source, spec),
     )
 
-    ran = cli("search", "model", model, *ON_CPU)
+    ran = cli("search", "model", model, "--batch", 20, *ON_CPU)
 
     assert ran.status == 1
     assert ran.json["end_to_end"]["outputs_match"] is False
     (result,) = ran.json["results"]
     assert not result["written"]
     assert "with the spec, in the output of @forward" in result["verdict"]
-    assert "16x48x32" not in Path(ran.json["spec"]).read_text()
-
-
-@pytest.mark.usefixtures("slow_default")
-def test_a_dynamic_torch_model_is_tuned_and_run_at_the_given_size(tmp_path):
-    run = tuner.search("model", MODELS / "mlp_torch.mlir", batch=20, target="cpu", trials=1, out=tmp_path)
-
-    (result,) = run.results
-    assert result.flops == 2 * 20 * 48 * 32
-    assert result.written
-    assert run.end_to_end.outputs_match
+    assert read_run(Path(ran.json["folder"])).results[0].flops == 2 * 20 * 48 * 32
+    assert "48x32" not in Path(ran.json["spec"]).read_text()
 
 
 def test_external_weights_are_not_needed(cli):

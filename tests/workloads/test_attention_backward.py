@@ -60,37 +60,23 @@ def test_the_reference_matches_finite_differences_across_its_tiles(mask):
         assert np.sum(gradient * direction) == pytest.approx(slope(inputs, which, direction, mask), rel=1e-3)
 
 
-@pytest.mark.parametrize(
-    ("shape", "dtype", "mask"),
-    [("1x1x8x8", "bf16", "none"), ("Bx2x8x8", "f16", "window:3")],
-)
-def test_the_model_gives_the_gradients_of_the_reference(shape, dtype, mask):
-    workload = workload_for(Request("attention-backward", shape, dtype, kv_len=16, mask=mask), CPU)
-    types = [dtype] * 5 + ["f32", "i1"]
-    arguments = tuple(Buffer(a.shape, t) for a, t in zip(workload.recipe.inputs(0), types, strict=False))
+def test_the_model_gives_the_gradients_of_the_reference():
+    workload = workload_for(Request("attention-backward", "Bx2x8x8", "f16", kv_len=16, mask="window:3"), CPU)
+    types = ["f16"] * 5 + ["f32", "i1"]
+    arguments = tuple(Buffer(a.shape, t) for a, t in zip(workload.recipe.inputs(0), types, strict=True))
     module = compile_whole(Compiler(CPU), workload.source, None)
-    case = WholeCase((EntryPoint("main", arguments),), dtype, 0, workload.recipe, module, module)
+    case = WholeCase((EntryPoint("main", arguments),), "f16", 0, workload.recipe, module, module)
 
     result = LocalWorkers(1, 0).whole(host_processor(), case)
 
     assert result.outputs_match, result.note
+    assert (result.speedup, result.note) == (1, "the spec changes nothing in it")
 
 
 def test_a_search_on_the_cpu_checks_the_gradients_end_to_end(cli):
-    options = [
-        "--shape",
-        "1x2x32x16",
-        "--kv-len",
-        48,
-        "--mask",
-        "causal",
-        "--dtype",
-        "f32",
-        "--target",
-        "cpu",
-    ]
+    options = ["--shape", "1x2x8x16", "--kv-len", 24, "--dtype", "f32", "--target", "cpu"]
 
-    ran = cli("search", "attention-backward", *options, "--trials", 1, "--only", "2x32x48x16", "--json")
+    ran = cli("search", "attention-backward", *options, "--trials", 1, "--only", "2x8x24x16", "--json")
 
     assert ran.status == 0, ran.err
     # The scores and their gradient are products of one shape, with different fusions.

@@ -1,9 +1,12 @@
 """The last check of a workload: all of it, compiled with the final spec, and run if it can be."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from tuner.errors import ChildCrashError, TunerError
 from tuner.specs.proof import compile_whole
+from tuner.toolchain import guardian
+from tuner.toolchain.dispatches import compilable
 from tuner.tuning.baseline import CANDIDATE_FAULTS
 from tuner.tuning.context import Context
 from tuner.tuning.device_pool import DevicePool
@@ -15,9 +18,15 @@ from tuner.workers.cases import WholeCase
 
 def check_whole(context: Context, plan: Plan, spec: str) -> EndToEnd | None:
     """Raises if the spec breaks the program. A single op, which its trials have covered, is only compiled."""
-    program, source = plan.program, plan.workload.source
-    if program.dump:
+    if plan.program.dump:
         return None
+    # A module holds its source's path, so only builds of one file can be seen to be the same.
+    with guardian.scratch_folder() as folder:
+        return _check(context, plan, compilable(plan.workload.source, Path(folder)), spec)
+
+
+def _check(context: Context, plan: Plan, source: Path, spec: str) -> EndToEnd | None:
+    program = plan.program
     context.progress.stage(f"Compiling all of {plan.workload.name} with the spec")
     tuned = compile_whole(context.compiler, source, spec)
     if plan.is_single_op:

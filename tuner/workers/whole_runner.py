@@ -22,7 +22,10 @@ def compare(uri: str, case: WholeCase) -> EndToEnd:
     """The times are those of whole calls, summed over the entry points."""
     device = session(uri, serving=True)
     untuned, tuned = device.load(case.untuned), device.load(case.tuned)
-    totals, notes = [0.0, 0.0], []
+    # Timing one module twice would report noise as a gain.
+    same = case.tuned == case.untuned
+    modules = [untuned] if same else [untuned, tuned]
+    totals, notes = [0.0] * len(modules), ["the spec changes nothing in it"] if same else []
     for entry in case.entry_points:
         inputs, before = _telling_inputs(device, untuned, entry, case)
         if case.recipe is None and not telling_share(before):
@@ -37,11 +40,11 @@ def compare(uri: str, case: WholeCase) -> EndToEnd:
         if fault := _mismatch(before, expected, case.precision):
             notes.append(f"the untuned program is wrong: {fault}")
         views = _upload(device, entry, inputs)
-        samples = in_turns([partial(_call_us, module, entry, views) for module in (untuned, tuned)])
-        if _overlap(*samples):
+        samples = in_turns([partial(_call_us, module, entry, views) for module in modules])
+        if not same and _overlap(*samples):
             notes.append(f"the times of @{entry.name} differ by less than their noise")
         totals = [total + statistics.median(own) for total, own in zip(totals, samples, strict=True)]
-    return EndToEnd(totals[0], totals[1], outputs_match=True, note="; ".join(notes))
+    return EndToEnd(totals[0], totals[-1], outputs_match=True, note="; ".join(notes))
 
 
 def _telling_inputs(
