@@ -103,9 +103,7 @@ def test_an_estimate_never_replaces_a_measurement(cli, tmp_path, slow_entry):
 def test_a_winner_that_an_earlier_entry_would_shadow_is_not_written(cli, tmp_path, slow_entry):
     pair = next(line for line in slow_entry.splitlines(True) if "-> @apply_attention" in line)
     early = slow_entry.replace(pair, "").replace("-> @apply_nothing\n", f"-> @apply_nothing\n{pair}")
-    (tmp_path / "s.mlir").write_text(
-        early := early.replace("_attention_", "_early_").replace("@attention_", "@e")
-    )
+    (tmp_path / "s.mlir").write_text(early := early.replace("attention_8x", "early_8x"))
     ran = cli(*SEARCH, "--spec", "s.mlir", "--accept-estimate")
     assert ran.status == 1 and "@match_early" in ran.err and "shadows the entry" in ran.err
     assert (tmp_path / "s.mlir").read_text() == early

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from typing import TypeAlias
 
 import iree.runtime as rt
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from tuner.values.device import Device
 from tuner.values.target import Backend
 
-View = rt.HalBufferView
+View: TypeAlias = rt.HalBufferView
 
 _ELEMENT_TYPES = {
     "f16": "FLOAT_16",

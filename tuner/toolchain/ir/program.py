@@ -15,6 +15,7 @@ from tuner.toolchain.ir.traversal import ancestors, symbol, text, walk
 from tuner.values.dispatch import APPLIED_MARKER, Dispatch, Program
 
 _DRIVERS = {"rocm": "hip", "cuda": "cuda", "llvm-cpu": "local"}
+_UKERNEL_REASON = "the IREE flags give it a hand-written kernel, which a spec cannot configure"
 _CONFIGURATION = (
     "translation_info",
     "lowering_config",
@@ -90,16 +91,19 @@ def _dispatch(
     constants = push_constants(function, calls, dynamic_size)
     scalars = Scalars(dynamic_size, constants)
     problem = read_problem(seen, configured, scalars)
-    if isinstance(problem, str):
+    # A ukernel cannot be configured, but it is built and timed as a rival.
+    has_ukernel = any("iree_codegen.ukernel" in op.attributes for op in walk(configured))
+    if isinstance(problem, str) and not has_ukernel:
         return Dispatch(name, None, calls.count, problem, precision=read_precision(configured, None))
     try:
         harness = build_harness(export, function, _device(export), calls, constants, scalars)
     except UnknownValueError:
         reason = "the size of one of its operands is encoded, or known only when the program runs"
         return Dispatch(name, None, calls.count, reason)
-    precision = read_precision(configured, problem)
+    found, reason = (None, _UKERNEL_REASON) if isinstance(problem, str) else (problem, "")
+    precision = read_precision(configured, found)
     return Dispatch(
-        name, problem, calls.count, "", harness.executable, harness.text, harness.buffers, precision
+        name, found, calls.count, reason, harness.executable, harness.text, harness.buffers, precision
     )
 
 
