@@ -42,9 +42,7 @@ def main() -> None:
                 if step < trials:
                     flying.append(study.ask())
             each = (time.process_time() - opened) / trials
-        print(
-            f"{trials} trials, {len(configs)} configs: {opened - start:.2f} s to open, {each * 1e3:.1f} ms each"
-        )
+        print(f"{trials} trials of {len(configs)}: {opened - start:.2f} s to open, {each * 1e3:.1f} ms each")
 
 
 if __name__ == "__main__":

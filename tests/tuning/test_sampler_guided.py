@@ -55,12 +55,14 @@ def test_the_first_trial_is_the_priors_best():
 
 @pytest.mark.parametrize("in_flight", [1, 16])
 def test_measurements_overrule_the_prior(in_flight):
+    """A search of 64 trials keeps at most 16 in flight."""
+
     def time_of(config):
         return PRIOR[config] * config["tile_k"] * (2 if config["pipeline"] == "TileAndFuse" else 1)
 
     best = min(map(time_of, CONFIGS))
-    assert min(map(time_of, sorted(CONFIGS, key=PRIOR.get)[:48])) > 1.2 * best
-    assert min(map(time_of, search(time_of, 48, in_flight))) < 1.05 * best
+    assert min(map(time_of, sorted(CONFIGS, key=PRIOR.get)[:64])) > 1.2 * best
+    assert min(map(time_of, search(time_of, 64, in_flight))) < 1.05 * best
 
 
 def test_a_region_that_fails_is_left():
