@@ -1,6 +1,6 @@
 """Tunes two workloads on the GPU, then builds and times each spec with IREE's own tools.
 
-python benchmarks/iree_alone.py [OUT]
+python benchmarks/iree_alone.py [OUT [FLAGS OF iree-benchmark-module...]]
 """
 
 import importlib.metadata
@@ -41,7 +41,7 @@ def time_us(run: tuner.SearchResult, request: Request, folder: Path) -> float:
     subprocess.run(
         [compiler_path(), "payload.mlir", *run.iree_flags, repeats, "-o", "payload.vmfb"], cwd=folder, check=True
     )
-    options = [f"--device={target.backend}", f"--batch_size={REPEATS}", "--benchmark_repetitions=3"]
+    options = [f"--device={target.backend}", f"--batch_size={REPEATS}", "--benchmark_repetitions=3", *sys.argv[2:]]
     output = subprocess.check_output(
         [BENCHMARK, "--module=payload.vmfb", "--function=main", *inputs, *options, "--benchmark_format=json"],
         cwd=folder,
