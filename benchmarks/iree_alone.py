@@ -39,9 +39,16 @@ def time_us(run: tuner.SearchResult, request: Request, folder: Path) -> float:
         inputs.append(f"--input=@{index}.npy")
     repeats = f"--iree-hal-benchmark-dispatch-repeat-count={REPEATS}"
     subprocess.run(
-        [compiler_path(), "payload.mlir", *run.iree_flags, repeats, "-o", "payload.vmfb"], cwd=folder, check=True
+        [compiler_path(), "payload.mlir", *run.iree_flags, repeats, "-o", "payload.vmfb"],
+        cwd=folder,
+        check=True,
     )
-    options = [f"--device={target.backend}", f"--batch_size={REPEATS}", "--benchmark_repetitions=3", *sys.argv[2:]]
+    options = [
+        f"--device={target.backend}",
+        f"--batch_size={REPEATS}",
+        "--benchmark_repetitions=3",
+        *sys.argv[2:],
+    ]
     output = subprocess.check_output(
         [BENCHMARK, "--module=payload.vmfb", "--function=main", *inputs, *options, "--benchmark_format=json"],
         cwd=folder,
@@ -59,8 +66,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             alone = time_us(run, Request(op, **options), Path(folder))
         print(
-            f"{result.name} on {run.device}: default {result.default_us:.1f} µs, tuned {result.best_us:.1f} µs"
-            f" ({result.speedup:.2f}×); iree-benchmark-module {alone:.1f} µs ({alone / result.best_us - 1:+.1%})"
+            f"{result.name} on {run.device}: default {result.default_us:.1f} µs,"
+            f" tuned {result.best_us:.1f} µs ({result.speedup:.2f}×);"
+            f" iree-benchmark-module {alone:.1f} µs ({alone / result.best_us - 1:+.1%})"
         )
 
 

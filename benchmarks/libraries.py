@@ -17,7 +17,10 @@ import tuner
 WORKLOADS = {
     "SDXL self-attention": ("attention", {"shape": "2x10x4096x64"}),
     "SDXL cross-attention": ("attention", {"shape": "2x20x1024x64", "kv_len": 77}),
-    "Llama 3 8B prefill attention": ("attention", {"shape": "1x32x2048x128", "kv_heads": 8, "mask": "causal"}),
+    "Llama 3 8B prefill attention": (
+        "attention",
+        {"shape": "1x32x2048x128", "kv_heads": 8, "mask": "causal"},
+    ),
     "SDXL feed-forward": ("matmul", {"shape": "2048x10240x1280", "transpose_b": True}),
     "Llama 3 8B prefill projection": ("matmul", {"shape": "2048x4096x4096", "transpose_b": True}),
     "Llama 3 8B decode projection": ("matmul", {"shape": "1x4096x14336", "transpose_b": True}),

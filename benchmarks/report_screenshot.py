@@ -72,7 +72,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--runs", type=Path, default=ROOT / "results/curated")
     parser.add_argument("--image", type=Path, default=ROOT / "docs/images/dashboard.png")
-    parser.add_argument("--show", default="h200-matmul", help="part of the name of the workload or run to open")
+    parser.add_argument(
+        "--show", default="h200-matmul", help="part of the name of the workload or run to open"
+    )
     options = parser.parse_args()
     try:
         results = read_results(options.runs)

@@ -24,7 +24,9 @@ def main() -> None:
         totals[target] += statuses
         print(f"{target:9} {workload:62} {describe(statuses)}")
         if arguments.errors:
-            for error, count in Counter(row["error"][:130] for row in rows if not row["time_us"]).most_common(2):
+            for error, count in Counter(row["error"][:130] for row in rows if not row["time_us"]).most_common(
+                2
+            ):
                 print(f"{'':12}{count} x {error}")
     for target, statuses in totals.items():
         print(f"{target:9} {'all':62} {describe(statuses)}")

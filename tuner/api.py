@@ -17,7 +17,7 @@ PathLike = str | os.PathLike[str]
 
 
 class Options(TypedDict, total=False):
-    """The options of `tuner search`, with `_` for `-`. Those that repeat there are lists, named in the plural."""
+    """The options of `tuner search`, with `_` for `-`. Those that repeat there are lists here."""
 
     shape: str | Sequence[int | None]
     dtype: str
@@ -51,11 +51,15 @@ class Options(TypedDict, total=False):
 
 
 def search(
-    workload: str, file: PathLike | None = None, *, progress: Progress | None = None, **options: Unpack[Options]
+    workload: str,
+    file: PathLike | None = None,
+    *,
+    progress: Progress | None = None,
+    **options: Unpack[Options],
 ) -> SearchResult:
-    """Tunes a workload, such as `search("attention", shape="2x10x4096x64")` or `search("model", "unet.mlir")`.
+    """Tunes a workload: `search("attention", shape="2x10x4096x64")` or `search("model", "unet.mlir")`.
 
-    Bad input raises InputError before any file changes. A search that ran and failed returns with `failed` set.
+    Bad input raises InputError before any file changes. A search that fails returns with `failed` set.
     """
     from tuner.tuning.run import run_search
 

@@ -93,7 +93,6 @@ GOOD = Config(
         {"tile_k": 32},
         {"subgroups_n": 4},
         {"prefetch": 0},
-        {"waves_per_eu": 1},
         {"reorder": 1},
         {"pad_shared": 0},
     ],
@@ -102,6 +101,13 @@ GOOD = Config(
 def test_each_knob_changes_the_kernel(change):
     changed = built(MATMUL, "mi300x", Config(GOOD.to_dict(), **change))
     assert changed.kernel.digest != built(MATMUL, "mi300x", GOOD).kernel.digest
+
+
+def test_waves_per_eu_limits_the_registers():
+    free, limited = (
+        built(MATMUL, "mi300x", Config(GOOD.to_dict(), tile_k=16, waves_per_eu=w)) for w in (0, 5)
+    )
+    assert limited.kernel.registers <= 512 // 5 < free.kernel.registers
 
 
 @pytest.mark.parametrize(
@@ -122,3 +128,9 @@ def test_an_illegal_config_gets_its_rule(change, rule):
 def test_a_wmma_card_is_offered_only_wmma():
     configs = legal_configs(dispatch_of(MATMUL, "rx7900xtx").problem, load_target("rx7900xtx"))
     assert {config["intrinsic"].split("_")[0] for config in configs} == {"WMMAR3"}
+
+
+def test_square_tiles_are_left_out_where_both_would_be_masked():
+    problem = dispatch_of(Request("attention", "1x1x1000x64"), "mi300x").problem
+    tiles = {(config["tile_m"], config["tile_k"]) for config in legal_configs(problem, load_target("mi300x"))}
+    assert (128, 64) in tiles and all(queries != keys for queries, keys in tiles)

@@ -32,7 +32,8 @@ func.func @main(%q: {TENSOR}, %k: {TENSOR}, %v: {TENSOR}) -> {TENSOR} {{
   %dropout = torch.constant.float 0.0
   %no = torch.constant.bool false
   %o = torch.aten.scaled_dot_product_attention %q, %k, %v, %none, %dropout, %no, %none, %no
-      : {TENSOR}, {TENSOR}, {TENSOR}, !torch.none, !torch.float, !torch.bool, !torch.none, !torch.bool -> {TENSOR}
+      : {TENSOR}, {TENSOR}, {TENSOR}, !torch.none, !torch.float, !torch.bool, !torch.none, !torch.bool
+      -> {TENSOR}
   return %o : {TENSOR}
 }}"""
 

@@ -14,7 +14,7 @@ GPUS = [target for target in shipped_targets().values() if target.is_gpu]
 
 @pytest.mark.parametrize("target", GPUS, ids=lambda target: target.name)
 def test_intrinsics_and_limits_are_the_compilers(target):
-    command = [compiler_path(), "-", *Compiler(target).flags(), "--compile-to=abi"]
+    command = [compiler_path(), "-", *Compiler(target).flags(), "--compile-to=preprocessing"]
     report = subprocess.check_output(command, input="func.func @main() { return }", text=True)
 
     def figure(name):

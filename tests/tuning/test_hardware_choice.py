@@ -12,7 +12,10 @@ NO_LIBRARY = Survey((CPU,), (("hip", "libamdhip64.so was not found"),))
 
 
 def card(name, units=304, index=0):
-    info = f"- gpu-compute-capability: 9.4\n- gpu-arch-name: gfx942:sramecc+:xnack-\n- gpu-compute-unit-count: {units}"
+    info = f"""
+        - gpu-compute-capability: 9.4
+        - gpu-arch-name: gfx942:sramecc+:xnack-
+        - gpu-compute-unit-count: {units}"""
     return described("hip", index, {"path": f"GPU-{index}", "name": name}, info)
 
 

@@ -10,23 +10,26 @@ from pathlib import Path
 import psutil
 import pytest
 
+from tuner.tuning.evaluator import Evaluator
+
 ROOT = Path(__file__).parents[2]
 SEARCH = "search matmul --shape 256x256x256 --target mi300x --device none --trials 5 --jobs 1 --cache-size 0"
+# A shell makes its background jobs ignore Ctrl-C.
+START = """
+import signal, sys
+from tuner.cli.main import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.exit(main())
+"""
 
 
 def finished_in(folder):
-    return sum(
-        path.read_text().count('"status": "ok"') + path.read_text().count('"status":"ok"')
-        for path in folder.glob("*/studies/*.journal")
-    )
+    return sum(path.read_text().count('"status":"ok"') for path in folder.glob("*/studies/*.journal"))
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_search_resumes(cli, tmp_path, monkeypatch, stop):
-    from tuner.tuning.evaluator import Evaluator
-
-    start = "import signal, sys; signal.signal(2, signal.default_int_handler); from tuner.cli.main import main; sys.exit(main())"
-    command = [sys.executable, "-c", start, *SEARCH.split(), "--out", tmp_path / "results"]
+    command = [sys.executable, "-c", START, *SEARCH.split(), "--out", tmp_path / "results"]
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, text=True) as process:
         while finished_in(tmp_path / "results") < 2:
             assert process.poll() is None

@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 import typer
@@ -12,7 +12,7 @@ from tuner.cli import check, devices, generate, replay, report, search, upgrade
 from tuner.errors import InputError, TunerError
 from tuner.version import __version__
 
-_COMMANDS = {
+_COMMANDS: dict[str, Callable[..., None]] = {
     "search": search.run,
     "generate": generate.run,
     "check": check.run,

@@ -36,7 +36,8 @@ Shape = Annotated[
     str,
     typer.Option(
         "--shape",
-        help="Attention: BxHxSxD. Matmul: MxNxK or BxMxNxK. Conv: NxOHxOWxOCxKHxKWxIC. A leading B or ? is dynamic.",
+        help="Attention: BxHxSxD. Matmul: MxNxK or BxMxNxK. Conv: NxOHxOWxOCxKHxKWxIC."
+        " A leading B or ? is dynamic.",
         rich_help_panel=_WORKLOAD,
     ),
 ]
@@ -69,7 +70,8 @@ Equation = Annotated[
     str,
     typer.Option(
         "--equation",
-        help="A contraction, such as 'bmk,hnk->bhmn'. The shape sizes the result's letters, then the summed ones.",
+        help="A contraction, such as 'bmk,hnk->bhmn'."
+        " The shape sizes the result's letters, then the summed ones.",
         rich_help_panel=_WORKLOAD,
     ),
 ]

@@ -51,6 +51,10 @@ def lower(problem: Problem, target: Target, config: Config) -> Lowering:
     require(divides(loops, n), "tile_n must divide the width of the values")
     step = max(qk.n, pv.k)
     require(keys and keys[max(keys)] % step == 0, f"tile_k must be a multiple of {step}, for both intrinsics")
+    require(
+        tile_m != tile_k or divides(loops, m) or divides(loops, keys),
+        "IREE cannot distribute equal tile_m and tile_k if neither divides its loop",
+    )
     promote = _PROMOTIONS.get(config.text("promote", "kv"), ())
     require(promote, f"promote must be one of {', '.join(_PROMOTIONS)}")
     options = hardware.options(config, target, subgroups_m * subgroups_n * target.subgroup_size)
@@ -108,7 +112,9 @@ def tilings(problem: Problem, target: Target) -> Iterator[Config]:
                 subgroups_n=subgroups_n,
                 promote=promote,
             )
-            if _fits_registers(problem, target, tiling, -(-subgroups_m * subgroups_n // target.simds_per_unit)):
+            if _fits_registers(
+                problem, target, tiling, -(-subgroups_m * subgroups_n // target.simds_per_unit)
+            ):
                 yield tiling
 
 
@@ -133,7 +139,7 @@ def _fits_registers(problem: Problem, target: Target, tiling: Config, waves: int
 
 
 def _heights(problem: Problem, qk: Intrinsic) -> list[int]:
-    """A head size such as 80 or 96 is copied evenly only by 5 or 3 subgroups, even if a tail is then masked."""
+    """A head size such as 80 or 96 is copied evenly only by 5 or 3 subgroups, even with a masked tail."""
     head, rows = problem.size("k1"), indices(problem.loops, "m")
     heights = set(tile_options(problem.loops, rows, qk.m, 512, ragged=True))
     for factor in (3, 5):

@@ -32,9 +32,7 @@ def lower(problem: Problem, target: Target, config: Config) -> Lowering:
     )
     require(tile_n % row == 0, f"tile_n must be a multiple of the {row} elements that a key's lanes read")
     require(divides(loops, {n[-1]: tile_n}), "tile_n must divide the width of the values")
-    require(
-        problem.mask or divides(loops, {keys[-1]: tile_k}), "without a mask, tile_k must divide the keys"
-    )
+    require(problem.mask or divides(loops, {keys[-1]: tile_k}), "without a mask, tile_k must divide the keys")
 
     def matmul(without: str, along: int) -> Tiling:
         own = [index for index, loop in enumerate(loops) if loop.role != without]

@@ -95,7 +95,7 @@ def tilings(problem: Problem, target: Target) -> Iterator[Config]:
 
 
 def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, Knob]]:
-    """The usual options, then each other value alone. Those that leave a target's kernel as it is are left out."""
+    """The usual options, then each other value alone. Those that change no kernel are left out."""
     usual: dict[str, Knob] = {"prefetch": 2, "reorder": 0, "pad_shared": 1}
     changes: list[dict[str, Knob]] = [{}]
     if tiling["pipeline"] == "VectorDistribute":

@@ -30,7 +30,7 @@ def lower(problem: Problem, target: Target, config: Config) -> Lowering:
     threads = tile_m // thread_m * (tile_n // thread_n)
     require(
         threads % target.subgroup_size == 0,
-        f"the tiles give {threads} threads, which is not a whole number of subgroups of {target.subgroup_size}",
+        f"the tiles give {threads} threads, which do not fill whole subgroups of {target.subgroup_size}",
     )
     hardware.check_shared_memory(view.shared_bytes(config), target)
     loops = view.loops

@@ -85,7 +85,8 @@ def violation(problem: Problem, target: Target, config: Config) -> str | None:
     """The first rule that `config` breaks."""
     if config.get("pipeline") == SCRIPT:
         script = script_attention if problem.kind == "attention" else script_matmul
-        return script.unsupported(problem, target) or script.violation(problem, target, config)
+        rule: str | None = script.unsupported(problem, target) or script.violation(problem, target, config)
+        return rule
     try:
         lower(problem, target, config)
     except IllegalConfigError as error:

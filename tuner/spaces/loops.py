@@ -82,7 +82,7 @@ def spread_subgroups(tiles: Mapping[int, int], count: int, unit: int, role: str)
         count //= counts[index]
     if tiles[inner] % (count * unit):
         raise IllegalConfigError(
-            f"tile_{role} must be a multiple of subgroups_{role} times the intrinsic's {role.upper()} ({unit})"
+            f"tile_{role} must be a multiple of subgroups_{role} × the intrinsic's {role.upper()} ({unit})"
         )
     return {**counts, inner: count}
 

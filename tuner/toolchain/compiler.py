@@ -51,7 +51,7 @@ class Compiler:
     ) -> str:
         """Returns the diagnostics. Standard output is dropped, so pass `-o` for what you need.
 
-        A `yielding` compile gives its core up at once to a measurement, which would otherwise wait milliseconds.
+        A `yielding` compile gives its core up at once to a measurement, which could wait milliseconds.
         """
         process = subprocess.Popen(
             [compiler_path(), source.absolute(), *self.flags(spec), *args],

@@ -52,7 +52,7 @@ def compile_flags(target: Target, user_flags: Sequence[str], spec: Path | None =
 
 
 def needs_library_flag(target: Target, spec: bytes) -> bool:
-    """CUDA silently ignores a tuning spec, and a script named by `codegen_spec` is only found in a library."""
+    """CUDA silently ignores a tuning spec, and a script named by `codegen_spec` must be in a library."""
     return target.backend == "cuda" or b"codegen_spec" in spec
 
 

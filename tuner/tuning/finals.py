@@ -10,6 +10,7 @@ from tuner.tuning.evaluator import Evaluator
 from tuner.tuning.plan import Group
 from tuner.tuning.standings import Contender, Standing, spread
 from tuner.tuning.trials import threads_for
+from tuner.values.config import Config
 
 _NOISY = 0.05
 
@@ -42,7 +43,7 @@ def run_finals(
                     builds[contender] = outcome
         if position >= len(group.dispatches) or not builds:
             continue
-        runners = {}
+        runners: dict[str, tuple[Build, Config | None]] = {}
         for contender, build in builds.items():
             runners.setdefault(build.kernel.digest, (build, contender.config))
         timings = dict(zip(runners, evaluator.race(list(runners.values())), strict=True))
@@ -71,7 +72,7 @@ def run_finals(
 
 
 def _qualify(context: Context, evaluator: Evaluator, contender: Contender) -> Build | str:
-    """The build, or what is wrong with it. A crash here costs one contender, and in the race it would cost all."""
+    """The build, or what is wrong with it. A crash costs one contender here, and all in the race."""
     try:
         build = context.workers.build(contender.jobs[evaluator.dispatch.name])
     except CANDIDATE_FAULTS as error:

@@ -51,7 +51,7 @@ def judge(standings: Sequence[Standing], trials: Sequence[Trial]) -> Verdict:
         )
     if incumbent and default and default.beats(incumbent):
         return Verdict(
-            f"IREE's default now beats {_name(incumbent)}, and no candidate beat the default; remove the entry",
+            f"IREE's default now beats {_name(incumbent)}, and no candidate beat the default; remove it",
             incumbent,
         )
     leader = min(rivals, key=lambda rival: rival.total_us)

@@ -33,7 +33,7 @@ class Dispatch:
     """One kernel, with all that is fused into it.
 
     `problem` is None if it cannot be tuned, and `reason` then says why. `executable` is its source, and
-    `harness` a module that runs it alone on `buffers`. `precision` is the narrowest float type that it rounds to.
+    `harness` a module that runs it alone on `buffers`. `precision` is the narrowest float type it uses.
     """
 
     name: str

@@ -36,7 +36,9 @@ class Operand:
 @cache
 def terms(expression: str) -> tuple[tuple[int, int], ...]:
     """`d1 * 2 + d4` as ((1, 2), (4, 1))."""
-    return tuple((int(index), int(step or 1)) for index, step in re.findall(r"d(\d+)(?: \* (\d+))?", expression))
+    return tuple(
+        (int(index), int(step or 1)) for index, step in re.findall(r"d(\d+)(?: \* (\d+))?", expression)
+    )
 
 
 @dataclass(frozen=True)

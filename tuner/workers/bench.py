@@ -33,7 +33,7 @@ def device_lock(device: Device) -> Path:
 
 
 class Bench:
-    """A GPU gets several runners, since loading a kernel and comparing its output take longer than timing it."""
+    """A GPU gets several runners, since loading a kernel and checking it take longer than timing it."""
 
     def __init__(self, device: Device, runners: int, stop: threading.Event) -> None:
         self._uri = device.uri

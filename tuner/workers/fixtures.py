@@ -13,7 +13,7 @@ from tuner.workers.cases import Case
 from tuner.workloads.accuracy import allowed_error, mismatch
 from tuner.workloads.arrays import numpy_type, random_array
 
-# (scale, positive). A fused op may take a root or overflow, so later ones are tried if outputs are not finite.
+# (scale, positive). A fused op may take a root or overflow, so the next is tried if outputs are not finite.
 DISTRIBUTIONS = ((1.0, False), (1.0, True), (0.05, False), (0.02, True))
 
 

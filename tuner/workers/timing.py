@@ -45,7 +45,9 @@ class Stopwatch:
             at_most = min(slope, self._once)
             if at_most * repeats >= _SAMPLE_SECONDS / 2 or repeats == _MOST_REPEATS:
                 return 1e6 * slope
-            self._repeats = min(int(_SAMPLE_SECONDS / max(at_most, _SAMPLE_SECONDS / 16 / repeats)), _MOST_REPEATS)
+            self._repeats = min(
+                int(_SAMPLE_SECONDS / max(at_most, _SAMPLE_SECONDS / 16 / repeats)), _MOST_REPEATS
+            )
 
     def _slope(self, repeats: int) -> float:
         once, many = self._run_once(), self._seconds(1 + repeats)
@@ -67,7 +69,7 @@ def seconds_of(work: Callable[[], object]) -> float:
 
 
 def trial_samples(sample_us: Callable[[], float], hopeless_us: float) -> tuple[float, ...]:
-    """Samples until the two quickest agree, as delayed ones seldom do. A long, hopeless kernel gets one timing."""
+    """Samples until the two quickest agree, as delayed ones seldom do. A long, hopeless kernel gets one."""
     samples = [sample_us()]
     if samples[0] > min(max(hopeless_us, _LONG_SECONDS * 1e6), _SLOW_SECONDS * 1e6):
         return tuple(samples)

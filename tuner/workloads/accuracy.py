@@ -45,7 +45,7 @@ def _within(actual: np.ndarray, expected: np.ndarray, allowed: np.ndarray | None
         return np.asarray(actual == expected)
     actual, expected = actual.astype(np.float32, copy=False), expected.astype(np.float32, copy=False)
     with np.errstate(invalid="ignore", over="ignore"):
-        close = np.abs(actual - expected) <= allowed
+        close: np.ndarray = np.abs(actual - expected) <= allowed
     if close.all():
         return close
     return np.asarray(close | (actual == expected) | (np.isnan(actual) & np.isnan(expected)))

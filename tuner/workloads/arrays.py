@@ -35,7 +35,8 @@ def numpy_type(dtype: str) -> np.dtype:
         raise TunerError(f"the tuner cannot make random inputs of type {dtype}")
     import ml_dtypes  # Slow to load.
 
-    return np.dtype(getattr(ml_dtypes, _ML_DTYPES_NAMES[dtype]))
+    scalar: type[np.generic] = getattr(ml_dtypes, _ML_DTYPES_NAMES[dtype])
+    return np.dtype(scalar)
 
 
 def random_array(

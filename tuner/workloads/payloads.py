@@ -10,14 +10,14 @@ from tuner.values.problem import Operand, Problem, terms
 
 _REDUCTIONS = ("k", "filter", "ic")
 _NAMED_CONTRACTIONS = {("m", "n", "k"): "matmul", ("b", "m", "n", "k"): "batch_matmul"}
-_NAMED_CONVOLUTIONS = {
+_NAMED_CONVOLUTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("b", "o0", "o1", "oc", "f0", "f1", "ic"): ("conv_2d_nhwc_hwcf", "(f0, f1, ic, oc)"),
     ("b", "oc", "o0", "o1", "ic", "f0", "f1"): ("conv_2d_nchw_fchw", "(oc, ic, f0, f1)"),
 }
 
 
 def payload_for(problem: Problem, permutation: Sequence[int] = ()) -> str:
-    """Ops that linalg has a name for get it, as they do from importers. `permutation` transposes attention's result."""
+    """Ops get their linalg names, as from importers. `permutation` transposes attention's result."""
     operands = [*problem.inputs, *([problem.mask] if problem.mask else [])]
     result = attention_result(problem) if problem.kind == "attention" else problem.output
     values: dict[str, object] = {

@@ -91,9 +91,8 @@ def _view(
     for expression in expressions:
         start = sum(fixed[index] * step for index, step in terms(expression) if index in fixed)
         free = [(index, step) for index, step in terms(expression) if index not in fixed]
-        selection += [
-            slice(start, start + problem.loops[index].size * step, step) for index, step in free
-        ] or [start]
+        spans = [slice(start, start + problem.loops[index].size * step, step) for index, step in free]
+        selection.append(spans[0] if spans else start)
         moving += [index for index, _ in free]
     return array[tuple(selection)], moving
 

@@ -36,7 +36,7 @@ class Request:
     stride: int = 1
 
     def check_options(self) -> None:
-        """An option that would be ignored is a mistake. `suite` takes none of them, and `model` only `batch`."""
+        """An option that would be ignored is a mistake. `suite` takes none, and `model` only `batch`."""
         common = ("shape", "dtype", "batch") if self.op in OPS else ("batch",) if self.op == "model" else ()
         for field in dataclasses.fields(self)[1:]:
             value, option = getattr(self, field.name), f"--{field.name.replace('_', '-')}"

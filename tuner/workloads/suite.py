@@ -21,7 +21,7 @@ _OPTIONS = [field.name for field in dataclasses.fields(Request)]
 
 @dataclass(frozen=True)
 class Item:
-    """`place` is the `file:line` for error messages. `knobs` are for the architecture `arch`, if it is set."""
+    """`place` is the `file:line` for errors. `knobs` are for the architecture `arch`, if it is set."""
 
     request: Request
     knobs: Config
