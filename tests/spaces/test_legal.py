@@ -105,9 +105,9 @@ def test_each_knob_changes_the_kernel(change):
 
 def test_waves_per_eu_limits_the_registers():
     free, limited = (
-        built(MATMUL, "mi300x", Config(GOOD.to_dict(), tile_k=16, waves_per_eu=w)) for w in (0, 5)
+        built(MATMUL, "mi300x", Config(GOOD.to_dict(), tile_k=16, waves_per_eu=w)) for w in (0, 6)
     )
-    assert limited.kernel.registers <= 512 // 5 < free.kernel.registers
+    assert limited.kernel.registers <= 512 // 6 < free.kernel.registers
 
 
 @pytest.mark.parametrize(
