@@ -2,7 +2,9 @@ import pytest
 
 from tuner.errors import InputError
 from tuner.toolchain import devices
-from tuner.toolchain.runtime import described
+from tuner.toolchain.child import Child
+from tuner.toolchain.drivers import described
+from tuner.toolchain.limits import Limits
 from tuner.tuning.hardware import choose_hardware
 from tuner.tuning.settings import Settings
 from tuner.values.device import Survey
@@ -58,3 +60,9 @@ def test_a_device_node_without_its_driver_is_reported(tmp_path, monkeypatch):
     monkeypatch.setattr(devices, "DEVICE_NODES", {"hip": tmp_path})
     ((backend, fault),) = devices.survey.__wrapped__().faults
     assert backend == "hip" and "IREE_HIP_DYLIB_PATH" in fault
+
+
+def test_a_driver_that_starts_lists_its_devices():
+    with Child() as child:
+        (device,), fault = child.call("tuner.toolchain.drivers:list_devices", "local-task", limits=Limits(60))
+    assert (device.uri, fault) == ("local-task://", "")

@@ -58,9 +58,9 @@ def tilings(problem: Problem, target: Target) -> Iterator[Config]:
     for tile_m, tile_n, vector_m, vector_n, vector_k in product(
         sizes(m, 16, 256), sizes(n, 16, 256), sizes(m, 1, 16), sizes(n, 8, 64), sizes(k, 1, 32)
     ):
-        # Compile time grows with the unrolled product. With AVX2, IREE refuses a matmul's from 4096 on.
+        # Compile time grows with the unrolled product. With AVX2, IREE refuses one of 4096 or more.
         unrolled = vector_m * vector_k * max(vector_n, problem.size("k1"))
-        if vector_m * vector_n <= 512 and unrolled <= (4096 if problem.kind == "attention" else 4095):
+        if vector_m * vector_n <= 512 and unrolled < 4096:
             yield Config(
                 pipeline="Cpu",
                 tile_m=tile_m,

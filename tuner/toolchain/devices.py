@@ -43,7 +43,7 @@ def survey() -> Survey:
     with Child() as child:
         for backend, node in DEVICE_NODES.items():
             try:
-                found, fault = child.call("tuner.toolchain.runtime:list_devices", backend, limits=Limits(120))
+                found, fault = child.call("tuner.toolchain.drivers:list_devices", backend, limits=Limits(120))
             except TunerError as error:
                 found, fault = [], str(error)
             hidden = any(os.environ.get(name) in ("", "-1") for name in _HIDING_VARIABLES[backend])

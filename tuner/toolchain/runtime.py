@@ -1,15 +1,11 @@
 """Runs compiled modules through IREE's runtime. Only a child process imports this."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 from typing import TypeAlias
 
 import iree.runtime as rt
 import numpy as np
-
-from tuner.values.device import Device
-from tuner.values.target import Backend
 
 View: TypeAlias = rt.HalBufferView
 
@@ -30,28 +26,6 @@ _ELEMENT_TYPES = {
     "i64": "INT_64",
     "index": "INT_64",
 }
-
-
-def list_devices(backend: Backend) -> tuple[list[Device], str]:
-    """The devices of a GPU driver, or why it does not start."""
-    try:
-        driver = rt.get_driver(backend)
-        found = driver.query_available_devices()
-        infos = [driver.dump_device_info(device["device_id"]) for device in found]
-    except (RuntimeError, ValueError) as error:
-        return [], " ".join(str(error).split())[:300]
-    return [
-        described(backend, index, device, info)
-        for index, (device, info) in enumerate(zip(found, infos, strict=True))
-    ], ""
-
-
-def described(backend: Backend, index: int, listing: dict[str, str], info: str) -> Device:
-    """The URI comes from the path, because `device_id` is not the index. gfx942:xnack- is cut to gfx942."""
-    fields = dict(re.findall(r"(gpu-[\w-]+): ([\w.]+)", info))
-    arch = fields.get("gpu-arch-name" if backend == "hip" else "gpu-compute-capability", "")
-    units = fields.get("gpu-compute-unit-count") or fields.get("gpu-multiprocessor-count") or "0"
-    return Device(backend, f"{backend}://{listing['path']}", listing["name"], arch, int(units), index)
 
 
 class Session:

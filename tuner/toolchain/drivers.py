@@ -1,0 +1,31 @@
+"""Asks IREE's GPU drivers for their devices. Only a child process imports this."""
+
+import re
+
+# The native module alone. `iree.runtime` wraps it, and takes up to two seconds more to import.
+from iree._runtime.libs import _runtime
+
+from tuner.values.device import Device
+from tuner.values.target import Backend
+
+
+def list_devices(backend: Backend) -> tuple[list[Device], str]:
+    """The devices of a GPU driver, or why it does not start."""
+    try:
+        driver = _runtime.get_cached_hal_driver(backend)
+        found = driver.query_available_devices()
+        infos = [driver.dump_device_info(device["device_id"]) for device in found]
+    except (RuntimeError, ValueError) as error:
+        return [], " ".join(str(error).split())[:300]
+    return [
+        described(backend, index, device, info)
+        for index, (device, info) in enumerate(zip(found, infos, strict=True))
+    ], ""
+
+
+def described(backend: Backend, index: int, listing: dict[str, str], info: str) -> Device:
+    """The URI comes from the path, because `device_id` is not the index. gfx942:xnack- is cut to gfx942."""
+    fields = dict(re.findall(r"(gpu-[\w-]+): ([\w.]+)", info))
+    arch = fields.get("gpu-arch-name" if backend == "hip" else "gpu-compute-capability", "")
+    units = fields.get("gpu-compute-unit-count") or fields.get("gpu-multiprocessor-count") or "0"
+    return Device(backend, f"{backend}://{listing['path']}", listing["name"], arch, int(units), index)
