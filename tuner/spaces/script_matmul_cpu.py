@@ -15,6 +15,8 @@ from tuner.values.target import Target
 KNOBS = ("tile_m", "tile_n", "tile_k", "vector_m", "vector_n", "vector_k")
 
 _STACK_BYTES = 32768
+# A panel is transposed as one vector. With twice these elements, that takes over 20 s to compile.
+_LARGEST_TRANSPOSE = 2048
 
 
 def check(problem: Problem, target: Target, config: Config) -> None:
@@ -33,6 +35,7 @@ def check(problem: Problem, target: Target, config: Config) -> None:
 def tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
     loops = Loops(problem)
     m, n, k = (loops[role].size for role in "mnk")
+    transposed = loops.roles(problem.inputs[1])[-1] == "k"
     # Only powers of two along N: other widths fill no register, and take long to compile.
     for values in product(
         divisors(m, 1, 32, 256)[-4:],
@@ -42,5 +45,6 @@ def tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
         divisors(n & -n, 1, 16, 64),
         divisors(k, 1, 4, 4),
     ):
-        if values[3] * values[4] <= 256:
+        _, _, tile_k, vector_m, vector_n, _ = values
+        if vector_m * vector_n <= 256 and not (transposed and tile_k * vector_n > _LARGEST_TRANSPOSE):
             yield dict(zip(KNOBS, values, strict=True))
