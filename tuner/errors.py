@@ -44,5 +44,5 @@ class ChildCrashError(TunerError):
     """A child process died, or was killed for passing its memory limit."""
 
 
-# The ways in which one compile can go wrong while the rest of a run goes on.
+# The ways in which one compile or measurement can go wrong while the rest of a run goes on.
 COMPILE_FAILURES = (CompileError, ChildCrashError, ChildTimeoutError)

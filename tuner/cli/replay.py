@@ -9,6 +9,7 @@ import typer
 from tuner.cli.options import iree_flags
 from tuner.errors import InputError, TunerError
 from tuner.tuning.sampler_names import SAMPLERS
+from tuner.values.naming import printable
 
 if TYPE_CHECKING:
     from tuner.tuning.replay import Replay
@@ -86,7 +87,7 @@ def _summary(table: "Table", result: "Replay", estimate: bool) -> dict[str, obje
 
 def _print(table: "Table", result: "Replay", row: int, estimate: bool) -> None:
     time_us, tried = table.times_us[row] or 0.0, list(result.results)
-    knobs = "".join(letter if letter.isprintable() else "?" for letter in str(table.configs[row]))
+    knobs = printable(str(table.configs[row]))
     failures = len(tried) - len(result.times_us)
     print(f"Tried    {len(tried)} of {len(table.configs)} rows for {table.target.name}; {failures} failed")
     print(f"{'Chose' if estimate else 'Best':8} row {row}, at trial {tried.index(row) + 1}: {knobs}")

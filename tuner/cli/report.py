@@ -8,6 +8,7 @@ import typer
 
 from tuner.errors import InputError
 from tuner.files.writing import check_writable, write_atomically
+from tuner.values.naming import printable
 
 if TYPE_CHECKING:
     from tuner.report.comparison import Comparison
@@ -78,5 +79,4 @@ def _print_changes(comparison: "Comparison") -> None:
 
 
 def _say(line: str, *, err: bool = False) -> None:
-    """Names come from files, so they may hold terminal escapes."""
-    typer.echo("".join(letter if letter.isprintable() else "?" for letter in line), err=err)
+    typer.echo(printable(line), err=err)

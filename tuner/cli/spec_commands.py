@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from tuner.tuning.settings import Settings
+from tuner.values.naming import printable
 
 if TYPE_CHECKING:
     from tuner.toolchain.workshop import Workshop
@@ -21,6 +22,5 @@ def opened_workshop(target: str, iree_flags: tuple[str, ...], jobs: int | None) 
 
 
 def say(lines: Iterable[str], *, err: bool) -> None:
-    """Names come from files, so they may hold terminal escapes."""
     for line in lines:
-        typer.echo("".join(letter if letter.isprintable() else "?" for letter in line), err=err)
+        typer.echo(printable(line), err=err)

@@ -8,6 +8,7 @@ from tuner.errors import InputError
 MIB = 1 << 20
 
 _MARKS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
+BYTE_ORDER_MARKS = tuple(mark for mark, _ in _MARKS)
 
 
 def check_readable(path: Path, limit: int) -> None:

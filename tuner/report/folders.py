@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tuner.errors import InputError
-from tuner.report.records import RUN_FILE, read_run
+from tuner.report.records import RUN_FILE, STUDIES, read_run
 from tuner.values.result import DispatchResult, SearchResult, Skipped
 
-_STUDIES = "studies"
 _HALF_WRITTEN = (
     f"it has no {RUN_FILE}: its search was killed or is still running; the same command resumes it"
 )
@@ -80,7 +79,7 @@ def _run_folders(root: Path, without: Path | None) -> Iterator[tuple[Path, str]]
         children[:] = sorted(child for child in children if not child.startswith("."))
         if RUN_FILE in files:
             yield folder, "" if (folder / RUN_FILE).is_file() else f"{RUN_FILE} is not a regular file"
-        elif "trials.csv" in files or (_STUDIES in children and not any(folder.glob(f"{_STUDIES}/*/"))):
+        elif "trials.csv" in files or (STUDIES in children and not any(folder.glob(f"{STUDIES}/*/"))):
             yield folder, _HALF_WRITTEN
     for error in unreadable:
         yield Path(error.filename), f"cannot read it: {error.strerror}"

@@ -13,6 +13,7 @@ from tuner.values.measurement import Source
 from tuner.values.result import DispatchResult, SearchResult
 
 RUN_FILE = "run.json"
+STUDIES = "studies"
 SIZE_LIMIT = 128 * MIB
 
 

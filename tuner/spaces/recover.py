@@ -90,8 +90,10 @@ def completions(
         config = Config({**other, **given})
         broken = violation(problem, target, config)
         rule = rule or broken
-        if broken is None and len(found := {**found, config: None}) == count:
-            break
+        if broken is None:
+            found[config] = None
+            if len(found) == count:
+                break
     if not found:
         raise IllegalConfigError(f"{given} is illegal: {rule}")
     return list(found)

@@ -1,6 +1,5 @@
 """Compiles programs with a spec, and reports what became of each entry."""
 
-import codecs
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -8,7 +7,7 @@ from functools import partial
 from itertools import chain
 from pathlib import Path
 
-from tuner.files.reading import read_bytes
+from tuner.files.reading import BYTE_ORDER_MARKS, read_bytes
 from tuner.specs.checking.causes import Op, why_unmatched
 from tuner.specs.checking.trial import Outcome, Trial, shadowed_entries
 from tuner.specs.checking.warnings import entry_warnings
@@ -17,8 +16,6 @@ from tuner.specs.staleness import refuse_stale
 from tuner.specs.syntax.tokens import MAX_BYTES
 from tuner.toolchain.executables import Executable
 from tuner.toolchain.workshop import Workshop
-
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class EntryStatus(StrEnum):
@@ -85,7 +82,7 @@ def check(workshop: Workshop, spec: Path, programs: Sequence[Path]) -> CheckResu
     untuned = tuple(o.executable.name for o in outcomes if o.executable.problem and not o.taken)
     others = [f"{o.executable.name} fails though no entry takes it: {o.error}" for o in outcomes if o.error]
     others += [f"{path} holds no dispatch" for path, executables in inputs.items() if not executables]
-    if read_bytes(spec, MAX_BYTES).startswith(_MARKS):
+    if read_bytes(spec, MAX_BYTES).startswith(BYTE_ORDER_MARKS):
         others.append(f"{spec} starts with a byte-order mark, which IREE refuses: save it as plain UTF-8")
     return CheckResult(tuple(entries), untuned, tuple(others))
 

@@ -9,6 +9,7 @@ from tuner.specs.notes import Note, note_lines
 from tuner.specs.scripts import render_script
 from tuner.values.config import Config
 from tuner.values.dispatch import APPLIED_MARKER
+from tuner.values.lowering import Lowering
 from tuner.values.naming import affine_map, layout_text, mask_layouts, problem_name, tensor_type
 from tuner.values.problem import Problem
 from tuner.values.target import Target
@@ -85,5 +86,9 @@ def _action(name: str, problem: Problem, target: Target, config: Config) -> str:
             iterators=["parallel", *kinds],
             marker=APPLIED_MARKER,
         )
+    return render_action(name, lowering, target)
+
+
+def render_action(name: str, lowering: Lowering, target: Target) -> str:
     dialect = "iree_gpu" if target.is_gpu else "iree_cpu"
     return render("specs/apply.mlir.j2", name=name, lowering=lowering, dialect=dialect, marker=APPLIED_MARKER)

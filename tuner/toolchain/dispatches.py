@@ -1,13 +1,12 @@
 """Asks IREE to split a program into dispatches, and reads them back."""
 
-import codecs
 import re
 import threading
 from dataclasses import dataclass
 from pathlib import Path
 
 from tuner.errors import CompileError, InputError
-from tuner.files.reading import MIB, check_readable, decode
+from tuner.files.reading import BYTE_ORDER_MARKS, MIB, check_readable, decode
 from tuner.toolchain import guardian
 from tuner.toolchain.child import Child
 from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
@@ -19,7 +18,6 @@ DEFAULT_DYNAMIC_SIZE = 8
 _READER = "tuner.toolchain.ir.program"
 _SPEC_PASS = "iree-codegen-materialize-user-configs"
 _HEAD_BYTES = 64 * 1024
-_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _DUMP = re.compile(r"^\s*hal\.executable\.variant ", re.MULTILINE)
 _BACKEND_NAMES = {"hip": "rocm", "cuda": "cuda", "cpu": "llvm-cpu"}
 
@@ -40,7 +38,7 @@ class Sources:
 
 def compilable(source: str | Path, folder: Path) -> Path:
     """A file that IREE can parse, for a payload's text or a user's file. IREE refuses a byte-order mark."""
-    if isinstance(source, Path) and not _head(source).startswith(_MARKS):
+    if isinstance(source, Path) and not _head(source).startswith(BYTE_ORDER_MARKS):
         return source
     plain = folder / "plain.mlir"
     plain.write_text(source if isinstance(source, str) else decode(source.read_bytes()), encoding="utf-8")

@@ -5,7 +5,7 @@ import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
-from tuner.errors import ChildCrashError, ChildTimeoutError, CompileError, DeviceLostError, TunerError
+from tuner.errors import COMPILE_FAILURES, DeviceLostError, TunerError
 from tuner.toolchain.builds import PATIENT_CPU_SECONDS, Build, BuildJob
 from tuner.tuning.context import Context
 from tuner.tuning.device_pool import DevicePool
@@ -16,8 +16,6 @@ from tuner.values.dtypes import is_float
 from tuner.values.problem import Problem
 from tuner.workers.cases import Case, Timed
 from tuner.workloads.workload import Recipe
-
-CANDIDATE_FAULTS = (CompileError, ChildCrashError, ChildTimeoutError)
 
 _PATIENT_SECONDS = 3600.0
 _LEAST_SECONDS = 20.0
@@ -56,7 +54,7 @@ def take_baseline(
     """Raises TunerError if no candidate could be checked."""
     try:
         build = context.workers.build(job_for(context, dispatch, None, patient=True))
-    except CANDIDATE_FAULTS as error:
+    except COMPILE_FAILURES as error:
         if context.measuring and recipe is None:
             raise TunerError(f"its untuned build, which gives the right answer, fails: {error}") from None
         return Baseline(
@@ -78,7 +76,7 @@ def take_baseline(
             timings = {
                 d: timed for d, timed in zip(devices, threads.map(measure, devices), strict=True) if timed
             }
-    except CANDIDATE_FAULTS as error:
+    except COMPILE_FAILURES as error:
         return Baseline(build, case=case, fault=f"does not run: {error}")
     for device, timed in timings.items():
         pool.calibrate(device, timed.undisturbed_us)

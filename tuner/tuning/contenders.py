@@ -68,7 +68,7 @@ def incumbent(context: Context, group: Group, library: Library) -> Incumbent | N
     if entry is None:
         return None
     config = _knobs(context, group, library, entry)
-    note = read_note(library.comment_above(entry.matcher.op)) if entry.matcher else None
+    note = read_note(library.comment_of(entry))
     return Incumbent(_contender(context, group, "incumbent", entry.name, library.text, config), note)
 
 
@@ -121,7 +121,7 @@ def _taker(context: Context, group: Group, library: Library) -> Entry | None:
 
 def _knobs(context: Context, group: Group, library: Library, entry: Entry) -> Config | None:
     """From the attributes, which an edit may have changed, and for a script from its comment."""
-    stated = read_knobs(library.comment_above(entry.matcher.op)) if entry.matcher else None
+    stated = read_knobs(library.comment_of(entry))
     lowering = lowering_of(library, entry)
     if stated and violation(group.problem, context.target, stated) is None:
         ours = spec_for(context, group.problem, stated)

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 
-from tuner.errors import ChildCrashError, ChildTimeoutError, TunerError
+from tuner.errors import COMPILE_FAILURES, ChildCrashError, ChildTimeoutError, TunerError
 from tuner.specs.attribution import entries_seen, instrumented
 from tuner.specs.reading.library import Library
 from tuner.toolchain.builds import Build
-from tuner.tuning.baseline import CANDIDATE_FAULTS, Baseline, job_for, take_baseline
+from tuner.tuning.baseline import Baseline, job_for, take_baseline
 from tuner.tuning.context import Context
 from tuner.tuning.device_pool import DevicePool
 from tuner.tuning.estimating import estimate_build
@@ -65,7 +65,7 @@ class Evaluator:
     def evaluate(self, spec: Library, config: Config | None) -> Measurement:
         try:
             build = self._context.workers.build(job_for(self._context, self.dispatch, instrumented(spec)))
-        except CANDIDATE_FAULTS as error:
+        except COMPILE_FAILURES as error:
             return self._failure(error)
         if not self._applied(spec, build):
             return self._outcome(Status.NOT_APPLIED, build, error="no entry of the spec matched the dispatch")
@@ -140,7 +140,7 @@ class Evaluator:
                 timed = self._context.workers.trial(
                     device, case, build.module, hopeless_us, baseline.seconds_allowed
                 )
-            except CANDIDATE_FAULTS as error:
+            except COMPILE_FAILURES as error:
                 return replace(self._failure(error), kernel=build.kernel, device=str(device))
             if timed.mismatch:
                 return self._outcome(Status.WRONG_RESULT, build, error=timed.mismatch, device=str(device))

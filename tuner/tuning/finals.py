@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from tuner.errors import COMPILE_FAILURES
 from tuner.toolchain.builds import Build
-from tuner.tuning.baseline import CANDIDATE_FAULTS
 from tuner.tuning.context import Context
 from tuner.tuning.evaluator import Evaluator
 from tuner.tuning.plan import Group
@@ -75,7 +75,7 @@ def _qualify(context: Context, evaluator: Evaluator, contender: Contender) -> Bu
     """The build, or what is wrong with it. A crash costs one contender here, and all in the race."""
     try:
         build = context.workers.build(contender.jobs[evaluator.dispatch.name])
-    except CANDIDATE_FAULTS as error:
+    except COMPILE_FAILURES as error:
         return f"does not compile ({error})"
     outcome = evaluator.assess(build, contender.config)
     return build if outcome.time_us else f"fails with {outcome.status} ({outcome.error})"

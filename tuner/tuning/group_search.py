@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+from tuner.report.records import STUDIES
 from tuner.spaces.legal import legal_configs
 from tuner.specs.reading.library import read_library
 from tuner.specs.spec_file import loadable
@@ -21,8 +22,6 @@ from tuner.tuning.verdict import Verdict, judge, remarks
 from tuner.values.dispatch import Program
 from tuner.values.measurement import Trial
 from tuner.values.naming import problem_name
-
-STUDIES = "studies"
 
 _FINALISTS = 4
 # If every finalist fails in another dispatch of its group, the next ones get a turn.

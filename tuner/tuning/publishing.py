@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tuner.errors import COMPILE_FAILURES
 from tuner.specs.blocks import free_name, own_body, with_entry
 from tuner.specs.entries import Entry, entry_name, render_entry
 from tuner.specs.notes import Note, Origin, read_note
@@ -10,7 +11,6 @@ from tuner.specs.proof import obstacle
 from tuner.specs.reading.library import read_library
 from tuner.specs.spec_file import loadable
 from tuner.toolchain.installation import iree_version
-from tuner.tuning.baseline import CANDIDATE_FAULTS
 from tuner.tuning.context import Context
 from tuner.tuning.group_search import Outcome
 from tuner.tuning.plan import Plan
@@ -52,7 +52,7 @@ def publish(
         if text != current or not plan.is_single_op:
             try:
                 whole = check_whole(context, plan, loadable(text))
-            except CANDIDATE_FAULTS as error:
+            except COMPILE_FAILURES as error:
                 whole = EndToEnd(note=f"the whole program fails with the spec: {error}", failed=True)
             if whole and whole.failed:
                 for submission in submissions:
@@ -93,7 +93,7 @@ def _prove(context: Context, submissions: Sequence[_Submission], current: str) -
                 reason = obstacle(
                     context.compiler, library, submission.entry, submission.outcome.group.dispatches
                 )
-            except CANDIDATE_FAULTS as error:
+            except COMPILE_FAILURES as error:
                 reason = f"the spec fails with the entry in it: {error}"
             if reason:
                 submission.fail(reason)

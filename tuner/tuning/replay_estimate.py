@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from tuner.cost.estimate import estimate_us
 from tuner.cost.tiles import USUAL_WAVES_PER_EU
-from tuner.errors import IllegalConfigError, InputError
+from tuner.errors import COMPILE_FAILURES, IllegalConfigError, InputError
 from tuner.spaces.legal import SCRIPT
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
@@ -13,7 +13,6 @@ from tuner.toolchain.builds import BuildJob
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import usable_cores
 from tuner.toolchain.dispatches import read_payload
-from tuner.tuning.baseline import CANDIDATE_FAULTS
 from tuner.tuning.settings import Settings
 from tuner.tuning.tables import CONFIG_KNOBS, Table
 from tuner.values.config import Config
@@ -40,7 +39,7 @@ def estimator(table: Table, iree_flags: tuple[str, ...] = ()) -> Iterator[Callab
         try:
             spec = render_library([render_entry(problem, target, config)])
             build = workers.build(BuildJob(compiler, executable, spec, "kernel"))
-        except (IllegalConfigError, *CANDIDATE_FAULTS) as error:
+        except (IllegalConfigError, *COMPILE_FAILURES) as error:
             return Measurement(Status.COMPILE_FAILED, Source.ESTIMATED, error=str(error))
         if APPLIED_MARKER not in build.configured:
             return Measurement(

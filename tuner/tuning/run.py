@@ -9,11 +9,11 @@ from pathlib import Path
 
 from tuner.errors import EmptySpaceError, InputError, TunerError
 from tuner.files.locking import locked
-from tuner.report.records import write_run
+from tuner.report.records import STUDIES, write_run
 from tuner.toolchain.installation import iree_version
 from tuner.tuning.contenders import ukernel_program
 from tuner.tuning.context import Context
-from tuner.tuning.group_search import STUDIES, Outcome, Tuning
+from tuner.tuning.group_search import Outcome, Tuning
 from tuner.tuning.plan import Listing, Plan, make_plan
 from tuner.tuning.progress import Progress
 from tuner.tuning.publishing import publish

@@ -3,11 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from tuner.errors import ChildCrashError, TunerError
+from tuner.errors import COMPILE_FAILURES, ChildCrashError, TunerError
 from tuner.specs.proof import compile_whole
 from tuner.toolchain import guardian
 from tuner.toolchain.dispatches import compilable
-from tuner.tuning.baseline import CANDIDATE_FAULTS
 from tuner.tuning.context import Context
 from tuner.tuning.device_pool import DevicePool
 from tuner.tuning.plan import Plan
@@ -43,7 +42,7 @@ def _check(context: Context, plan: Plan, source: Path, spec: str) -> EndToEnd | 
 
     try:
         untuned = compile_whole(context.compiler, source, None)
-    except CANDIDATE_FAULTS as error:
+    except COMPILE_FAILURES as error:
         return EndToEnd(note=f"it compiles only with the spec, so there is nothing to compare with: {error}")
     case = WholeCase(
         program.entry_points, precision, context.settings.seed, plan.workload.recipe, untuned, tuned

@@ -22,6 +22,11 @@ _KNOWN_LAYOUTS = {
 _USUAL_ORDERS = ("mnk", "bmnk", "m0m1nk", "bo0o1ocf0f1ic", "boco0o1icf0f1", "bmnk1k2", "b0b1mnk1k2")
 
 
+def printable(text: str) -> str:
+    """Names come from files, so they may hold terminal escapes and line breaks."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
 def loop_names(problem: Problem) -> list[str]:
     totals, seen = Counter(loop.role for loop in problem.loops), Counter[str]()
     names = []

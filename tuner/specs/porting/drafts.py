@@ -4,15 +4,14 @@ import re
 from dataclasses import dataclass, replace
 
 from tuner.resources import render
-from tuner.specs.entries import Entry, render_entry, render_matcher
+from tuner.specs.entries import Entry, render_action, render_entry, render_matcher
 from tuner.specs.notes import Note, note_lines
 from tuner.specs.porting.forms import Form
 from tuner.specs.reading.pattern import Limit
 from tuner.toolchain.installation import iree_version
 from tuner.values.config import Config
-from tuner.values.dispatch import APPLIED_MARKER
 from tuner.values.lowering import Lowering
-from tuner.values.naming import layout_text, loop_names
+from tuner.values.naming import layout_text, loop_names, printable
 from tuner.values.target import Target, intrinsic_named
 
 _YIELD = re.compile(r"^ *transform\.yield %op\b", re.MULTILINE)
@@ -35,11 +34,8 @@ class Draft:
         pattern = self.form.pattern
         guards = render("specs/guards.mlir.j2", guards=self._guards())
         matcher = _YIELD.sub(lambda line: guards + line[0], render_matcher(name, pattern), count=1)
-        dialect = "iree_gpu" if target.is_gpu else "iree_cpu"
-        action = render(
-            "specs/apply.mlir.j2", name=name, lowering=self.lowering, dialect=dialect, marker=APPLIED_MARKER
-        )
-        origin = "".join(letter if letter.isprintable() else "?" for letter in self.origin)
+        action = render_action(name, self.lowering, target)
+        origin = printable(self.origin)
         comments = [layout_text(pattern), *note_lines(note, self.config), f"Its name there was {origin}."]
         sequences = f"{matcher}\n{action}".strip()
         return Entry(name, render("specs/entry.mlir.j2", name=name, comments=comments, sequences=sequences))

@@ -92,8 +92,7 @@ def _dispatch(
     scalars = Scalars(dynamic_size, constants)
     problem = read_problem(seen, configured, scalars)
     # A ukernel cannot be configured, but it is built and timed as a rival.
-    has_ukernel = any("iree_codegen.ukernel" in op.attributes for op in walk(configured))
-    if isinstance(problem, str) and not has_ukernel:
+    if isinstance(problem, str) and not _has_ukernel(configured):
         return Dispatch(name, None, calls.count, problem, precision=read_precision(configured, None))
     try:
         harness = build_harness(export, function, _device(export), calls, constants, scalars)
@@ -105,6 +104,10 @@ def _dispatch(
     return Dispatch(
         name, found, calls.count, reason, harness.executable, harness.text, harness.buffers, precision
     )
+
+
+def _has_ukernel(function: ir.Operation) -> bool:
+    return any("iree_codegen.ukernel" in op.attributes for op in walk(function))
 
 
 def _device(export: ir.Operation) -> str:
