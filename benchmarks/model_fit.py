@@ -14,9 +14,9 @@ from scipy.optimize import least_squares
 from scipy.stats import spearmanr
 
 from tuner.cost.gpu import CONSTANTS, Constants, gpu_time
-from tuner.cost.knobs import Knobs
+from tuner.cost.knobs import KnobColumns
 from tuner.cost.prior import demand_of, prior_us
-from tuner.tuning.tables import Table, read_table
+from tuner.tuning.replay.tables import Table, read_table
 from tuner.values.target import Backend
 
 # Every fit starts from, and is drawn towards, round figures that owe nothing to a left-out table.
@@ -40,7 +40,7 @@ class Timed:
         self.table = table
         self.configs = [config for config, time in zip(table.configs, table.times_us, strict=True) if time]
         self.times = np.array([time for time in table.times_us if time])
-        self.demand = demand_of(table.problem, table.target, Knobs(self.configs))
+        self.demand = demand_of(table.problem, table.target, KnobColumns(self.configs))
 
     def predicted(self, constants: Constants) -> np.ndarray:
         return gpu_time(self.table.problem, self.table.target, self.demand, constants).time_us
@@ -84,7 +84,9 @@ def constants_without(table: Table, tables: Sequence[Table]) -> Constants:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", type=Path)
-    parser.add_argument("--shipped", action="store_true", help="fit nothing, and judge the shipped constants")
+    parser.add_argument(
+        "--shipped", action="store_true", help="fit nothing, and decide the shipped constants"
+    )
     arguments = parser.parse_args()
     tables = {path.stem: read_table(path) for path in arguments.tables}
     known = [] if arguments.shipped else list(tables.values())

@@ -9,9 +9,9 @@ from statistics import geometric_mean, median
 
 from model_fit import constants_without, using
 
-from tuner.tuning.replay import replay
-from tuner.tuning.replay_estimate import estimator
-from tuner.tuning.tables import read_table
+from tuner.tuning.replay.estimator import estimator
+from tuner.tuning.replay.loop import replay
+from tuner.tuning.replay.tables import read_table
 
 
 def main() -> None:

@@ -13,8 +13,8 @@ import numpy as np
 from model_fit import constants_without, using
 
 from tuner.cost.gpu import CONSTANTS, Constants
-from tuner.tuning.replay import replay
-from tuner.tuning.tables import Table, read_table
+from tuner.tuning.replay.loop import replay
+from tuner.tuning.replay.tables import Table, read_table
 
 BUDGETS = (32, 64)
 # A sampler, its trials in flight, and by what factor at most each constant of the prior is put off.

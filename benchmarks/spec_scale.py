@@ -16,7 +16,7 @@ from upgrade_specs import children_seconds, tuner
 
 from tuner.files.targets import load_target
 from tuner.specs.blocks import render_library
-from tuner.specs.entries import Entry, render_entry
+from tuner.specs.entries import RenderedEntry, render_entry
 from tuner.specs.reading.evaluate import read_entry
 from tuner.specs.reading.library import read_library
 from tuner.values.config import Config
@@ -36,7 +36,7 @@ def matmul(number: int, k: int = 1024) -> Problem:
     return Problem("contraction", loops, inputs, Operand("f32", (m, n), ("d0", "d1")))
 
 
-def entries(count: int) -> list[Entry]:
+def entries(count: int) -> list[RenderedEntry]:
     return [render_entry(matmul(number), TARGET, CONFIG) for number in range(count)]
 
 

@@ -61,7 +61,7 @@ def search(
 
     Bad input raises InputError before any file changes. A search that fails returns with `failed` set.
     """
-    from tuner.tuning.run import run_search
+    from tuner.tuning.search.run import run_search
 
     values = {name: _converted(name, value) for name, value in options.items()}
     of_request = {field.name for field in dataclasses.fields(Request)}

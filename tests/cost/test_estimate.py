@@ -4,7 +4,7 @@ import pytest
 
 from tuner.cost.estimate import estimate_us
 from tuner.files.targets import load_target, shipped_targets
-from tuner.tuning.table_problem import problem_from
+from tuner.tuning.replay.table_problem import problem_from
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from tuner.cost.knobs import Knobs
+from tuner.cost.knobs import KnobColumns
 from tuner.cost.prior import demand_of, prior_us
 from tuner.files.targets import load_target, shipped_targets
 from tuner.spaces.legal import legal_configs
-from tuner.tuning.table_problem import problem_from
+from tuner.tuning.replay.table_problem import problem_from
 from tuner.values.config import Config
 
 MI300X = load_target("mi300x")
@@ -124,6 +124,6 @@ def test_a_scripts_native_instructions_save_time(knob):
     ("change", "compiled_bytes"), [({}, 36864), ({"prefetch": 3}, 55296), ({"async_copy": 0}, 18432)]
 )
 def test_an_asynchronous_copy_takes_a_buffer_for_each_stage(change, compiled_bytes):
-    knobs = Knobs([Config(SCRIPT, **change)])
+    knobs = KnobColumns([Config(SCRIPT, **change)])
     demand = demand_of(problem("2x10x4096x64", op="attention"), load_target("h200"), knobs)
     assert demand.shared_bytes.tolist() == [compiled_bytes]

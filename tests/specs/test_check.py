@@ -8,14 +8,14 @@ from tests.specs.samples import ERAS, MI300X, SMALL_TILES, attention, entry_for,
 from tuner.errors import InputError
 from tuner.specs.blocks import render_library
 from tuner.specs.check import check
+from tuner.toolchain.compile_pool import CompilePool
 from tuner.toolchain.compiler import Compiler
-from tuner.toolchain.workshop import Workshop
 from tuner.values.config import Config
 
 
 @pytest.fixture(scope="module")
-def workshop():
-    with Workshop(Compiler(MI300X), jobs=1) as opened:
+def pool():
+    with CompilePool(Compiler(MI300X), jobs=1) as opened:
         yield opened
 
 
@@ -24,14 +24,12 @@ def edited(entry, old, new):
     return replace(entry, body=entry.body.replace(old, new))
 
 
-def checked(workshop, folder, spec, **problems):
-    return check(
-        workshop, saved(folder, "spec.mlir", spec), [saved(folder, "model.mlir", program(**problems))]
-    )
+def checked(pool, folder, spec, **problems):
+    return check(pool, saved(folder, "spec.mlir", spec), [saved(folder, "model.mlir", program(**problems))])
 
 
 @pytest.fixture(scope="module")
-def rotten(workshop, tmp_path_factory):
+def rotten(pool, tmp_path_factory):
     """Each kind of bad entry, among good ones."""
     broken_action = '  transform.match.operation_name %op ["linalg.fill"] : !transform.any_op\n    %config ='
     entries = [
@@ -47,7 +45,7 @@ def rotten(workshop, tmp_path_factory):
     ]
     model = {"a": mmt(64, 64, 64), "b": mmt(64, 64, 1024), "c": mmt(128, 96, 256), "d": mmt(96, 64, 64)}
     return checked(
-        workshop, tmp_path_factory.mktemp("rotten"), render_library(entries), **model, e=mmt(32, 32, 64)
+        pool, tmp_path_factory.mktemp("rotten"), render_library(entries), **model, e=mmt(32, 32, 64)
     )
 
 
@@ -97,18 +95,18 @@ def test_a_dispatch_with_no_entry_is_listed(rotten):
     assert rotten.untuned == ("c_dispatch_0_matmul_128x96x256_f16xf16xf32",)
 
 
-def test_several_inputs_are_told_apart_and_an_empty_one_is_named(workshop, tmp_path):
+def test_several_inputs_are_told_apart_and_an_empty_one_is_named(pool, tmp_path):
     spec = saved(tmp_path, "spec.mlir", render_library([entry_for(mmt(32, 32, 32))]))
     model, empty = saved(tmp_path, "a.mlir", program(a=mmt(32, 32, 32))), saved(tmp_path, "b.mlir", "")
-    result = check(workshop, spec, [model, empty, model])
+    result = check(pool, spec, [model, empty, model])
     assert result.entries[0].dispatches == (f"a_dispatch_0_matmul_32x32x32_f16xf16xf32 in {model}",)
     assert result.warnings == (f"{empty} holds no dispatch",)
 
 
-def test_spills_are_read_from_the_kernel(workshop, tmp_path):
+def test_spills_are_read_from_the_kernel(pool, tmp_path):
     problem = mmt(512, 256, 256)
     cramped = Config(SMALL_TILES, tile_m=256, tile_n=256, subgroups_m=4, subgroups_n=4, tile_k=32, prefetch=2)
-    result = checked(workshop, tmp_path, render_library([entry_for(problem, config=cramped)]), a=problem)
+    result = checked(pool, tmp_path, render_library([entry_for(problem, config=cramped)]), a=problem)
     assert result.passed()
     assert "spills" in result.entries[0].warnings[0]
 
@@ -124,7 +122,7 @@ def test_spills_are_read_from_the_kernel(workshop, tmp_path):
         ("attention", "", "the op is iree_linalg_ext.online_attention, not iree_linalg_ext.attention"),
     ],
 )
-def test_a_matcher_that_parses_but_misses_attention_is_explained(workshop, tmp_path, op, types, cause):
+def test_a_matcher_that_parses_but_misses_attention_is_explained(pool, tmp_path, op, types, cause):
     results = ["b, m, k1", "b, k2, k1", "b, k2, n", "", "b, m, n", *(["b, m"] * 2 if types else [])]
     maps = ", ".join(f"affine_map<(b, m, n, k1, k2) -> ({result})>" for result in results)
     scale, _, rest = (f"{part}, " if part else "" for part in types.partition(", "))
@@ -138,12 +136,12 @@ def test_a_matcher_that_parses_but_misses_attention_is_explained(workshop, tmp_p
             f"output_type = f32, {rest}indexing_maps = [{maps}] : !transform.any_op -> !transform.param<i64>",
         )
     )
-    result = checked(workshop, tmp_path, spec, a=attention(128, 128, 64))
+    result = checked(pool, tmp_path, spec, a=attention(128, 128, 64))
     assert cause in entry(result, "mine").reason
     assert result.passed(allow_unmatched=True) and not result.passed()
 
 
-def test_a_script_with_no_matcher_is_one_entry(workshop, tmp_path):
+def test_a_script_with_no_matcher_is_one_entry(pool, tmp_path):
     spec = """module attributes {transform.with_named_sequence} {
       transform.named_sequence @__kernel_config(%root: !transform.any_op {transform.readonly}) {
         %ops = transform.structured.match ops{["NAME"]} in %root : (!transform.any_op) -> !transform.any_op
@@ -152,31 +150,31 @@ def test_a_script_with_no_matcher_is_one_entry(workshop, tmp_path):
       }
     }"""
     results = [
-        checked(workshop, tmp_path, spec.replace("NAME", op), a=mmt(32, 32, 32))
+        checked(pool, tmp_path, spec.replace("NAME", op), a=mmt(32, 32, 32))
         for op in ("linalg.fill", "scf.if")
     ]
     assert [entry.status for result in results for entry in result.entries] == ["applied", "unmatched"]
 
 
-def test_a_stale_spec_gets_its_line_its_entry_and_a_pointer(workshop, tmp_path):
+def test_a_stale_spec_gets_its_line_its_entry_and_a_pointer(pool, tmp_path):
     stale = edited(
         entry_for(mmt(64, 64, 64), "old"), "#iree_gpu.pipeline<VectorDistribute>", "LLVMGPUVectorDistribute"
     )
     text = render_library([entry_for(mmt(32, 32, 32)), stale])
     line = text[: text.index("LLVMGPU")].count("\n") + 1
     with pytest.raises(InputError, match=rf"spec\.mlir:{line}: .* @match_old: .*`tuner upgrade "):
-        checked(workshop, tmp_path, text, a=mmt(32, 32, 32))
+        checked(pool, tmp_path, text, a=mmt(32, 32, 32))
 
 
 @pytest.mark.parametrize("era", ["mid_2024", "early_2025"])
-def test_old_eras_are_refused_before_any_input_is_read(workshop, tmp_path, era):
+def test_old_eras_are_refused_before_any_input_is_read(pool, tmp_path, era):
     with pytest.raises(InputError, match=rf"{era}\.mlir:\d+: IREE 3\.14 cannot parse"):
-        check(workshop, ERAS / f"{era}.mlir", [tmp_path / "absent.mlir"])
+        check(pool, ERAS / f"{era}.mlir", [tmp_path / "absent.mlir"])
 
 
-def test_a_matcher_that_is_listed_twice_is_named(workshop, tmp_path):
+def test_a_matcher_that_is_listed_twice_is_named(pool, tmp_path):
     pair = "        , @match_a -> @apply_a\n"
     text = render_library([entry_for(mmt(32, 32, 32), "a")]).replace(pair, pair * 2)
     line = text[: text.rindex(pair)].count("\n") + 1
     with pytest.raises(InputError, match=rf"spec\.mlir:{line}: .* listed twice"):
-        checked(workshop, tmp_path, text, a=mmt(32, 32, 32))
+        checked(pool, tmp_path, text, a=mmt(32, 32, 32))

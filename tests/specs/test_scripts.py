@@ -13,7 +13,7 @@ from iree import runtime
 from tuner.files.targets import load_target
 from tuner.spaces.legal import legal_configs, violation
 from tuner.specs.blocks import render_library
-from tuner.specs.entries import Entry, render_entry
+from tuner.specs.entries import RenderedEntry, render_entry
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload
 from tuner.toolchain.kernel_stats import read_kernel
@@ -87,7 +87,7 @@ def problem_of(request: Request, target: str) -> Problem:
     return problem
 
 
-def entry_for(request: Request, target: str, knobs: dict) -> Entry:
+def entry_for(request: Request, target: str, knobs: dict) -> RenderedEntry:
     problem, config = problem_of(request, target), Config({"pipeline": "Script", **knobs})
     assert violation(problem, load_target(target), config) is None
     return render_entry(problem, load_target(target), config)
@@ -95,7 +95,9 @@ def entry_for(request: Request, target: str, knobs: dict) -> Entry:
 
 @pytest.fixture
 def compile_with(tmp_path):
-    def compile_with(source: str, target: str, entries: list[Entry], *flags: str, library=False) -> Built:
+    def compile_with(
+        source: str, target: str, entries: list[RenderedEntry], *flags: str, library=False
+    ) -> Built:
         folder, compiler = Path(mkdtemp(dir=tmp_path)), Compiler(load_target(target))
         (folder / "in.mlir").write_text(source)
         spec = folder / "spec.mlir"

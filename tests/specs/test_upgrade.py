@@ -11,37 +11,37 @@ from tuner.specs.blocks import find_blocks, render_library
 from tuner.specs.check import check
 from tuner.specs.notes import read_knobs
 from tuner.specs.porting.target import written_for
+from tuner.specs.reading.annotations import lowering_of
 from tuner.specs.reading.library import read_library
-from tuner.specs.reading.settings import lowering_of
 from tuner.specs.upgrade import upgrade
+from tuner.toolchain.compile_pool import CompilePool
 from tuner.toolchain.compiler import Compiler
-from tuner.toolchain.workshop import Workshop
 
 
 @pytest.fixture(scope="module")
-def workshop():
-    with Workshop(Compiler(MI300X), jobs=1) as opened:
+def pool():
+    with CompilePool(Compiler(MI300X), jobs=1) as opened:
         yield opened
 
 
 @pytest.fixture(scope="module")
-def from_2024(workshop):
-    return upgrade(workshop, read_library((ERAS / "mid_2024.mlir").read_text()))
+def from_2024(pool):
+    return upgrade(pool, read_library((ERAS / "mid_2024.mlir").read_text()))
 
 
 @pytest.fixture(scope="module")
-def from_2025(workshop):
-    return upgrade(workshop, read_library((ERAS / "early_2025.mlir").read_text()))
+def from_2025(pool):
+    return upgrade(pool, read_library((ERAS / "early_2025.mlir").read_text()))
 
 
-def edited_2025(workshop, index, edits):
+def edited_2025(pool, index, edits):
     """Upgrades one entry of that era, after some replacements."""
     text = (ERAS / "early_2025.mlir").read_text()
     for old, new in edits.items():
         assert old in text
         text = text.replace(old, new)
     library = read_library(text)
-    return upgrade(workshop, replace(library, entries=(library.entries[index],)))
+    return upgrade(pool, replace(library, entries=(library.entries[index],)))
 
 
 def new_entry(result, old_name):
@@ -84,7 +84,7 @@ def test_an_attention_script_becomes_a_config_with_its_tiles_and_intrinsic(from_
     assert (lowering.threads, lowering.waves_per_eu) == (128, 2)
 
 
-def test_an_open_matcher_takes_the_sizes_that_suit_its_config_and_no_others(workshop, from_2024, tmp_path):
+def test_an_open_matcher_takes_the_sizes_that_suit_its_config_and_no_others(pool, from_2024, tmp_path):
     model = program(
         fits=attention(128, 96, 64, value=(0, 2, 4)),
         reordered=problem_of(
@@ -97,14 +97,12 @@ def test_an_open_matcher_takes_the_sizes_that_suit_its_config_and_no_others(work
         wide=attention(128, 128, 512),
         narrow=mmt(256, 64, 128),
     )
-    result = check(
-        workshop, saved(tmp_path, "new.mlir", from_2024.text), [saved(tmp_path, "model.mlir", model)]
-    )
+    result = check(pool, saved(tmp_path, "new.mlir", from_2024.text), [saved(tmp_path, "model.mlir", model)])
     assert [entry.status for entry in result.entries] == ["applied", "unmatched", "applied"]
     assert [name.split("_")[0] for name in result.untuned] == ["ragged", "wide"]
 
 
-def test_an_op_that_iree_now_folds_is_covered_both_ways(workshop, from_2025, tmp_path):
+def test_an_op_that_iree_now_folds_is_covered_both_ways(pool, from_2025, tmp_path):
     assert [entry.status for entry in from_2025.entries] == ["ported", "ported"]
     stated = problem_of(
         "contraction",
@@ -114,7 +112,7 @@ def test_an_op_that_iree_now_folds_is_covered_both_ways(workshop, from_2025, tmp
         ("f32", (0, 1, 2)),
     )
     result = check(
-        workshop, saved(tmp_path, "new.mlir", from_2025.text), [saved(tmp_path, "a.mlir", program(a=stated))]
+        pool, saved(tmp_path, "new.mlir", from_2025.text), [saved(tmp_path, "a.mlir", program(a=stated))]
     )
     assert (result.entries[0].name, result.entries[0].status) == ("match_mmt_256x192x256_bf16_f32", "applied")
     library = read_library(from_2025.text)
@@ -122,49 +120,49 @@ def test_an_op_that_iree_now_folds_is_covered_both_ways(workshop, from_2025, tmp
     assert tiles == [(64, 48, 0), (1, 64, 48, 0)]
 
 
-def test_an_entry_for_any_batch_still_takes_a_static_one(workshop, tmp_path):
-    result = edited_2025(workshop, 0, {"tensor<2x128x": "tensor<?x128x"})
+def test_an_entry_for_any_batch_still_takes_a_static_one(pool, tmp_path):
+    result = edited_2025(pool, 0, {"tensor<2x128x": "tensor<?x128x"})
     (entry,) = result.entries
     assert (entry.status, entry.new_name) == ("ported", "match_broadcast_rhs_mmt_Bx128x192x256_bf16_f32")
     assert entry.reason.endswith("where m is a multiple of 128")
     model = program(three=mmt(3 * 128, 192, 256, "bf16"), other=mmt(192, 192, 256, "bf16"))
-    checked = check(workshop, saved(tmp_path, "new.mlir", result.text), [saved(tmp_path, "a.mlir", model)])
+    checked = check(pool, saved(tmp_path, "new.mlir", result.text), [saved(tmp_path, "a.mlir", model)])
     assert [name.split("_")[0] for name in checked.entries[0].dispatches] == ["three"]
-    assert upgrade(workshop, read_library(result.text)).text == result.text
+    assert upgrade(pool, read_library(result.text)).text == result.text
 
 
-def test_a_tile_over_several_loops_keeps_its_shape(workshop):
-    result = edited_2025(workshop, 1, {"workgroup = [1, 1, 32, 32, 0]": "workgroup = [1, 2, 16, 32, 0]"})
+def test_a_tile_over_several_loops_keeps_its_shape(pool):
+    result = edited_2025(pool, 1, {"workgroup = [1, 1, 32, 32, 0]": "workgroup = [1, 2, 16, 32, 0]"})
     levels = lowering_of(*new_entry(result, "match_strided_conv")).tiling.levels
     assert (result.entries[0].status, levels["workgroup"]) == ("ported", (1, 2, 16, 32, 0))
 
 
-def test_a_loop_shorter_than_the_intrinsic_stays_padded(workshop):
+def test_a_loop_shorter_than_the_intrinsic_stays_padded(pool):
     padded = "padding = [1, 1, 32, 32, 32], promote_operands = [0, 1, 2]"
-    result = edited_2025(workshop, 1, {"[8, 32]": "[32, 8]", "promote_operands = [0, 1]": padded})
+    result = edited_2025(pool, 1, {"[8, 32]": "[32, 8]", "promote_operands = [0, 1]": padded})
     tiling = lowering_of(*new_entry(result, "match_strided_conv")).tiling
     assert (tiling.intrinsic, tiling.levels["padding"]) == ("MFMA_F32_16x16x16_F16", (1, 1, 32, 32, 32))
     assert result.entries[0].reason.startswith("promoted operands [0, 1, 2] -> [0, 1] (IREE now pads")
 
 
-def test_upgrading_its_own_output_changes_nothing(workshop, from_2024, from_2025):
+def test_upgrading_its_own_output_changes_nothing(pool, from_2024, from_2025):
     for first in (from_2024, from_2025):
-        again = upgrade(workshop, read_library(first.text))
+        again = upgrade(pool, read_library(first.text))
         assert again.text == first.text
         assert [(entry.name, entry.status, entry.reason) for entry in again.entries] == [
             (entry.new_name, "ported", "already current") for entry in first.entries if entry.new_name
         ]
 
 
-def test_a_script_entry_and_a_users_comment_are_kept(workshop):
+def test_a_script_entry_and_a_users_comment_are_kept(pool):
     problem = mmt(64, 64, 64, "f32")
     script = entry_for(problem, config=legal_configs(problem, MI300X, "script")[0])
     text = "// Deployed on Fridays.\n" + render_library([script])
-    result = upgrade(workshop, read_library(text))
+    result = upgrade(pool, read_library(text))
     assert (result.text, result.entries[0].reason) == (text, "already current")
 
 
-def test_bad_entries_cost_no_others(workshop):
+def test_bad_entries_cost_no_others(pool):
     def edited(entry, old, new):
         return replace(entry, body=entry.body.replace(old, new))
 
@@ -182,7 +180,7 @@ def test_bad_entries_cost_no_others(workshop):
             entry_for(mmt(64, 64, 1024), "too_large"), "reduction = [0, 0, 32]", "reduction = [0, 0, 1024]"
         ),
     ]
-    result = upgrade(workshop, read_library(render_library(entries)))
+    result = upgrade(pool, read_library(render_library(entries)))
     assert [entry.status for entry in result.entries] == ["ported", "ported", "dropped", "adjusted"]
     assert current.body in result.text
     assert result.entries[2].reason.startswith("match_stale (line ")
@@ -192,8 +190,8 @@ def test_bad_entries_cost_no_others(workshop):
 
 
 def test_entries_move_to_a_card_with_other_intrinsics():
-    with Workshop(Compiler(load_target("rx7900xtx")), jobs=1) as workshop:
-        (entry,) = upgrade(workshop, read_library(render_library([entry_for(mmt(64, 64, 64))]))).entries
+    with CompilePool(Compiler(load_target("rx7900xtx")), jobs=1) as pool:
+        (entry,) = upgrade(pool, read_library(render_library([entry_for(mmt(64, 64, 64))]))).entries
     assert entry.status == "adjusted"
     assert "intrinsic MFMA_F32_16x16x16_F16 -> WMMAR3_F32_16x16x16_F16" in entry.reason
 

@@ -12,7 +12,7 @@ from tuner.toolchain.builds import BuildJob, build
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload
 from tuner.toolchain.kernel_stats import read_kernel
-from tuner.tuning.table_problem import problem_from
+from tuner.tuning.replay.table_problem import problem_from
 from tuner.values.config import Config
 from tuner.workloads.payloads import payload_for
 

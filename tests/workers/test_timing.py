@@ -5,7 +5,7 @@ import statistics
 
 import pytest
 
-from tuner.tuning.standings import beats
+from tuner.tuning.finals.ranking import beats
 from tuner.workers import timing
 
 

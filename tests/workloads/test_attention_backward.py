@@ -3,11 +3,11 @@ import pytest
 
 from tuner.errors import InputError
 from tuner.files.targets import load_target
-from tuner.specs.proof import compile_whole
+from tuner.specs.proof import compile_program
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import host_processor
 from tuner.values.dispatch import Buffer, EntryPoint
-from tuner.workers.cases import WholeCase
+from tuner.workers.cases import EndToEndCase
 from tuner.workers.local import LocalWorkers
 from tuner.workloads.attention_backward import BackwardRecipe
 from tuner.workloads.catalog import workload_for
@@ -64,10 +64,10 @@ def test_the_model_gives_the_gradients_of_the_reference():
     workload = workload_for(Request("attention-backward", "Bx2x8x8", "f16", kv_len=16, mask="window:3"), CPU)
     types = ["f16"] * 5 + ["f32", "i1"]
     arguments = tuple(Buffer(a.shape, t) for a, t in zip(workload.recipe.inputs(0), types, strict=True))
-    module = compile_whole(Compiler(CPU), workload.source, None)
-    case = WholeCase((EntryPoint("main", arguments),), "f16", 0, workload.recipe, module, module)
+    module = compile_program(Compiler(CPU), workload.source, None)
+    case = EndToEndCase((EntryPoint("main", arguments),), "f16", 0, workload.recipe, module, module)
 
-    result = LocalWorkers(1, 0).whole(host_processor(), case)
+    result = LocalWorkers(1, 0).end_to_end(host_processor(), case)
 
     assert result.outputs_match, result.note
     assert (result.speedup, result.note) == (1, "the spec changes nothing in it")

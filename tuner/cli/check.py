@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tuner.cli import options
-from tuner.cli.spec_commands import opened_workshop, say
+from tuner.cli.spec_commands import opened_pool, say
 
 if TYPE_CHECKING:
     from tuner.specs.check import CheckResult
@@ -34,9 +34,9 @@ def run(
     """
     from tuner.specs.check import check
 
-    with opened_workshop(target, options.iree_flags(ctx), jobs) as workshop:
-        result = check(workshop, spec, programs)
-        name = workshop.compiler.target.name
+    with opened_pool(target, options.iree_flags(ctx), jobs) as pool:
+        result = check(pool, spec, programs)
+        name = pool.compiler.target.name
     passed = result.passed(allow_unmatched=allow_unmatched)
     counts = ", ".join(f"{n} {status}" for status, n in Counter(e.status for e in result.entries).items())
     verdict = f"{'Passed' if passed else 'Failed'} on {name}: {counts or 'the spec has no entries'}"

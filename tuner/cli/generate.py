@@ -10,7 +10,7 @@ import typer
 from tuner.cli import options
 from tuner.errors import InputError
 from tuner.tuning.settings import Settings
-from tuner.values.config import Config, Knob, knob_value
+from tuner.values.config import Config, KnobValue, knob_value
 
 
 def run(
@@ -51,7 +51,7 @@ def run(
         target=target, schedule=schedule, jobs=jobs, iree_flags=options.iree_flags(ctx), out=out, spec=spec
     )
     knobs = _knobs(assignments or [])
-    from tuner.tuning.generating import generate
+    from tuner.tuning.generate import generate
 
     result = generate(options.request_of(ctx), file, settings, knobs)
     lines = [f"{name}\n  {config}" for name, config in result.configs.items()]
@@ -78,7 +78,7 @@ def run(
 
 
 def _knobs(assignments: list[str]) -> Config:
-    knobs: dict[str, Knob] = {}
+    knobs: dict[str, KnobValue] = {}
     for assignment in assignments:
         name, equals, value = (part.strip() for part in assignment.partition("="))
         if not (name and equals and value):

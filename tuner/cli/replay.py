@@ -8,12 +8,12 @@ import typer
 
 from tuner.cli.options import iree_flags
 from tuner.errors import InputError, TunerError
-from tuner.tuning.sampler_names import SAMPLERS
+from tuner.tuning.samplers.names import SAMPLERS
 from tuner.values.naming import printable
 
 if TYPE_CHECKING:
-    from tuner.tuning.replay import Replay
-    from tuner.tuning.tables import Table
+    from tuner.tuning.replay.loop import Replay
+    from tuner.tuning.replay.tables import Table
 
 _COMPILES_IN_FLIGHT = 8
 _MOST_JOBS = 256
@@ -49,14 +49,14 @@ def run(
         raise InputError(f"--jobs must be from 1 to {_MOST_JOBS}, not {jobs}")
 
     from tuner.files.targets import load_target
-    from tuner.tuning.replay import replay
+    from tuner.tuning.replay.loop import replay
+    from tuner.tuning.replay.tables import read_table
     from tuner.tuning.settings import DEFAULT_TRIALS
-    from tuner.tuning.tables import read_table
 
     table = read_table(path, None if target.strip().lower() == "auto" else load_target(target))
     trials = trials or (len(table.configs) if sampler == "exhaustive" else DEFAULT_TRIALS)
     if estimate:
-        from tuner.tuning.replay_estimate import estimator
+        from tuner.tuning.replay.estimator import estimator
 
         with estimator(table, flags) as evaluate:
             result = replay(table, sampler, trials, seed, jobs or _COMPILES_IN_FLIGHT, evaluate)

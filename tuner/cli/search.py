@@ -105,7 +105,7 @@ def run(
     from tuner.cli import summary
     from tuner.cli.progress import shown_progress
     from tuner.report.records import to_json
-    from tuner.tuning.run import list_dispatches, run_search
+    from tuner.tuning.search.run import list_dispatches, run_search
 
     if list_only:
         with shown_progress() as progress:

@@ -9,16 +9,18 @@ from tuner.tuning.settings import Settings
 from tuner.values.naming import printable
 
 if TYPE_CHECKING:
-    from tuner.toolchain.workshop import Workshop
+    from tuner.toolchain.compile_pool import CompilePool
 
 
-def opened_workshop(target: str, iree_flags: tuple[str, ...], jobs: int | None) -> "Workshop":
+def opened_pool(target: str, iree_flags: tuple[str, ...], jobs: int | None) -> "CompilePool":
+    from tuner.toolchain.compile_pool import CompilePool
     from tuner.toolchain.compiler import Compiler
     from tuner.toolchain.devices import choose_target, usable_cores
-    from tuner.toolchain.workshop import Workshop
 
     checked = Settings(jobs=jobs)
-    return Workshop(Compiler(choose_target(target, iree_flags), iree_flags), checked.jobs or usable_cores())
+    return CompilePool(
+        Compiler(choose_target(target, iree_flags), iree_flags), checked.jobs or usable_cores()
+    )
 
 
 def say(lines: Iterable[str], *, err: bool) -> None:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tuner.cli import options
-from tuner.cli.spec_commands import opened_workshop, say
+from tuner.cli.spec_commands import opened_pool, say
 from tuner.files.writing import check_writable, write_atomically
 
 if TYPE_CHECKING:
@@ -47,10 +47,10 @@ def run(
     check_writable(new)
     if target.strip().lower() == "auto" and not target_named_by(flags):
         target = written_for(library) or target
-    with opened_workshop(target, flags, jobs) as workshop:
-        compiler = workshop.compiler
+    with opened_pool(target, flags, jobs) as pool:
+        compiler = pool.compiler
         compiler.flags(new)  # refuses a path that IREE cannot load, before the long work
-        result = upgrade(workshop, library, _progress(len(library.entries)))
+        result = upgrade(pool, library, _progress(len(library.entries)))
     written = not result.entries or any(entry.new_name for entry in result.entries)
     if written and not (new.is_file() and new.read_bytes() == result.text.encode()):
         write_atomically(new, result.text)

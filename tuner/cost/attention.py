@@ -5,13 +5,13 @@ import numpy as np
 from tuner.cost import tiles
 from tuner.cost.demand import Demand
 from tuner.cost.habits import HABITS, NATIVE_SOFTMAX_INSTRUCTIONS
-from tuner.cost.knobs import Knobs
+from tuner.cost.knobs import KnobColumns
 from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
 
-def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
+def tiled(problem: Problem, target: Target, knobs: KnobColumns) -> Demand:
     m, n, head, keys = (problem.size(role) for role in ("m", "n", "k1", "k2"))
     width, lanes = byte_size(problem.dtype), target.subgroup_size
     tile_m, tile_n = knobs.size("tile_m", min(m, 64)), knobs.size("tile_n", n)
@@ -68,7 +68,7 @@ def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
     )
 
 
-def reduced(problem: Problem, target: Target, knobs: Knobs) -> Demand:
+def reduced(problem: Problem, target: Target, knobs: KnobColumns) -> Demand:
     """A workgroup has one query. A few lanes share each key, and load it straight into registers."""
     n, head, keys = (problem.size(role) for role in ("n", "k1", "k2"))
     width, lanes = byte_size(problem.dtype), target.subgroup_size

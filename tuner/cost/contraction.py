@@ -4,13 +4,13 @@ import numpy as np
 
 from tuner.cost import tiles
 from tuner.cost.demand import Demand
-from tuner.cost.knobs import Knobs
+from tuner.cost.knobs import KnobColumns
 from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
 
-def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
+def tiled(problem: Problem, target: Target, knobs: KnobColumns) -> Demand:
     m, n, k = (problem.size(role) for role in "mnk")
     width, lanes = byte_size(problem.dtype), target.subgroup_size
     tile_m, tile_n = knobs.size("tile_m", min(m, 64)), knobs.size("tile_n", min(n, 64))
@@ -61,7 +61,7 @@ def tiled(problem: Problem, target: Target, knobs: Knobs) -> Demand:
     )
 
 
-def reduced(problem: Problem, target: Target, knobs: Knobs) -> Demand:
+def reduced(problem: Problem, target: Target, knobs: KnobColumns) -> Demand:
     """A workgroup's lanes share K, load straight into registers, and add up their sums at the end."""
     m, n, k = (problem.size(role) for role in "mnk")
     width, lanes = byte_size(problem.dtype), target.subgroup_size

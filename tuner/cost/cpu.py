@@ -3,7 +3,7 @@
 import numpy as np
 
 from tuner.cost.breakdown import Breakdown
-from tuner.cost.knobs import Knobs
+from tuner.cost.knobs import KnobColumns
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
@@ -18,7 +18,7 @@ _EXP_OPS = 20
 _UNROLL_LIMIT = 2048
 
 
-def cpu_time(problem: Problem, target: Target, knobs: Knobs) -> Breakdown:
+def cpu_time(problem: Problem, target: Target, knobs: KnobColumns) -> Breakdown:
     attention = problem.kind == "attention"
     m, n, k = (problem.size(role) for role in ("m", "n", "k2" if attention else "k"))
     head = problem.size("k1") if attention else 0

@@ -7,10 +7,10 @@ import numpy as np
 
 from tuner.cost.demand import Demand
 from tuner.cost.gpu import gpu_time
-from tuner.cost.knobs import Knobs
+from tuner.cost.knobs import KnobColumns
 from tuner.cost.prior import demand_of, prior_us
 from tuner.cost.tiles import LEAST_SHARED_ACCESS, WIDEST_LOAD
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.dtypes import byte_size
 from tuner.values.kernel import KernelStats
 from tuner.values.problem import Problem
@@ -27,7 +27,7 @@ def estimate_us(problem: Problem, target: Target, config: Config | None, kernel:
     """`config` may be partial or None, as for the compiler's default. The kernel then stands in for it."""
     if not target.is_gpu:
         return float(prior_us(problem, target, [config or Config()])[0])
-    knobs = Knobs([_completed(problem, target, config or Config(), kernel)])
+    knobs = KnobColumns([_completed(problem, target, config or Config(), kernel)])
     demand = _corrected(demand_of(problem, target, knobs), target, kernel)
     return float(gpu_time(problem, target, demand).time_us[0])
 
@@ -70,7 +70,7 @@ def _completed(problem: Problem, target: Target, config: Config, kernel: KernelS
     return Config(knobs)
 
 
-def _guessed_tiles(problem: Problem, target: Target, kernel: KernelStats, waves: int) -> dict[str, Knob]:
+def _guessed_tiles(problem: Problem, target: Target, kernel: KernelStats, waves: int) -> dict[str, KnobValue]:
     """The tiles that would explain the kernel's registers, loads and shared memory."""
     threads = waves * target.subgroup_size
     attention = problem.kind == "attention"

@@ -5,22 +5,22 @@ from itertools import chain
 
 import numpy as np
 
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 
 
-class Knobs:
+class KnobColumns:
     """The configs of a legal set need not all have the same knobs."""
 
     def __init__(self, configs: Sequence[Config]) -> None:
         rows = [config.to_dict() for config in configs]
         self._count = len(rows)
-        self._levels: dict[str, list[Knob]] = {}
+        self._levels: dict[str, list[KnobValue]] = {}
         self._codes: dict[str, np.ndarray] = {}
         for name in dict.fromkeys(chain.from_iterable(rows)):
             values = [row.get(name) for row in rows]
             present = (value for value in set(values) if value is not None)
             levels = sorted(present, key=lambda value: (isinstance(value, str), value))
-            positions: dict[Knob | None, int] = {level: code for code, level in enumerate(levels)}
+            positions: dict[KnobValue | None, int] = {level: code for code, level in enumerate(levels)}
             positions[None] = len(levels)
             self._levels[name] = levels
             self._codes[name] = np.fromiter(map(positions.__getitem__, values), np.int32, len(values))
@@ -32,7 +32,7 @@ class Knobs:
     def names(self) -> list[str]:
         return list(self._levels)
 
-    def levels(self, name: str) -> list[Knob]:
+    def levels(self, name: str) -> list[KnobValue]:
         """The values that the knob takes, in order."""
         return self._levels.get(name, [])
 
@@ -53,5 +53,5 @@ class Knobs:
         values = self.number(name)
         return np.where(values > 0, values, default)
 
-    def equals(self, name: str, value: Knob) -> np.ndarray:
+    def equals(self, name: str, value: KnobValue) -> np.ndarray:
         return np.array([*(level == value for level in self.levels(name)), False]).take(self.codes(name))

@@ -10,7 +10,7 @@ from tuner.cost.breakdown import Breakdown
 from tuner.cost.cpu import cpu_time
 from tuner.cost.demand import Demand
 from tuner.cost.gpu import gpu_time
-from tuner.cost.knobs import Knobs
+from tuner.cost.knobs import KnobColumns
 from tuner.values.config import Config
 from tuner.values.problem import Problem
 from tuner.values.target import Target
@@ -22,10 +22,10 @@ _OVERRUN_CHANCE = 0.25
 
 def prior_us(problem: Problem, target: Target, configs: Sequence[Config]) -> np.ndarray:
     """Good for ordering configs. A knob that is absent takes a typical value."""
-    return breakdown(problem, target, Knobs(configs)).time_us
+    return breakdown(problem, target, KnobColumns(configs)).time_us
 
 
-def breakdown(problem: Problem, target: Target, knobs: Knobs) -> Breakdown:
+def breakdown(problem: Problem, target: Target, knobs: KnobColumns) -> Breakdown:
     if not target.is_gpu:
         return cpu_time(problem, target, knobs)
     demand = demand_of(problem, target, knobs)
@@ -34,7 +34,7 @@ def breakdown(problem: Problem, target: Target, knobs: Knobs) -> Breakdown:
     return replace(planned, time_us=planned.time_us + _OVERRUN_CHANCE * (crowded.time_us - planned.time_us))
 
 
-def demand_of(problem: Problem, target: Target, knobs: Knobs) -> Demand:
+def demand_of(problem: Problem, target: Target, knobs: KnobColumns) -> Demand:
     op = attention if problem.kind == "attention" else contraction
     demand: Demand = op.tiled(problem, target, knobs)
     reduces = knobs.equals("pipeline", "Reduction")

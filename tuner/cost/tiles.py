@@ -3,7 +3,7 @@
 import numpy as np
 
 from tuner.cost.habits import HABITS
-from tuner.cost.knobs import Knobs
+from tuner.cost.knobs import KnobColumns
 from tuner.values.dtypes import byte_size, short_name
 from tuner.values.problem import Problem
 from tuner.values.target import Target, intrinsic_named
@@ -20,7 +20,7 @@ _CACHE_LINE = 128
 _ROW_PADDING = 8
 
 
-def without_matrix_unit(problem: Problem, target: Target, knobs: Knobs) -> np.ndarray:
+def without_matrix_unit(problem: Problem, target: Target, knobs: KnobColumns) -> np.ndarray:
     """A config that names neither an intrinsic nor a thread tile uses a matrix unit if the target has one."""
     named = [intrinsic_named(str(name)) is not None for name in knobs.levels("intrinsic")]
     has_intrinsic = np.array([*named, False])[knobs.codes("intrinsic")]
@@ -29,37 +29,37 @@ def without_matrix_unit(problem: Problem, target: Target, knobs: Knobs) -> np.nd
     return np.asarray(~has_intrinsic & (by_threads | (not available)))
 
 
-def intrinsic_shapes(knobs: Knobs, name: str) -> np.ndarray:
+def intrinsic_shapes(knobs: KnobColumns, name: str) -> np.ndarray:
     """The M, N and K of each config's intrinsic, as three rows."""
     named = [*(intrinsic_named(str(level)) for level in knobs.levels(name)), None]
     shapes = np.array([(i.m, i.n, i.k) if i else (16, 16, 16) for i in named])
     return shapes.take(knobs.codes(name), axis=0).T
 
 
-def prefetched(target: Target, knobs: Knobs, scalar: np.ndarray) -> np.ndarray:
+def prefetched(target: Target, knobs: KnobColumns, scalar: np.ndarray) -> np.ndarray:
     obeyed = HABITS[target.backend].prefetches_matrix_configs | scalar | knobs.equals("pipeline", "Script")
     return np.asarray(obeyed & (knobs.number("prefetch", 2) > 1))
 
 
-def tiles_in_transit(target: Target, knobs: Knobs) -> np.ndarray:
+def tiles_in_transit(target: Target, knobs: KnobColumns) -> np.ndarray:
     """How many are on their way through registers at once. An asynchronous copy goes past them."""
     stages = np.maximum(knobs.number("prefetch", 2) - 1, 1) * HABITS[target.backend].transit_share
     return np.where(knobs.equals("async_copy", 1), 0, stages)
 
 
-def copy_instructions(knobs: Knobs, ragged: np.ndarray) -> np.ndarray:
+def copy_instructions(knobs: KnobColumns, ragged: np.ndarray) -> np.ndarray:
     """Per load. A tile that does not divide its loop masks each one."""
     return np.asarray(np.where(knobs.equals("async_copy", 1), 1, 2) + np.where(ragged, 2, 0))
 
 
-def fragment_bytes(problem: Problem, target: Target, knobs: Knobs, operand: int) -> np.ndarray:
+def fragment_bytes(problem: Problem, target: Target, knobs: KnobColumns, operand: int) -> np.ndarray:
     """The width of a lane's read from shared memory: one element, if the rows run across the reduction."""
     along = reduction_is_contiguous(problem, operand)
     plain = HABITS[target.backend].fragment_read_bytes if along else byte_size(problem.dtype)
     return np.where(knobs.equals("ldmatrix", 1), WIDEST_LOAD, plain)
 
 
-def waves_per_eu(target: Target, knobs: Knobs) -> np.ndarray:
+def waves_per_eu(target: Target, knobs: KnobColumns) -> np.ndarray:
     return knobs.number("waves_per_eu", USUAL_WAVES_PER_EU if target.backend == "hip" else 0)
 
 
@@ -76,7 +76,7 @@ def line_bytes(rows: np.ndarray, depth: np.ndarray, width: int, contiguous_depth
 
 
 def shared_layout(
-    target: Target, knobs: Knobs, rows: np.ndarray, row_bytes: np.ndarray
+    target: Target, knobs: KnobColumns, rows: np.ndarray, row_bytes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The bytes of shared memory, and how many lanes meet in a bank. IREE pads rows only if they then fit."""
     padding = knobs.number("pad_bits", 8 * _ROW_PADDING) / 8

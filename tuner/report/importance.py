@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from tuner.values.config import Knob
+from tuner.values.config import KnobValue
 from tuner.values.measurement import Trial
 
 FEWEST_TRIALS = 8
@@ -16,7 +16,7 @@ FEWEST_TRIALS = 8
 class Setting:
     """One value of a knob. `value` is None where a config leaves the knob to IREE."""
 
-    value: Knob | None
+    value: KnobValue | None
     trials: int
     best_us: float
 
@@ -41,7 +41,7 @@ def knob_importances(trials: Iterable[Trial]) -> list[Importance]:
         return []
     importances = []
     for knob in dict.fromkeys(knob for config, _ in timed for knob in config):
-        groups: dict[Knob | None, list[float]] = defaultdict(list)
+        groups: dict[KnobValue | None, list[float]] = defaultdict(list)
         for config, time_us in timed:
             groups[config.get(knob)].append(time_us)
         if len(groups) > 1:

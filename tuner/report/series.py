@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tuner.report.importance import FEWEST_TRIALS, knob_importances
-from tuner.values.config import Knob
+from tuner.values.config import KnobValue
 from tuner.values.measurement import Status
 from tuner.values.result import DispatchResult
 
@@ -45,8 +45,8 @@ def chart_series(result: DispatchResult) -> dict[str, Any]:
     }
 
 
-def _coded(values: Iterable[Knob | None]) -> tuple[list[Knob | None], list[int]]:
+def _coded(values: Iterable[KnobValue | None]) -> tuple[list[KnobValue | None], list[int]]:
     """The distinct values, and each value's index among them."""
-    distinct: dict[Knob | None, int] = {}
+    distinct: dict[KnobValue | None, int] = {}
     codes = [distinct.setdefault(value, len(distinct)) for value in values]
     return list(distinct), codes

@@ -16,7 +16,7 @@ from tuner.spaces.loops import (
     spread_tile,
     tile_options,
 )
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.dtypes import bits, byte_size
 from tuner.values.lowering import Basis, Lowering, Tiling
 from tuner.values.problem import Problem
@@ -118,7 +118,7 @@ def tilings(problem: Problem, target: Target) -> Iterator[Config]:
                 yield tiling
 
 
-def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, Knob]]:
+def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, KnobValue]]:
     """On NVIDIA GPUs, `prefetch` leaves the kernel as it is."""
     if target.backend != "hip":
         return [{"prefetch": 2, "pad_shared": 1}]

@@ -5,7 +5,7 @@ from itertools import product
 
 from tuner.spaces import hardware
 from tuner.spaces.loops import divides, indices, ones, per_loop, positive, require, tile_options
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.lowering import Basis, Lowering, Tiling
 from tuner.values.problem import Problem
 from tuner.values.target import Target
@@ -79,5 +79,5 @@ def tilings(problem: Problem, target: Target) -> Iterator[Config]:
             )
 
 
-def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, Knob]]:
+def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, KnobValue]]:
     return [{}]

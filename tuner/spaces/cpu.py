@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from tuner.spaces.loops import divides, indices, ones, per_loop, positive, require, tile_options
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.lowering import Lowering, Tiling
 from tuner.values.problem import Loop, Problem
 from tuner.values.target import Target
@@ -71,7 +71,7 @@ def tilings(problem: Problem, target: Target) -> Iterator[Config]:
             )
 
 
-def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, Knob]]:
+def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, KnobValue]]:
     return [{}]
 
 

@@ -7,7 +7,7 @@ from tuner.spaces import hardware
 from tuner.spaces.copies import check_copy
 from tuner.spaces.gemm_view import GemmView, gemm_view
 from tuner.spaces.loops import divides, ones, per_loop, positive, require, spread_subgroups, tile_options
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.dtypes import byte_size
 from tuner.values.lowering import Basis, Lowering, Tiling
 from tuner.values.problem import Problem
@@ -94,10 +94,10 @@ def tilings(problem: Problem, target: Target) -> Iterator[Config]:
                     )
 
 
-def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, Knob]]:
+def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, KnobValue]]:
     """The usual options, then each other value alone. Those that change no kernel are left out."""
-    usual: dict[str, Knob] = {"prefetch": 2, "reorder": 0, "pad_shared": 1}
-    changes: list[dict[str, Knob]] = [{}]
+    usual: dict[str, KnobValue] = {"prefetch": 2, "reorder": 0, "pad_shared": 1}
+    changes: list[dict[str, KnobValue]] = [{}]
     if tiling["pipeline"] == "VectorDistribute":
         changes.append({"reorder": 1})
     if target.backend == "hip":

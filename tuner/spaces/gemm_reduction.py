@@ -6,7 +6,7 @@ from itertools import product
 from tuner.spaces import hardware
 from tuner.spaces.gemm_view import gemm_view
 from tuner.spaces.loops import divides, ones, per_loop, positive, require, tile_options
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.dtypes import byte_size
 from tuner.values.lowering import Basis, Lowering, Tiling
 from tuner.values.problem import Problem
@@ -68,5 +68,5 @@ def tilings(problem: Problem, target: Target) -> Iterator[Config]:
             )
 
 
-def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, Knob]]:
+def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, KnobValue]]:
     return [{}]

@@ -6,7 +6,7 @@ from itertools import product
 from tuner.spaces import hardware
 from tuner.spaces.gemm_view import gemm_view
 from tuner.spaces.loops import divides, ones, per_loop, positive, require, tile_options
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.lowering import Lowering, Tiling
 from tuner.values.problem import Problem
 from tuner.values.target import Target
@@ -71,5 +71,5 @@ def tilings(problem: Problem, target: Target) -> Iterator[Config]:
                 )
 
 
-def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, Knob]]:
+def variants(problem: Problem, target: Target, tiling: Config) -> list[dict[str, KnobValue]]:
     return [{"prefetch": prefetch, "pad_shared": pad} for prefetch, pad in product((2, 0), (1, 0))]

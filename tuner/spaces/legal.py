@@ -19,7 +19,7 @@ from tuner.spaces import (
     script_matmul,
 )
 from tuner.spaces.loops import require
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.lowering import Lowering
 from tuner.values.problem import Problem
 from tuner.values.target import Target
@@ -43,7 +43,7 @@ class Family(Protocol):
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
         """Tiles and subgroups worth trying. Illegal ones may be among them."""
 
-    def variants(self, problem: Problem, target: Target, tiling: Config) -> list[dict[str, Knob]]:
+    def variants(self, problem: Problem, target: Target, tiling: Config) -> list[dict[str, KnobValue]]:
         """The remaining knobs. None of them may make a legal tiling illegal."""
 
 

@@ -8,7 +8,7 @@ from tuner.files.strict_yaml import suggestion
 from tuner.spaces.gemm_view import gemm_view
 from tuner.spaces.legal import legal_configs, violation
 from tuner.spaces.loops import indices
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.lowering import Basis, Lowering
 from tuner.values.problem import Loop, Problem
 from tuner.values.target import Target, intrinsic_named
@@ -34,8 +34,8 @@ def config_of(problem: Problem, target: Target, lowering: Lowering) -> Config:
             **{f"vector_{role}": total("vector_common_parallel", role) for role in "mn"},
             vector_k=total("vector_reduction", depth),
         )
-    knobs: dict[str, Knob] = {f"tile_{role}": total("workgroup", role) for role in "mn"}
-    options: dict[str, Knob] = {"waves_per_eu": lowering.waves_per_eu} if target.backend == "hip" else {}
+    knobs: dict[str, KnobValue] = {f"tile_{role}": total("workgroup", role) for role in "mn"}
+    options: dict[str, KnobValue] = {"waves_per_eu": lowering.waves_per_eu} if target.backend == "hip" else {}
     if "partial_reduction" in tiling.levels:
         if problem.kind == "attention":
             del knobs["tile_m"]
@@ -56,7 +56,7 @@ def config_of(problem: Problem, target: Target, lowering: Lowering) -> Config:
         knobs[f"subgroups_{role}"] = max(count, 1)
     if fused:
         knobs["tile_k"] = int(knobs["tile_k"]) * intrinsic.k
-    names: dict[str, Knob] = {"intrinsic": (lowering.qk or tiling).intrinsic}
+    names: dict[str, KnobValue] = {"intrinsic": (lowering.qk or tiling).intrinsic}
     if problem.kind == "attention":
         names["intrinsic_pv"] = intrinsic.name
         knobs["promote"] = "qkv" if 0 in tiling.promote else "kv"

@@ -6,7 +6,7 @@ from itertools import product
 from tuner.spaces import attention_mma, hardware, script_rules
 from tuner.spaces.loops import require
 from tuner.spaces.script_loops import Loops
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.lowering import Lowering
 from tuner.values.problem import Problem
 from tuner.values.target import Target
@@ -72,7 +72,7 @@ def _has_plain_rows(problem: Problem) -> bool:
     return set(Loops(problem).roles(problem.output)[-2:]) == {"m", "n"}
 
 
-def _tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
+def _tried(problem: Problem, target: Target) -> Iterator[dict[str, KnobValue]]:
     loops = Loops(problem)
     for tiling in attention_mma.tilings(problem, target):
         whole_rows = (tiling["tile_n"], tiling["subgroups_n"], tiling["promote"]) == (
@@ -89,7 +89,7 @@ def _tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
                 yield {knob: tiling[knob] for knob in _TILING} | variant
 
 
-def _variants(problem: Problem, target: Target, steps: int) -> Iterator[dict[str, Knob]]:
+def _variants(problem: Problem, target: Target, steps: int) -> Iterator[dict[str, KnobValue]]:
     if target.backend == "hip":
         for pad_bits, prefetch, unroll, waves in product((64, 128), (2, 0), (1, 2), (0, 2)):
             yield {"pad_bits": pad_bits, "prefetch": prefetch, "unroll": unroll, "waves_per_eu": waves}

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from tuner.spaces import script_matmul_cpu, script_matmul_intrinsic, script_matmul_threads, script_rules
 from tuner.spaces.script_loops import Loops
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
@@ -14,7 +14,7 @@ class _Form(Protocol):
     def check(self, problem: Problem, target: Target, config: Config) -> None:
         """Raises IllegalConfigError with the rule that the config breaks."""
 
-    def tried(self, problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
+    def tried(self, problem: Problem, target: Target) -> Iterator[dict[str, KnobValue]]:
         """The knobs worth trying. Illegal ones may be among them."""
 
 

@@ -7,7 +7,7 @@ from tuner.spaces import script_rules
 from tuner.spaces.loops import positive, require
 from tuner.spaces.script_loops import Loops
 from tuner.spaces.script_rules import dividing_tile, divisors
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem
 from tuner.values.target import Target
@@ -32,7 +32,7 @@ def check(problem: Problem, target: Target, config: Config) -> None:
     )
 
 
-def tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
+def tried(problem: Problem, target: Target) -> Iterator[dict[str, KnobValue]]:
     loops = Loops(problem)
     m, n, k = (loops[role].size for role in "mnk")
     transposed = loops.roles(problem.inputs[1])[-1] == "k"

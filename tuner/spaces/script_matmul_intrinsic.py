@@ -7,7 +7,7 @@ from tuner.spaces import hardware, script_rules
 from tuner.spaces.loops import positive, require
 from tuner.spaces.script_loops import Loops
 from tuner.spaces.script_rules import dividing_tile, divisors
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.dtypes import bits
 from tuner.values.problem import Problem
 from tuner.values.target import Intrinsic, Target
@@ -39,7 +39,7 @@ def check(problem: Problem, target: Target, config: Config) -> None:
     script_rules.check_copies(threads, shared)
 
 
-def tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
+def tried(problem: Problem, target: Target) -> Iterator[dict[str, KnobValue]]:
     loops = Loops(problem)
     m, n, k = (loops[role].size for role in "mnk")
     # A row of a tile holds 64 to 256 bytes.
@@ -55,12 +55,12 @@ def tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
             lone = along_m * along_n == 1 and tile_m * tile_n > 32 * 64
             if lone or accumulators > 128:
                 continue
-            values: tuple[Knob, ...] = (intrinsic.name, tile_m, tile_n, tile_k, along_m, along_n)
+            values: tuple[KnobValue, ...] = (intrinsic.name, tile_m, tile_n, tile_k, along_m, along_n)
             for variant in _variants(problem, target, k // tile_k):
                 yield dict(zip(_TILING, values, strict=True)) | variant
 
 
-def _variants(problem: Problem, target: Target, steps: int) -> Iterator[dict[str, Knob]]:
+def _variants(problem: Problem, target: Target, steps: int) -> Iterator[dict[str, KnobValue]]:
     for overlap in script_rules.overlaps(steps, asynchronous=target.backend == "cuda"):
         if target.backend == "cuda":
             yield {"pad_bits": 128, **overlap, "ldmatrix": int(_can_use_ldmatrix(problem, target))}

@@ -8,7 +8,7 @@ from tuner.spaces import script_rules
 from tuner.spaces.loops import positive, require
 from tuner.spaces.script_loops import Loops
 from tuner.spaces.script_rules import dividing_tile, divisors
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.dtypes import bits
 from tuner.values.problem import Problem
 from tuner.values.target import Target
@@ -56,7 +56,7 @@ def check(problem: Problem, target: Target, config: Config) -> None:
     script_rules.check_shared_tiles(config, target, shared)
 
 
-def tried(problem: Problem, target: Target) -> Iterator[dict[str, Knob]]:
+def tried(problem: Problem, target: Target) -> Iterator[dict[str, KnobValue]]:
     loops, width = Loops(problem), copy_width(problem)
     m, n, k = (loops[role].size for role in "mnk")
     for tile_m, tile_n, tile_k, (thread_m, thread_n) in product(

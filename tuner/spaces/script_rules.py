@@ -7,7 +7,7 @@ from tuner.errors import IllegalConfigError
 from tuner.spaces import hardware
 from tuner.spaces.loops import positive, require
 from tuner.spaces.script_loops import Loops
-from tuner.values.config import Config, Knob
+from tuner.values.config import Config, KnobValue
 from tuner.values.dtypes import bits, byte_size
 from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
@@ -27,7 +27,7 @@ def violation_of(check: Check, problem: Problem, target: Target, config: Config)
 
 
 def keep_legal(
-    check: Check, problem: Problem, target: Target, tried: Iterable[dict[str, Knob]]
+    check: Check, problem: Problem, target: Target, tried: Iterable[dict[str, KnobValue]]
 ) -> list[Config]:
     configs = (Config(pipeline="Script", **knobs) for knobs in tried)
     return [config for config in configs if violation_of(check, problem, target, config) is None]
@@ -125,7 +125,7 @@ def check_ldmatrix(config: Config, *, possible: bool) -> bool:
     return True
 
 
-def overlaps(steps: int, *, asynchronous: bool) -> list[dict[str, Knob]]:
+def overlaps(steps: int, *, asynchronous: bool) -> list[dict[str, KnobValue]]:
     """The ways to prefetch. It is left out only where the loop is too short for it."""
     if steps <= 3:
         return [{"prefetch": 0}]

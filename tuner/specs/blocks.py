@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tuner.errors import InputError
 from tuner.resources import render
-from tuner.specs.entries import Entry
+from tuner.specs.entries import RenderedEntry
 
 _MARKERS = ("TUNING_SPEC_BEGIN", "TUNING_SPEC_END", "TUNING_MATCH_BEGIN", "TUNING_MATCH_END")
 _MARKER_LINE = re.compile(rf"^[ \t]*//[ \t]*({'|'.join(_MARKERS)})\b.*\n?", re.MULTILINE)
@@ -38,7 +38,7 @@ def find_blocks(text: str) -> Blocks:
     return Blocks(slice(spec_begin.end(), spec_end.start()), slice(match_begin.end(), match_end.start()))
 
 
-def render_library(entries: Iterable[Entry] = ()) -> str:
+def render_library(entries: Iterable[RenderedEntry] = ()) -> str:
     """A whole spec that tries `entries` in the order given."""
     text = render("specs/library.mlir.j2")
     blocks, listed = find_blocks(text), list(entries)
@@ -63,7 +63,7 @@ def free_name(text: str, name: str) -> str:
     return candidate
 
 
-def with_entry(text: str, entry: Entry) -> str:
+def with_entry(text: str, entry: RenderedEntry) -> str:
     """Replaces the tuner's entry of this name, or adds it ahead of the block's hand-written entries."""
     blocks = find_blocks(text)
     newline = "\r\n" if text[: blocks.spec.start].endswith("\r\n") else "\n"
@@ -84,7 +84,7 @@ def _own_place(text: str, name: str) -> slice | None:
     return slice(first.start(), last.end()) if first and last and first.start() < last.start() else None
 
 
-def _with_pair(text: str, entry: Entry, newline: str) -> str:
+def _with_pair(text: str, entry: RenderedEntry, newline: str) -> str:
     if re.search(rf"@{entry.matcher}\s*->\s*@", _COMMENT.sub("", text)):
         return text
     block = find_blocks(text).match

@@ -8,14 +8,14 @@ from itertools import chain
 from pathlib import Path
 
 from tuner.files.reading import BYTE_ORDER_MARKS, read_bytes
-from tuner.specs.checking.causes import Op, why_unmatched
-from tuner.specs.checking.trial import Outcome, Trial, shadowed_entries
+from tuner.specs.checking.causes import ConfiguredOp, why_unmatched
+from tuner.specs.checking.dispatches import CheckedDispatch, DispatchChecker, shadowed_entries
 from tuner.specs.checking.warnings import entry_warnings
 from tuner.specs.reading.library import Entry
 from tuner.specs.staleness import refuse_stale
 from tuner.specs.syntax.tokens import MAX_BYTES
+from tuner.toolchain.compile_pool import CompilePool
 from tuner.toolchain.executables import Executable
-from tuner.toolchain.workshop import Workshop
 
 
 class EntryStatus(StrEnum):
@@ -49,21 +49,23 @@ class CheckResult:
         return all(entry.status in allowed for entry in self.entries)
 
 
-def check(workshop: Workshop, spec: Path, programs: Sequence[Path]) -> CheckResult:
-    library = refuse_stale(workshop.compiler, spec)
-    inputs = _inputs(workshop, programs)
-    outcomes = list(workshop.each(Trial(workshop, library).outcome, chain(*inputs.values())))
-    taken: dict[Entry, list[Outcome]] = {}
+def check(pool: CompilePool, spec: Path, programs: Sequence[Path]) -> CheckResult:
+    library = refuse_stale(pool.compiler, spec)
+    inputs = _inputs(pool, programs)
+    outcomes = list(pool.each(DispatchChecker(pool, library).outcome, chain(*inputs.values())))
+    taken: dict[Entry, list[CheckedDispatch]] = {}
     for outcome in outcomes:
         for entry in outcome.taken:
             taken.setdefault(entry, []).append(outcome)
     families = library.families()
     idle = [entry for family in families if not any(e in taken for e in family) for entry in family]
     shadows: dict[Entry, str] = {}
-    for found in workshop.each(partial(shadowed_entries, workshop, library, idle), outcomes):
+    for found in pool.each(partial(shadowed_entries, pool, library, idle), outcomes):
         shadows = found | shadows
     ops = [
-        Op(o.executable.name, o.executable.problem, o.configured) for o in outcomes if o.executable.problem
+        ConfiguredOp(o.executable.name, o.executable.problem, o.configured)
+        for o in outcomes
+        if o.executable.problem
     ]
 
     entries = []
@@ -77,7 +79,7 @@ def check(workshop: Workshop, spec: Path, programs: Sequence[Path]) -> CheckResu
         else:
             shadow = next((shadows[entry] for entry in family if entry in shadows), "")
             status, reason = EntryStatus.UNMATCHED, shadow or why_unmatched(library, family, ops)
-        warnings = entry_warnings(library, first, workshop.compiler.target, kernels)
+        warnings = entry_warnings(library, first, pool.compiler.target, kernels)
         entries.append(CheckedEntry(first.name, status, tuple(kernels), reason, warnings, first.line))
     untuned = tuple(o.executable.name for o in outcomes if o.executable.problem and not o.taken)
     others = [f"{o.executable.name} fails though no entry takes it: {o.error}" for o in outcomes if o.error]
@@ -87,9 +89,9 @@ def check(workshop: Workshop, spec: Path, programs: Sequence[Path]) -> CheckResu
     return CheckResult(tuple(entries), untuned, tuple(others))
 
 
-def _inputs(workshop: Workshop, programs: Sequence[Path]) -> dict[Path, list[Executable]]:
+def _inputs(pool: CompilePool, programs: Sequence[Path]) -> dict[Path, list[Executable]]:
     paths = list(dict.fromkeys(programs))
     return {
         path: [replace(each, name=f"{each.name} in {path}") for each in found] if len(paths) > 1 else found
-        for path, found in zip(paths, workshop.each(workshop.split, paths), strict=True)
+        for path, found in zip(paths, pool.each(pool.split, paths), strict=True)
     }

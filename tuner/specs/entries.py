@@ -18,7 +18,7 @@ entry_name = problem_name
 
 
 @dataclass(frozen=True)
-class Entry:
+class RenderedEntry:
     """`body` goes into the TUNING_SPEC block, and `pair` into the TUNING_MATCH block."""
 
     name: str
@@ -35,13 +35,13 @@ class Entry:
 
 def render_entry(
     problem: Problem, target: Target, config: Config, note: Note | None = None, name: str | None = None
-) -> Entry:
+) -> RenderedEntry:
     """Raises IllegalConfigError with the rule that `config` breaks."""
     name = name or entry_name(problem)
     action = render_script if config.get("pipeline") == SCRIPT else _action
     sequences = render_matcher(name, problem) + "\n" + action(name, problem, target, config)
     comments = [layout_text(problem), *(note_lines(note, config) if note else [])]
-    return Entry(
+    return RenderedEntry(
         name, render("specs/entry.mlir.j2", name=name, comments=comments, sequences=sequences.strip())
     )
 

@@ -10,7 +10,7 @@ from tuner.errors import COMPILE_FAILURES, InputError, TunerError
 from tuner.spaces.legal import SCRIPT, legal_configs
 from tuner.spaces.recover import completions
 from tuner.specs.blocks import free_name, own_body, render_library, with_entry
-from tuner.specs.entries import Entry, entry_name, render_entry
+from tuner.specs.entries import RenderedEntry, entry_name, render_entry
 from tuner.specs.notes import Note, read_note
 from tuner.specs.proof import obstacle
 from tuner.specs.reading.library import read_library
@@ -53,7 +53,7 @@ def choose(
     raise (InputError if given else TunerError)(faults[0])
 
 
-def write_generated(spec: SpecFile, generated: Sequence[Generated]) -> list[Entry]:
+def write_generated(spec: SpecFile, generated: Sequence[Generated]) -> list[RenderedEntry]:
     """Changes nothing unless every entry applies in the final text."""
     target = spec.compiler.target
     note = Note(target.name, target.arch, iree_version(), "unranked")

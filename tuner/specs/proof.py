@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from tuner.specs.attribution import entries_seen, instrumented
-from tuner.specs.entries import Entry
+from tuner.specs.entries import RenderedEntry
 from tuner.specs.reading.library import Library
 from tuner.toolchain import guardian
 from tuner.toolchain.builds import configure
@@ -13,7 +13,9 @@ from tuner.toolchain.dispatches import compilable
 from tuner.values.dispatch import Dispatch
 
 
-def obstacle(compiler: Compiler, library: Library, entry: Entry, dispatches: Sequence[Dispatch]) -> str:
+def obstacle(
+    compiler: Compiler, library: Library, entry: RenderedEntry, dispatches: Sequence[Dispatch]
+) -> str:
     """Says why `entry` does not configure every one of `dispatches`, or nothing if it does."""
     traced = instrumented(library)
     for dispatch in dispatches:
@@ -26,7 +28,7 @@ def obstacle(compiler: Compiler, library: Library, entry: Entry, dispatches: Seq
     return ""
 
 
-def compile_whole(compiler: Compiler, source: str | Path, spec: str | None) -> bytes:
+def compile_program(compiler: Compiler, source: str | Path, spec: str | None) -> bytes:
     """Compiles a payload's text or a model's file just as a user would."""
     with guardian.scratch_folder() as scratch:
         folder = Path(scratch)

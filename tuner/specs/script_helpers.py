@@ -105,7 +105,7 @@ def exp2s(problem: Problem, config: Config) -> list[Exp2]:
 
 def attention_loads(problem: Problem, config: Config) -> list[Load]:
     tile = {"k1": problem.size("k1"), "k2": config.number("tile_k"), "n": problem.size("n")}
-    reader = _Reader(Loops(problem), tile, {}, config.number("pad_bits"))
+    reader = _SharedTiles(Loops(problem), tile, {}, config.number("pad_bits"))
     _, key, value = problem.inputs
     return [reader.load("key", "qk", 1, key, "k2", "k1"), reader.load("value", "pv", 1, value, "n", "k2")]
 
@@ -113,13 +113,13 @@ def attention_loads(problem: Problem, config: Config) -> list[Load]:
 def matmul_loads(problem: Problem, config: Config) -> list[Load]:
     tile = {role: config.number(f"tile_{role}") for role in "mnk"}
     subgroups = {role: config.number(f"subgroups_{role}") for role in "mn"}
-    reader = _Reader(Loops(problem), tile, subgroups, config.number("pad_bits"))
+    reader = _SharedTiles(Loops(problem), tile, subgroups, config.number("pad_bits"))
     lhs, rhs = problem.inputs
     return [reader.load("lhs", "mma", 0, lhs, "m", "k"), reader.load("rhs", "mma", 1, rhs, "n", "k")]
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _SharedTiles:
     loops: Loops
     tile: dict[str, int]
     subgroups: dict[str, int]

@@ -12,7 +12,7 @@ from tuner.specs.porting.arrangement import Slot, arranged, named
 from tuner.specs.porting.porter import Port, Porter
 from tuner.specs.reading.library import Library, read_library
 from tuner.toolchain.builds import verify_spec
-from tuner.toolchain.workshop import Workshop
+from tuner.toolchain.compile_pool import CompilePool
 
 
 class PortStatus(StrEnum):
@@ -38,25 +38,21 @@ class Upgrade:
 
 
 def upgrade(
-    workshop: Workshop, library: Library, progress: Callable[[int], None] = lambda done: None
+    pool: CompilePool, library: Library, progress: Callable[[int], None] = lambda done: None
 ) -> Upgrade:
     # A bad flag must stop the run here, or it would be the reason for dropping every entry.
-    verify_spec(workshop.compiler, render_library())
+    verify_spec(pool.compiler, render_library())
     ports = []
-    for port in workshop.each(Porter(workshop, library).port, library.entries):
+    for port in pool.each(Porter(pool, library).port, library.entries):
         ports.append(port)
         progress(len(ports))
     slots = arranged(ports)
-    written = named(slots, workshop.compiler.target)
+    written = named(slots, pool.compiler.target)
     text = render_library(written)
-    if (
-        all(port.kept for port in ports)
-        and _parses(workshop, library)
-        and "TUNING_SPEC_BEGIN" in library.text
-    ):
+    if all(port.kept for port in ports) and _parses(pool, library) and "TUNING_SPEC_BEGIN" in library.text:
         text = library.text
     else:
-        _prove_whole(workshop, text, slots)
+        _prove_whole(pool, text, slots)
 
     names: dict[Port, str] = {}
     for (port, _), entry in zip(slots, written, strict=True):
@@ -66,23 +62,23 @@ def upgrade(
     return Upgrade(text, tuple(_report(family, names) for family in families))
 
 
-def _parses(workshop: Workshop, library: Library) -> bool:
+def _parses(pool: CompilePool, library: Library) -> bool:
     try:
-        verify_spec(workshop.compiler, library.text)
+        verify_spec(pool.compiler, library.text)
     except COMPILE_FAILURES:
         return False
     return True
 
 
-def _prove_whole(workshop: Workshop, text: str, slots: Sequence[Slot]) -> None:
+def _prove_whole(pool: CompilePool, text: str, slots: Sequence[Slot]) -> None:
     """Each entry has compiled alone. This shows that it also takes its op among all the others."""
     library = read_library(text)
-    verify_spec(workshop.compiler, text)
+    verify_spec(pool.compiler, text)
     traced = instrumented(library)
     drafted = [
         (port, draft, entry) for (port, draft), entry in zip(slots, library.entries, strict=True) if draft
     ]
-    configured = workshop.each(lambda item: workshop.configure(item[1].form.executable, traced), drafted)
+    configured = pool.each(lambda item: pool.configure(item[1].form.executable, traced), drafted)
     for (port, _, entry), ir in zip(drafted, configured, strict=True):
         seen = entries_seen(library, ir)
         if not seen:

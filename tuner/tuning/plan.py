@@ -15,17 +15,17 @@ from tuner.workloads.workload import Recipe, Workload
 
 
 @dataclass(frozen=True)
-class Group:
+class DispatchGroup:
     """The trials run on the first of `dispatches`, and the finals on all.
 
-    `bystanders` have static sizes where the entry's are dynamic. It may configure them, so it must be right
-    there too. `recipe` is set if the first dispatch is the whole workload.
+    `other_matches` have static sizes where the entry's are dynamic. It may configure them, so it must be
+    right there too. `recipe` is set if the first dispatch is the whole workload.
     """
 
     problem: Problem
     dispatches: tuple[Dispatch, ...]
     labels: tuple[str, ...]
-    bystanders: tuple[Dispatch, ...] = ()
+    other_matches: tuple[Dispatch, ...] = ()
     recipe: Recipe | None = None
 
 
@@ -43,7 +43,7 @@ class Listing:
 class Plan:
     workload: Workload
     program: Program
-    groups: tuple[Group, ...]
+    groups: tuple[DispatchGroup, ...]
     skipped: tuple[Skipped, ...]
 
     @property
@@ -101,7 +101,7 @@ def make_plan(compiler: Compiler, workload: Workload, only: Sequence[str] = ()) 
                 d for d in tunable if d not in dispatches and d.problem and _covers(problems[name], d.problem)
             )
             recipe = workload.recipe if _is_whole(program) else None
-            groups.append(Group(problems[name], tuple(dispatches), labels, tuple(covered), recipe))
+            groups.append(DispatchGroup(problems[name], tuple(dispatches), labels, tuple(covered), recipe))
     return Plan(workload, program, tuple(groups), tuple(skipped))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tuner.errors import InputError
 from tuner.files.strict_yaml import suggestion
-from tuner.tuning.sampler_names import SAMPLERS
+from tuner.tuning.samplers.names import SAMPLERS
 from tuner.values.config import SCHEDULES
 
 DEFAULT_TRIALS = 64

@@ -3,25 +3,25 @@
 import re
 from collections.abc import Iterator, Mapping
 
-Knob = int | str
+KnobValue = int | str
 
 SCHEDULES = ("config", "script", "any")
 
 
-def knob_value(text: str) -> Knob:
+def knob_value(text: str) -> KnobValue:
     return int(text) if re.fullmatch(r"-?[0-9]{1,18}", text) else text
 
 
-class Config(Mapping[str, Knob]):
+class Config(Mapping[str, KnobValue]):
     """An immutable, hashable mapping from knob names to values. `pipeline` names its family."""
 
     __slots__ = ("_hash", "_knobs")
 
-    def __init__(self, knobs: Mapping[str, Knob] | None = None, /, **more: Knob) -> None:
+    def __init__(self, knobs: Mapping[str, KnobValue] | None = None, /, **more: KnobValue) -> None:
         self._knobs = {**knobs, **more} if knobs else more
         self._hash: int | None = None
 
-    def __getitem__(self, name: str) -> Knob:
+    def __getitem__(self, name: str) -> KnobValue:
         return self._knobs[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -38,7 +38,7 @@ class Config(Mapping[str, Knob]):
             self._hash = hash(frozenset(self._knobs.items()))
         return self._hash
 
-    def __reduce__(self) -> tuple[type["Config"], tuple[dict[str, Knob]]]:
+    def __reduce__(self) -> tuple[type["Config"], tuple[dict[str, KnobValue]]]:
         # The hash of a string differs between processes, so it must not travel.
         return Config, (self._knobs,)
 
@@ -54,5 +54,5 @@ class Config(Mapping[str, Knob]):
     def text(self, name: str, default: str = "") -> str:
         return str(self._knobs.get(name, default))
 
-    def to_dict(self) -> dict[str, Knob]:
+    def to_dict(self) -> dict[str, KnobValue]:
         return dict(self._knobs)

@@ -37,7 +37,7 @@ class Timed:
 
 
 @dataclass(frozen=True)
-class WholeCase:
+class EndToEndCase:
     """A whole program, built without and with the spec."""
 
     entry_points: tuple[EntryPoint, ...]

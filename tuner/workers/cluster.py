@@ -14,7 +14,7 @@ from tuner.toolchain.builds import Build, BuildJob
 from tuner.values.device import Device, Survey
 from tuner.values.result import EndToEnd
 from tuner.workers import cluster_host
-from tuner.workers.cases import Case, Timed, WholeCase
+from tuner.workers.cases import Case, EndToEndCase, Timed
 from tuner.workers.cluster_roster import CONNECTION_LOST, GPU_RESOURCE, Roster, one_line, survey_of
 
 try:
@@ -70,8 +70,8 @@ class ClusterWorkers:
     def race(self, device: Device, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
         return list(self._call("race", device, case, tuple(modules), seconds, on=device))
 
-    def whole(self, device: Device, case: WholeCase) -> EndToEnd:
-        result: EndToEnd = self._call("whole", device, case, on=device)
+    def end_to_end(self, device: Device, case: EndToEndCase) -> EndToEnd:
+        result: EndToEnd = self._call("end_to_end", device, case, on=device)
         return result
 
     def cancel(self) -> None:

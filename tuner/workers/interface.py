@@ -6,7 +6,7 @@ from typing import Protocol
 from tuner.toolchain.builds import Build, BuildJob
 from tuner.values.device import Device, Survey
 from tuner.values.result import EndToEnd
-from tuner.workers.cases import Case, Timed, WholeCase
+from tuner.workers.cases import Case, EndToEndCase, Timed
 
 
 class Workers(Protocol):
@@ -28,7 +28,7 @@ class Workers(Protocol):
     def race(self, device: Device, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
         """Checks the modules, then times them in turns."""
 
-    def whole(self, device: Device, case: WholeCase) -> EndToEnd: ...
+    def end_to_end(self, device: Device, case: EndToEndCase) -> EndToEnd: ...
 
     def cancel(self) -> None:
         """Makes the calls in progress, and all later ones, raise CancelledError."""

@@ -10,9 +10,9 @@ from tuner.toolchain import builds, devices
 from tuner.toolchain.builds import Build, BuildJob
 from tuner.values.device import Device, Survey
 from tuner.values.result import EndToEnd
-from tuner.workers.bench import Bench, device_lock
 from tuner.workers.cache import KernelCache, cache_folder
-from tuner.workers.cases import Case, Timed, WholeCase
+from tuner.workers.cases import Case, EndToEndCase, Timed
+from tuner.workers.runner_pool import RunnerPool, device_lock
 
 _MOST_RUNNERS = 8
 
@@ -24,7 +24,7 @@ class LocalWorkers:
         self._cache = KernelCache(cache_folder(), cache_bytes)
         self._stop = threading.Event()
         self._lock = threading.Lock()
-        self._benches: dict[str, Bench] = {}
+        self._pools: dict[str, RunnerPool] = {}
 
     def survey(self) -> Survey:
         return devices.survey()
@@ -44,29 +44,29 @@ class LocalWorkers:
         return built
 
     def trial(self, device: Device, case: Case, module: bytes, hopeless_us: float, seconds: float) -> Timed:
-        return self._bench(device).trial(case, module, hopeless_us, seconds)
+        return self._pool(device).trial(case, module, hopeless_us, seconds)
 
     def race(self, device: Device, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
-        return self._bench(device).race(case, modules, seconds)
+        return self._pool(device).race(case, modules, seconds)
 
-    def whole(self, device: Device, case: WholeCase) -> EndToEnd:
-        return self._bench(device).whole(case)
+    def end_to_end(self, device: Device, case: EndToEndCase) -> EndToEnd:
+        return self._pool(device).end_to_end(case)
 
     def cancel(self) -> None:
         self._stop.set()
 
     def close(self) -> None:
-        for bench in self._benches.values():
-            bench.close()
+        for pool in self._pools.values():
+            pool.close()
 
     def _check_running(self) -> None:
         if self._stop.is_set():
             raise CancelledError
 
-    def _bench(self, device: Device) -> Bench:
+    def _pool(self, device: Device) -> RunnerPool:
         self._check_running()
         with self._lock:
-            if device.uri not in self._benches:
+            if device.uri not in self._pools:
                 runners = 1 if device.backend == "cpu" else min(max(self.slots // 2, 1), _MOST_RUNNERS)
-                self._benches[device.uri] = Bench(device, runners, self._stop)
-            return self._benches[device.uri]
+                self._pools[device.uri] = RunnerPool(device, runners, self._stop)
+            return self._pools[device.uri]

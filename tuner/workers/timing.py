@@ -15,7 +15,7 @@ _SLOW_SECONDS = 0.5
 _OUT_OF_THE_RACE = 2.0
 _MOST_SAMPLES = 12
 # The least number of samples, and how closely the two quickest must agree.
-_FOR_A_CONTENDER = (4, 1.015)
+_FOR_THE_PROMISING = (4, 1.015)
 _FOR_THE_HOPELESS = (2, 1.04)
 
 
@@ -76,7 +76,7 @@ def trial_samples(sample_us: Callable[[], float], hopeless_us: float) -> tuple[f
     while len(samples) < _MOST_SAMPLES and sum(samples) < 2 * _SLOW_SECONDS * 1e6:
         samples.append(sample_us())
         quickest, second, *_ = sorted(samples)
-        least, agreement = _FOR_THE_HOPELESS if quickest > hopeless_us else _FOR_A_CONTENDER
+        least, agreement = _FOR_THE_HOPELESS if quickest > hopeless_us else _FOR_THE_PROMISING
         if len(samples) >= least and second <= agreement * quickest:
             break
     return tuple(samples)

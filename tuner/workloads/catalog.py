@@ -14,7 +14,7 @@ from tuner.workloads.attention_backward import attention_backward
 from tuner.workloads.contraction import contraction, matmul
 from tuner.workloads.convolution import convolution
 from tuner.workloads.request import Request
-from tuner.workloads.suite import Item, read_suite, suite_path
+from tuner.workloads.suite import SuiteItem, read_suite, suite_path
 from tuner.workloads.workload import Workload
 
 _BUILDERS = {
@@ -30,20 +30,20 @@ DEFAULT_MODEL_SIZE = 8
 
 
 @dataclass(frozen=True)
-class Listed:
+class Requested:
     """`workload` is None if it needs a type that the target lacks, and `reason` then says so."""
 
-    item: Item
+    item: SuiteItem
     workload: Workload | None
     reason: str = ""
 
 
 @dataclass(frozen=True)
-class Order:
+class Workloads:
     """`origin` is the file behind the workloads, if there is one."""
 
     name: str
-    listed: tuple[Listed, ...]
+    listed: tuple[Requested, ...]
     origin: Path | None = None
 
     @property
@@ -51,39 +51,41 @@ class Order:
         return re.sub(r"[^\w.-]", "_", self.name, flags=re.ASCII).strip(".-")[:100]
 
 
-def order_for(request: Request, file: str | Path | None, target: Target) -> Order:
+def workloads_for(request: Request, file: str | Path | None, target: Target) -> Workloads:
     kinds = [*_BUILDERS, *_FILE_KINDS]
     if request.op not in kinds:
         raise InputError(f"unknown workload {request.op!r}; {suggestion(request.op, kinds)}")
     request.check_options()
-    item = Item(request, Config())
+    item = SuiteItem(request, Config())
     if request.op not in _FILE_KINDS:
         if file is not None:
             raise InputError(f"{request.op} takes no file, but got {str(file)!r}")
         workload = workload_for(request, target)
-        return Order(workload.name, (Listed(item, workload),))
+        return Workloads(workload.name, (Requested(item, workload),))
     if file is None:
         raise InputError(f"{request.op} needs a file")
     if request.op == "model":
         path = Path(file)
-        return Order(
-            path.stem, (Listed(item, Workload(path.stem, path, request.batch or DEFAULT_MODEL_SIZE)),), path
+        return Workloads(
+            path.stem,
+            (Requested(item, Workload(path.stem, path, request.batch or DEFAULT_MODEL_SIZE)),),
+            path,
         )
     path = suite_path(str(file))
-    return Order(path.stem, tuple(_listed(item, target) for item in read_suite(path)), path)
+    return Workloads(path.stem, tuple(_listed(item, target) for item in read_suite(path)), path)
 
 
 def workload_for(request: Request, target: Target) -> Workload:
     return _BUILDERS[request.op](request, resolve_dtype(request.dtype, target), target)
 
 
-def _listed(item: Item, target: Target) -> Listed:
+def _listed(item: SuiteItem, target: Target) -> Requested:
     try:
         resolve_dtype(item.request.dtype, target)
     except InputError as error:
-        return Listed(item, None, str(error))
+        return Requested(item, None, str(error))
     try:
         item.request.check_options()
-        return Listed(item, workload_for(item.request, target))
+        return Requested(item, workload_for(item.request, target))
     except InputError as error:
         raise InputError(f"{item.place}: {error}") from None

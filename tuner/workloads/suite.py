@@ -20,7 +20,7 @@ _OPTIONS = [field.name for field in dataclasses.fields(Request)]
 
 
 @dataclass(frozen=True)
-class Item:
+class SuiteItem:
     """`place` is the `file:line` for errors. `knobs` are for the architecture `arch`, if it is set."""
 
     request: Request
@@ -41,7 +41,7 @@ def suite_path(name: str) -> Path:
     raise InputError(f"{name} is neither a file nor a shipped suite ({', '.join(shipped_suites())})")
 
 
-def read_suite(path: Path) -> list[Item]:
+def read_suite(path: Path) -> list[SuiteItem]:
     """The file is the list itself, or has it under `workloads`."""
     listing, arch = strict_yaml.load(path), ""
     if not listing.is_list:
@@ -53,10 +53,10 @@ def read_suite(path: Path) -> list[Item]:
     return [_item(node, arch) for node in nodes]
 
 
-def _item(node: Node, arch: str) -> Item:
+def _item(node: Node, arch: str) -> SuiteItem:
     fields = node.fields([*_OPTIONS, "knobs"], required=("op", "shape"))
     knobs = fields.pop("knobs").fields() if "knobs" in fields else {}
-    return Item(
+    return SuiteItem(
         Request(**{name: _option(name, value) for name, value in fields.items()}),
         Config({name: knob_value(value.text()) for name, value in knobs.items()}),
         f"{node.path}:{node.node.start_mark.line + 1}",

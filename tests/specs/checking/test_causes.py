@@ -2,13 +2,13 @@ import pytest
 
 from tests.specs.samples import ERAS, SMALL_TILES, attention, entry_for, mmt, problem_of
 from tuner.specs.blocks import render_library
-from tuner.specs.checking.causes import Op, why_unmatched
+from tuner.specs.checking.causes import ConfiguredOp, why_unmatched
 from tuner.specs.reading.library import read_library
 from tuner.values.config import Config
 
 
 def reason(library, *problems):
-    ops = [Op(f"op{number}", problem, "") for number, problem in enumerate(problems)]
+    ops = [ConfiguredOp(f"op{number}", problem, "") for number, problem in enumerate(problems)]
     return why_unmatched(library, library.entries[:1], ops)
 
 
@@ -35,7 +35,7 @@ def test_of_an_entrys_forms_the_one_with_the_ops_loops_is_compared():
     padded = Config(SMALL_TILES, pipeline="TileAndFuse")
     forms = [entry_for(batched(256), "a"), entry_for(mmt(None, 64, 64), "a.2", config=padded)]
     library = read_library(render_library(forms))
-    found = why_unmatched(library, library.entries, [Op("op", batched(128), "")])
+    found = why_unmatched(library, library.entries, [ConfiguredOp("op", batched(128), "")])
     assert found.endswith("where m is ?x128, not ?x256")
 
 

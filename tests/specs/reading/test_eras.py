@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from tuner.errors import InputError
+from tuner.specs.reading.annotations import current_intrinsic, lowering_of, read_annotations
 from tuner.specs.reading.evaluate import read_entry
 from tuner.specs.reading.library import read_library
 from tuner.specs.reading.matched import matched_ops
 from tuner.specs.reading.old_scripts import read_attention_script
-from tuner.specs.reading.pattern import Limit
-from tuner.specs.reading.settings import current_intrinsic, lowering_of, read_settings
+from tuner.specs.reading.pattern import SizeLimit
 from tuner.values.lowering import Lowering, Tiling
 
 ERAS = Path(__file__).parents[1] / "eras"
@@ -62,7 +62,7 @@ def test_attention_without_maps_has_each_usual_layout():
         ["batch", "k2", "n"],
     ]
     assert layouts[2].roles == ("batch", "m", "k1", "k2", "n")
-    assert layouts[0].limits[layouts[0].roles.index("k1")] == Limit(multiple=32)
+    assert layouts[0].limits[layouts[0].roles.index("k1")] == SizeLimit(multiple=32)
 
 
 def test_an_op_that_is_not_tuned_is_named():
@@ -88,7 +88,7 @@ def test_settings_of_2025():
 
 def test_an_attention_script_gives_its_tiles_and_intrinsic():
     library, entry = entry_of("mid_2024", "match_any_attention")
-    settings = read_settings(read_entry(library, entry).annotations)
+    settings = read_annotations(read_entry(library, entry).annotations)
     recovered = read_attention_script(library, entry.module.sequences[settings.script], settings, batches=1)
     lowering = recovered.lowering
     assert lowering_of(library, entry) is None

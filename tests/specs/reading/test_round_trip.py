@@ -9,10 +9,10 @@ from tuner.files.targets import load_target
 from tuner.spaces.legal import legal_configs, lower
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
+from tuner.specs.reading.annotations import lowering_of
 from tuner.specs.reading.evaluate import read_entry
 from tuner.specs.reading.library import read_library
 from tuner.specs.reading.matched import matched_ops
-from tuner.specs.reading.settings import lowering_of
 
 BROADCAST = problem_of(
     "contraction",

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from tuner.errors import InputError
 from tuner.specs.attribution import instrumented
+from tuner.specs.reading.annotations import read_annotations
 from tuner.specs.reading.evaluate import read_entry
 from tuner.specs.reading.library import read_library
 from tuner.specs.reading.matched import matched_ops
-from tuner.specs.reading.settings import read_settings
 from tuner.specs.syntax.affine import AffineMap
 from tuner.specs.syntax.attributes import Named, Symbol, TensorType, read_value
 from tuner.specs.syntax.errors import SpecSyntaxError
@@ -77,7 +77,7 @@ def read_everything(text):
     instrumented(library)
     for entry in library.entries:
         reading = read_entry(library, entry)
-        read_settings(reading.annotations)
+        read_annotations(reading.annotations)
         try:
             for matched in matched_ops(reading.pattern):
                 matched.problem()

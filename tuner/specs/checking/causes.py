@@ -22,7 +22,7 @@ _SCALE_TYPE = re.compile(r"tensor<[^>]*>, (\w+)[,)]")
 
 
 @dataclass(frozen=True)
-class Op:
+class ConfiguredOp:
     """A tunable dispatch. `configured` is its IR after the spec has run."""
 
     name: str
@@ -39,7 +39,7 @@ class Op:
         return "ukernel" in self.configured.partition("func.func")[2]
 
 
-def why_unmatched(library: Library, family: Sequence[Entry], ops: Sequence[Op]) -> str:
+def why_unmatched(library: Library, family: Sequence[Entry], ops: Sequence[ConfiguredOp]) -> str:
     try:
         patterns = [read_entry(library, entry).pattern for entry in family]
         wanted = [(pattern, matched) for pattern in patterns for matched in matched_ops(pattern)]
@@ -63,7 +63,7 @@ def why_unmatched(library: Library, family: Sequence[Entry], ops: Sequence[Op]) 
     return f"it matches no op; the nearest is {op.name}, where {'; '.join(differences)}"
 
 
-def _spelling(pattern: Pattern, op: Op) -> Iterator[str]:
+def _spelling(pattern: Pattern, op: ConfiguredOp) -> Iterator[str]:
     """Differences that a Problem does not show."""
     root = op.root
     if root and pattern.names and root[1] not in pattern.names:

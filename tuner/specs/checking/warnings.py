@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from math import prod
 
 from tuner.specs.notes import Note, read_note
+from tuner.specs.reading.annotations import lowering_of
 from tuner.specs.reading.library import Entry, Library
-from tuner.specs.reading.settings import lowering_of
 from tuner.specs.syntax.errors import SpecSyntaxError
 from tuner.toolchain.installation import SUPPORTED_RELEASE, release_of
 from tuner.values.kernel import KernelStats

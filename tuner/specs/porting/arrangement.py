@@ -50,7 +50,7 @@ def _unshadowed(slots: list[Slot]) -> list[Slot]:
     return left
 
 
-def named(slots: Sequence[Slot], target: Target) -> list[entries.Entry]:
+def named(slots: Sequence[Slot], target: Target) -> list[entries.RenderedEntry]:
     """An entry is named as a search would name it, so that tuning its op again replaces it."""
     taken = {port.kept.name for port, _ in slots if port.kept}
     names: dict[Draft, str] = {}

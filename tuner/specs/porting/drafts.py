@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, replace
 
 from tuner.resources import render
-from tuner.specs.entries import Entry, render_action, render_entry, render_matcher
+from tuner.specs.entries import RenderedEntry, render_action, render_entry, render_matcher
 from tuner.specs.notes import Note, note_lines
 from tuner.specs.porting.forms import Form
-from tuner.specs.reading.pattern import Limit
+from tuner.specs.reading.pattern import SizeLimit
 from tuner.toolchain.installation import iree_version
 from tuner.values.config import Config
 from tuner.values.lowering import Lowering
@@ -27,7 +27,7 @@ class Draft:
     config: Config
     lowering: Lowering | None
 
-    def rendered(self, name: str, target: Target) -> Entry:
+    def rendered(self, name: str, target: Target) -> RenderedEntry:
         note = Note(target.name, target.arch, iree_version(), "ported")
         if self.lowering is None:
             return render_entry(self.form.problem, target, self.config, note, name)
@@ -38,21 +38,23 @@ class Draft:
         origin = printable(self.origin)
         comments = [layout_text(pattern), *note_lines(note, self.config), f"Its name there was {origin}."]
         sequences = f"{matcher}\n{action}".strip()
-        return Entry(name, render("specs/entry.mlir.j2", name=name, comments=comments, sequences=sequences))
+        return RenderedEntry(
+            name, render("specs/entry.mlir.j2", name=name, comments=comments, sequences=sequences)
+        )
 
     def conditions(self) -> str:
         """The limits on its open loops, in words."""
         names = loop_names(self.form.problem)
         return ", ".join(
-            f"{names[loop]} is {limit}" for loop, limit in self.form.open.items() if limit != Limit()
+            f"{names[loop]} is {limit}" for loop, limit in self.form.open.items() if limit != SizeLimit()
         )
 
-    def _guards(self) -> dict[int, dict[int, Limit]]:
+    def _guards(self) -> dict[int, dict[int, SizeLimit]]:
         problem = self.form.problem
         operands = problem.inputs if problem.kind == "attention" else (*problem.inputs, problem.output)
-        guards: dict[int, dict[int, Limit]] = {}
+        guards: dict[int, dict[int, SizeLimit]] = {}
         for loop, limit in self.form.open.items():
-            if limit != Limit():
+            if limit != SizeLimit():
                 operand = next(n for n, operand in enumerate(operands) if f"d{loop}" in operand.indices)
                 guards.setdefault(operand, {})[operands[operand].indices.index(f"d{loop}")] = limit
         return guards
@@ -67,12 +69,12 @@ def draft(origin: str, form: Form, config: Config, lowering: Lowering | None) ->
         role, size = roles[loop], problem.loops[loop].size
         tile = 1 if role in roles[loop + 1 :] else config.number(_TILE_KNOBS.get(role, ""), 1)
         if problem.kind == "attention" and intrinsic and lowering and role in ("k1", "n"):
-            limits[loop] &= Limit(most=size)
+            limits[loop] &= SizeLimit(most=size)
             if role == "k1":
                 tile = intrinsic.k
             elif tile == size:
                 tile, lowering = intrinsic.n * config.number("subgroups_n"), _untiled(lowering, loop)
-        limits[loop] &= Limit(multiple=1 if size % tile else tile)
+        limits[loop] &= SizeLimit(multiple=1 if size % tile else tile)
     return Draft(origin, replace(form, open=limits), config, lowering)
 
 

@@ -6,9 +6,9 @@ from math import lcm, prod
 
 from tuner.errors import InputError
 from tuner.specs.reading.matched import Matched
-from tuner.specs.reading.pattern import Limit
+from tuner.specs.reading.pattern import SizeLimit
+from tuner.toolchain.compile_pool import CompilePool
 from tuner.toolchain.executables import Executable
-from tuner.toolchain.workshop import Workshop
 from tuner.values.problem import Operand, Problem
 from tuner.workloads.payloads import payload_for
 
@@ -29,7 +29,7 @@ class Form:
     """
 
     problem: Problem
-    open: Mapping[int, Limit]
+    open: Mapping[int, SizeLimit]
     executable: Executable
     folded: bool
     static: bool = False
@@ -66,7 +66,7 @@ class Form:
         if not self.overlaps(other):
             return False
         for loop, (ours, theirs) in enumerate(zip(self.sizes, other.sizes, strict=True)):
-            limit, narrower = self.open.get(loop, Limit()), other.open.get(loop, Limit())
+            limit, narrower = self.open.get(loop, SizeLimit()), other.open.get(loop, SizeLimit())
             if not (limit.allows(theirs) if theirs else ours is None and limit & narrower == narrower):
                 return False
         return True
@@ -82,7 +82,7 @@ def stand_ins(matched: Matched, head_size: int) -> dict[int, int]:
     chosen = {}
     for loop, (role, size, limit) in enumerate(zip(roles, matched.sizes, matched.limits, strict=True)):
         outer = role == "batch" or (role != "k" and role in roles[loop + 1 :])
-        if size is None and (attention or not outer or limit != Limit()):
+        if size is None and (attention or not outer or limit != SizeLimit()):
             wanted = 2 if outer else _STAND_INS.get(matched.roles[loop], _TILED_SIZE)
             if attention and role in ("k1", "n"):
                 wanted = limit.most or max(fixed_heads, default=head_size)
@@ -90,13 +90,13 @@ def stand_ins(matched: Matched, head_size: int) -> dict[int, int]:
     return chosen
 
 
-def forms_of(workshop: Workshop, matched: Matched, chosen: Mapping[int, int]) -> list[Form]:
+def forms_of(pool: CompilePool, matched: Matched, chosen: Mapping[int, int]) -> list[Form]:
     """The op as stated, if a dispatch can still hold it so, and what IREE folds it to, if that differs."""
     stated = matched.problem(chosen)
     payload = payload_for(stated)
     limits = {loop: matched.limits[loop] for loop in chosen}
     try:
-        executables = workshop.split(payload)
+        executables = pool.split(payload)
     except InputError as error:
         raise InputError(f"IREE cannot compile its op: {str(error).partition(': ')[2]}") from None
     natural = _only_op(executables, stated)
@@ -106,7 +106,7 @@ def forms_of(workshop: Workshop, matched: Matched, chosen: Mapping[int, int]) ->
     # A model's other ops may keep IREE from folding this one.
     if not any(loop.dynamic for loop in stated.loops):
         try:
-            problem, executable = _only_op(workshop.split(payload, unfolded=True), stated)
+            problem, executable = _only_op(pool.split(payload, unfolded=True), stated)
         except InputError:
             problem = natural[0]
         if _same_loops(problem, stated):
@@ -116,14 +116,14 @@ def forms_of(workshop: Workshop, matched: Matched, chosen: Mapping[int, int]) ->
     return forms
 
 
-def static_form(workshop: Workshop, matched: Matched, chosen: Mapping[int, int]) -> Form | None:
+def static_form(pool: CompilePool, matched: Matched, chosen: Mapping[int, int]) -> Form | None:
     """A matcher for any batch took static ones too, and IREE now merges those into a neighbouring loop."""
     dynamic = [loop for loop, size in enumerate(matched.sizes) if size is None and loop not in chosen]
     if matched.kind != "contraction" or not dynamic:
         return None
     sizes = {**chosen, **dict.fromkeys(dynamic, _STAND_INS["batch"])}
     stated = matched.problem(sizes)
-    problem, executable = _only_op(workshop.split(payload_for(stated)), stated)
+    problem, executable = _only_op(pool.split(payload_for(stated)), stated)
     moved = _moved_limits(stated, {loop: matched.limits[loop] for loop in sizes}, problem)
     if moved is None or _same_loops(problem, stated):
         return None
@@ -137,24 +137,26 @@ def _only_op(executables: list[Executable], stated: Problem) -> tuple[Problem, E
     return found[0]
 
 
-def _moved_limits(stated: Problem, limits: Mapping[int, Limit], folded: Problem) -> dict[int, Limit] | None:
+def _moved_limits(
+    stated: Problem, limits: Mapping[int, SizeLimit], folded: Problem
+) -> dict[int, SizeLimit] | None:
     """The open loops of the folded op. None if no matcher could state their limits."""
-    moved: dict[int, Limit] = {}
+    moved: dict[int, SizeLimit] = {}
     for role in {stated.loops[loop].role for loop in limits}:
         before, after = ([i for i, loop in enumerate(p.loops) if loop.role == role] for p in (stated, folded))
         if len(before) == len(after):
             moved |= {new: limits[old] for old, new in zip(before, after, strict=True) if old in limits}
         elif role == "batch":
-            moved |= dict.fromkeys(after, Limit())
+            moved |= dict.fromkeys(after, SizeLimit())
         elif len(after) == 1 and not any(limits[old].bounded for old in before if old in limits):
             factors = (limits[old].multiple if old in limits else stated.loops[old].size for old in before)
-            moved[after[0]] = Limit(prod(factors))
+            moved[after[0]] = SizeLimit(prod(factors))
         else:
             return None
     return dict(sorted(moved.items()))
 
 
-def _allowed(wanted: int, limit: Limit) -> int:
+def _allowed(wanted: int, limit: SizeLimit) -> int:
     step = lcm(wanted, limit.multiple)
     size = -(-limit.least // step) * step
     if limit.most and size > limit.most:

@@ -8,7 +8,7 @@ from tuner.errors import InputError
 from tuner.spaces.gemm_view import gemm_view
 from tuner.spaces.loops import indices, per_loop
 from tuner.spaces.recover import config_of
-from tuner.specs.reading.settings import Settings
+from tuner.specs.reading.annotations import Annotations
 from tuner.values.config import Config
 from tuner.values.lowering import Basis, Lowering, Tiling
 from tuner.values.problem import Loop, Problem
@@ -26,9 +26,9 @@ class OldKnobs:
     loops: tuple[Loop, ...]
 
 
-def old_knobs(settings: Settings, problem: Problem, target: Target) -> OldKnobs:
+def old_knobs(annotations: Annotations, problem: Problem, target: Target) -> OldKnobs:
     """`problem` is the op as the old matcher states it. Raises InputError if no knobs describe the entry."""
-    lowering = settings.lowering
+    lowering = annotations.lowering
     if target.is_gpu and lowering.pipeline not in _GPU_PIPELINES:
         raise InputError(
             f"its pipeline, {lowering.pipeline or 'unnamed'}, has no counterpart on {target.name}"
@@ -38,19 +38,19 @@ def old_knobs(settings: Settings, problem: Problem, target: Target) -> OldKnobs:
     if problem.kind == "attention":
         loops = problem.loops
         if target.is_gpu and "partial_reduction" not in lowering.tiling.levels:
-            lowering = _attention(settings, loops)
+            lowering = _attention(annotations, loops)
     else:
         fused = lowering.pipeline == "TileAndFuse"
         if fused and problem.kind == "convolution" and not problem.igemm:
             outer = tuple(loop for loop in problem.gemm_loops if loop.role != "k")
             problem = replace(problem, igemm=(*outer, Loop("k", problem.size("k"))))
         loops = gemm_view(problem, igemm=fused).loops
-        lowering = _product(settings, loops) if target.is_gpu else lowering
+        lowering = _product(annotations, loops) if target.is_gpu else lowering
     return OldKnobs(config_of(problem, target, lowering), lowering, loops)
 
 
-def _product(settings: Settings, loops: Sequence[Loop]) -> Lowering:
-    lowering, tiling = settings.lowering, settings.lowering.tiling
+def _product(annotations: Annotations, loops: Sequence[Loop]) -> Lowering:
+    lowering, tiling = annotations.lowering, annotations.lowering.tiling
     levels = {level: _fitted(sizes, loops) for level, sizes in tiling.levels.items()}
     depths = indices(loops, "k")
     if sizes := levels.pop("tile_sizes", ()):
@@ -64,13 +64,15 @@ def _product(settings: Settings, loops: Sequence[Loop]) -> Lowering:
     )
     # Before there was a key for it, the pipeline promoted both operands.
     promote = tiling.promote or ((0, 1) if tiling.intrinsic else ())
-    tiling = replace(tiling, levels=levels, promote=promote, subgroup_basis=_basis(settings, tiling, loops))
+    tiling = replace(
+        tiling, levels=levels, promote=promote, subgroup_basis=_basis(annotations, tiling, loops)
+    )
     return replace(lowering, pipeline=lowering.pipeline.removeprefix("PadAnd"), tiling=tiling)
 
 
-def _attention(settings: Settings, loops: Sequence[Loop]) -> Lowering:
+def _attention(annotations: Annotations, loops: Sequence[Loop]) -> Lowering:
     """The order of the loops after M has changed, and few matchers state it, so no position is trusted."""
-    lowering, tiling = settings.lowering, settings.lowering.tiling
+    lowering, tiling = annotations.lowering, annotations.lowering.tiling
     qk, pv = (part if part and part.intrinsic else tiling for part in (lowering.qk, lowering.pv))
     outer, (*_, width), (*_, keys) = indices(loops, "batch", "m"), indices(loops, "n"), indices(loops, "k2")
     workgroup = _fitted(tiling.levels.get("workgroup", ()), loops)
@@ -84,14 +86,14 @@ def _attention(settings: Settings, loops: Sequence[Loop]) -> Lowering:
         lowering,
         tiling=Tiling(levels, promote=tiling.promote),
         qk=qk,
-        pv=replace(pv, subgroup_basis=_basis(settings, pv, loops)),
+        pv=replace(pv, subgroup_basis=_basis(annotations, pv, loops)),
     )
 
 
-def _basis(settings: Settings, tiling: Tiling, loops: Sequence[Loop]) -> Basis | None:
-    if tiling.subgroup_basis or settings.counts is None:
+def _basis(annotations: Annotations, tiling: Tiling, loops: Sequence[Loop]) -> Basis | None:
+    if tiling.subgroup_basis or annotations.counts is None:
         return tiling.subgroup_basis
-    places = zip((indices(loops, role) for role in "mn"), settings.counts, strict=True)
+    places = zip((indices(loops, role) for role in "mn"), annotations.counts, strict=True)
     counts = {positions[-1]: count for positions, count in places if positions}
     return Basis(per_loop(loops, counts, rest=1), tuple(range(len(loops))))
 

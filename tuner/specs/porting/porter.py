@@ -14,14 +14,14 @@ from tuner.specs.porting.drafts import Draft, draft
 from tuner.specs.porting.forms import HEAD_SIZES, Form, forms_of, stand_ins, static_form
 from tuner.specs.porting.knobs import OldKnobs, old_knobs
 from tuner.specs.porting.nearest import candidates, changes, lowering_for
+from tuner.specs.reading.annotations import Annotations, read_annotations
 from tuner.specs.reading.evaluate import Reading, read_entry
 from tuner.specs.reading.library import Entry, Library, read_library
 from tuner.specs.reading.matched import Matched, matched_ops
 from tuner.specs.reading.old_scripts import read_attention_script
-from tuner.specs.reading.settings import Settings, read_settings
 from tuner.toolchain.builds import verify_spec
+from tuner.toolchain.compile_pool import CompilePool
 from tuner.toolchain.installation import SUPPORTED_RELEASE, release_of
-from tuner.toolchain.workshop import Workshop
 from tuner.values.lowering import Lowering, Tiling
 from tuner.values.problem import Problem
 
@@ -39,17 +39,17 @@ class Port:
     """
 
     old: Entry
-    kept: entries.Entry | None = None
+    kept: entries.RenderedEntry | None = None
     drafts: list[Draft] = field(default_factory=list)
     changes: dict[str, str] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
 
 class Porter:
-    def __init__(self, workshop: Workshop, library: Library) -> None:
-        self._workshop = workshop
+    def __init__(self, pool: CompilePool, library: Library) -> None:
+        self._pool = pool
         self._library = library
-        self._target = workshop.compiler.target
+        self._target = pool.compiler.target
 
     def port(self, entry: Entry) -> Port:
         port = Port(entry)
@@ -67,13 +67,13 @@ class Porter:
         if not note or note.arch != self._target.arch or release_of(note.iree) != SUPPORTED_RELEASE:
             return False
         try:
-            kept = entries.Entry(name, own_body(self._library.text, name) or "")
-            verify_spec(self._workshop.compiler, render_library([kept]))
+            kept = entries.RenderedEntry(name, own_body(self._library.text, name) or "")
+            verify_spec(self._pool.compiler, render_library([kept]))
         except _REASONS_TO_DROP:
             return False
         try:
             matched = matched_ops(read_entry(self._library, port.old).pattern)[0]
-            forms = forms_of(self._workshop, matched, stand_ins(matched, HEAD_SIZES[-1]))
+            forms = forms_of(self._pool, matched, stand_ins(matched, HEAD_SIZES[-1]))
             proven = bool(forms) and self._proves(kept, forms[0])
         except InputError:
             proven = False
@@ -101,10 +101,16 @@ class Porter:
     def _port_layout(self, port: Port, reading: Reading, matched: Matched) -> None:
         target, knobs = self._target, read_knobs(self._library.comment_of(port.old))
         script = knobs if knobs and knobs.get("pipeline") == SCRIPT else None
-        settings = Settings(Lowering("", Tiling())) if script else self._settings(port.old, reading, matched)
+        annotations = (
+            Annotations(Lowering("", Tiling())) if script else self._annotations(port.old, reading, matched)
+        )
 
         def recovered(problem: Problem) -> OldKnobs:
-            return OldKnobs(script, settings.lowering, ()) if script else old_knobs(settings, problem, target)
+            return (
+                OldKnobs(script, annotations.lowering, ())
+                if script
+                else old_knobs(annotations, problem, target)
+            )
 
         def broken_rule(chosen: dict[int, int]) -> str | None:
             problem = matched.problem(chosen)
@@ -114,9 +120,9 @@ class Porter:
         large, small = (stand_ins(matched, head_size) for head_size in HEAD_SIZES)
         chosen = large if broken_rule(large) == broken_rule(small) else small
         stated = matched.problem(chosen)
-        forms = forms_of(self._workshop, matched, chosen)
+        forms = forms_of(self._pool, matched, chosen)
         old = recovered(next((form.problem for form in forms if not form.folded), stated))
-        port.changes |= {f"{key} is left out": "" for key in settings.unread}
+        port.changes |= {f"{key} is left out": "" for key in annotations.unread}
         for form in forms:
             try:
                 self._port_form(port, old, form)
@@ -128,25 +134,25 @@ class Porter:
     def _port_static(self, port: Port, old: OldKnobs, matched: Matched, chosen: dict[int, int]) -> None:
         """This form is a bonus, so it is left out if it would need changes of its own."""
         with contextlib.suppress(*_REASONS_TO_DROP):
-            form, trial = static_form(self._workshop, matched, chosen), Port(port.old)
+            form, trial = static_form(self._pool, matched, chosen), Port(port.old)
             if form and not any(drafted.form.covers(form) for drafted in port.drafts):
                 self._port_form(trial, old, form)
                 port.drafts += trial.drafts if port.changes or not trial.changes else []
 
-    def _settings(self, entry: Entry, reading: Reading, matched: Matched) -> Settings:
+    def _annotations(self, entry: Entry, reading: Reading, matched: Matched) -> Annotations:
         if reading.transforms:
             raise InputError(f"its action runs {reading.transforms[0].name}, which cannot be carried over")
-        settings = read_settings(reading.annotations)
-        if settings is None:
+        annotations = read_annotations(reading.annotations)
+        if annotations is None:
             raise InputError("its action sets no config")
-        if not settings.script:
-            return settings
-        script = entry.module.sequences.get(settings.script)
+        if not annotations.script:
+            return annotations
+        script = entry.module.sequences.get(annotations.script)
         if script is None or matched.kind != "attention":
             raise InputError(
-                f"its script @{settings.script} is {'not for attention' if script else 'not defined'}"
+                f"its script @{annotations.script} is {'not for attention' if script else 'not defined'}"
             )
-        return read_attention_script(self._library, script, settings, matched.roles.index("m"))
+        return read_attention_script(self._library, script, annotations, matched.roles.index("m"))
 
     def _port_form(self, port: Port, old: OldKnobs, form: Form) -> None:
         problem, target = form.problem, self._target
@@ -168,8 +174,8 @@ class Porter:
             return
         raise InputError(f"neither it nor the nearest legal configs compile: {cause}")
 
-    def _proves(self, entry: entries.Entry, form: Form) -> bool:
+    def _proves(self, entry: entries.RenderedEntry, form: Form) -> bool:
         """Whether the entry takes the form's op. Raises if the kernel then fails to compile."""
         library = read_library(render_library([entry]))
-        built = self._workshop.build(form.executable, instrumented(library))
+        built = self._pool.build(form.executable, instrumented(library))
         return bool(entries_seen(library, built.configured))

@@ -4,8 +4,8 @@ from collections import Counter
 
 from tuner.files.targets import DEFAULT_TARGET, shipped_targets
 from tuner.specs.notes import read_notes
+from tuner.specs.reading.annotations import current_intrinsic
 from tuner.specs.reading.library import Library
-from tuner.specs.reading.settings import current_intrinsic
 from tuner.specs.syntax.tokens import walk
 
 

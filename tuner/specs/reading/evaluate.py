@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from tuner.specs.reading.dags import indexing_maps, read_dag
 from tuner.specs.reading.library import Entry, Library
 from tuner.specs.reading.modules import NamedSequence
-from tuner.specs.reading.pattern import Limit, Pattern
+from tuner.specs.reading.pattern import Pattern, SizeLimit
 from tuner.specs.syntax.attributes import Named, TensorType, Value, read_value
 from tuner.specs.syntax.errors import SpecSyntaxError
 from tuner.specs.syntax.operations import Operation
@@ -138,7 +138,9 @@ class _Evaluator:
                 if isinstance(kind := self._value(op, op.after("=")), TensorType):
                     pattern.demand(operand, kind)
             case "match.dim_is_multiple_of" | "match.dim_bounds", "operand", int(operand), [int(axis)]:
-                pattern.limits[operand, axis] = pattern.limits.get((operand, axis), Limit()) & self._limit(op)
+                pattern.limits[operand, axis] = pattern.limits.get(
+                    (operand, axis), SizeLimit()
+                ) & self._limit(op)
             case "match.dims_equal", "sizes", str(role), [*sizes]:
                 pattern.sizes[role] = tuple(s if isinstance(s, int) and s >= 0 else None for s in sizes)
             case _, "op", _, _ if name.removeprefix("match.") in _MATCH_OPS:
@@ -167,14 +169,14 @@ class _Evaluator:
             pattern.maps = indexing_maps(attributes.get("indexing_maps"))
         return [_Handle("sizes", role) for role in roles]
 
-    def _limit(self, op: Operation) -> Limit:
+    def _limit(self, op: Operation) -> SizeLimit:
         def number(word: str) -> int:
             value = self._value(op, op.after(word)) if op.after(word) else 0
             return value if isinstance(value, int) and value > 0 else 0
 
         if op.name.endswith("dim_is_multiple_of"):
-            return Limit(multiple=number(",") or 1)
-        return Limit(least=number("umin") or 1, most=number("umax") or None)
+            return SizeLimit(multiple=number(",") or 1)
+        return SizeLimit(least=number("umin") or 1, most=number("umax") or None)
 
     def _list(self, op: Operation) -> Value | None:
         lists = op.groups("[")

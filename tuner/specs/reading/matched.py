@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tuner.errors import InputError
 from tuner.specs.reading.dags import named_maps
-from tuner.specs.reading.pattern import Limit, Pattern
+from tuner.specs.reading.pattern import Pattern, SizeLimit
 from tuner.specs.syntax.affine import AffineMap, projection
 from tuner.values.dtypes import accumulator
 from tuner.values.problem import Kind, Loop, Operand, Problem
@@ -32,7 +32,7 @@ class Matched:
     kind: Kind
     roles: tuple[str, ...]
     sizes: tuple[int | None, ...]
-    limits: tuple[Limit, ...]
+    limits: tuple[SizeLimit, ...]
     maps: tuple[AffineMap, ...]
     dtypes: tuple[str, ...]
 
@@ -158,7 +158,7 @@ def _sized(
     if len(roles) > MAX_LOOPS:
         raise InputError(f"its op has more than {MAX_LOOPS} loops")
     demands: list[tuple[int, int | None]] = []
-    limits = [Limit()] * len(roles)
+    limits = [SizeLimit()] * len(roles)
     for role, listed in pattern.sizes.items():
         loops = [loop for loop, its_role in enumerate(roles) if its_role == role]
         if role not in ("strides", "dilations") and len(loops) != len(listed):
@@ -174,7 +174,7 @@ def _sized(
             if len(index) == 1 and index[0][1] == 1:
                 loop = index[0][0]
                 demands.append((loop, size))
-                limits[loop] &= pattern.limits.get((operand, axis), Limit())
+                limits[loop] &= pattern.limits.get((operand, axis), SizeLimit())
     sizes: list[int | None] = [None] * len(roles)
     for loop, size in demands:
         if size is not None:

@@ -4,9 +4,9 @@ from dataclasses import replace
 from math import prod
 
 from tuner.errors import InputError
+from tuner.specs.reading.annotations import Annotations, intrinsic_of, numbers
 from tuner.specs.reading.library import Library
 from tuner.specs.reading.modules import NamedSequence
-from tuner.specs.reading.settings import Settings, intrinsic_of, numbers
 from tuner.specs.syntax.attributes import Value, read_value
 from tuner.specs.syntax.operations import Operation
 from tuner.specs.syntax.tokens import walk
@@ -14,9 +14,9 @@ from tuner.values.lowering import Tiling
 
 
 def read_attention_script(
-    library: Library, script: NamedSequence, settings: Settings, batches: int
-) -> Settings:
-    """`settings` as a config would state the script's schedule, for loops (batch..., m, n, k1, k2)."""
+    library: Library, script: NamedSequence, annotations: Annotations, batches: int
+) -> Annotations:
+    """`annotations` as a config would state the script's schedule, for loops (batch..., m, n, k1, k2)."""
 
     def value(op: Operation, keyword: str) -> Value | None:
         return read_value(nodes, library.aliases, op.line) if (nodes := op.after(keyword)) else None
@@ -56,7 +56,7 @@ def read_attention_script(
     promote = (0, 1, 2) if 0 in promoted else (1, 2) if promoted else ()
     levels = {"workgroup": (*[1] * batches, queries, 0, 0, 0), "reduction": (*[0] * batches, 0, 0, 0, keys)}
     lowering = replace(
-        settings.lowering,
+        annotations.lowering,
         pipeline="VectorDistribute",
         tiling=Tiling(levels, promote=promote),
         qk=Tiling(intrinsic=intrinsics[0]),
@@ -66,4 +66,4 @@ def read_attention_script(
         prefetch=2 * ("prefetch_shared_memory_copies" in names),
         pad_shared_memory="reduce_shared_memory_bank_conflicts" in names,
     )
-    return Settings(lowering, (max(threads // subgroup_size, 1), 1), unread=settings.unread)
+    return Annotations(lowering, (max(threads // subgroup_size, 1), 1), unread=annotations.unread)

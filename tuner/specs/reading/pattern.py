@@ -10,7 +10,7 @@ Dimension = tuple[int, int]  # an operand, and an axis of it
 
 
 @dataclass(frozen=True)
-class Limit:
+class SizeLimit:
     """The sizes that a dimension may have."""
 
     multiple: int = 1
@@ -24,9 +24,9 @@ class Limit:
     def allows(self, size: int) -> bool:
         return size % self.multiple == 0 and self.least <= size <= (self.most or size)
 
-    def __and__(self, other: "Limit") -> "Limit":
+    def __and__(self, other: "SizeLimit") -> "SizeLimit":
         most = min(filter(None, (self.most, other.most)), default=None)
-        return Limit(lcm(self.multiple, other.multiple), max(self.least, other.least), most)
+        return SizeLimit(lcm(self.multiple, other.multiple), max(self.least, other.least), most)
 
     def __str__(self) -> str:
         parts = {
@@ -51,7 +51,7 @@ class Pattern:
     dtypes: dict[int, str] = field(default_factory=dict)
     shapes: dict[int, tuple[int | None, ...]] = field(default_factory=dict)
     sizes: dict[str, tuple[int | None, ...]] = field(default_factory=dict)
-    limits: dict[Dimension, Limit] = field(default_factory=dict)
+    limits: dict[Dimension, SizeLimit] = field(default_factory=dict)
     scale: str = ""
     refuses_masks: bool = False
     unread: list[str] = field(default_factory=list)

@@ -1,0 +1,90 @@
+"""Reads the ranking: what should be written, and one sentence on why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tuner.tuning.finals.ranking import Finalist, Role
+from tuner.values.measurement import Trial
+
+
+@dataclass(frozen=True)
+class Decision:
+    """`best` is what a build gets once the decision is carried out. It is a new entry if `wins`."""
+
+    text: str
+    best: Finalist | None
+    wins: bool = False
+    failed: bool = False
+
+
+def decide(ranking: Sequence[Finalist], trials: Sequence[Trial]) -> Decision:
+    default, incumbent, challenger = (_fastest(ranking, role) for role in ("default", "incumbent", "config"))
+    rivals = [rival for rival in (default, incumbent) if rival]
+    if challenger and all(challenger.beats(rival) for rival in rivals):
+        beaten = " and ".join(_name(rival) for rival in rivals)
+        return Decision(
+            f"it beats {beaten}" if rivals else "it is the only kernel that works", challenger, wins=True
+        )
+    for finalist in ranking:
+        if finalist.candidate.role == "incumbent" and finalist.fault:
+            return Decision(
+                f"{_name(finalist)} {finalist.fault}, and nothing beat the default; remove it",
+                default,
+                failed=True,
+            )
+    current = incumbent or default
+    if trials and not any(trial.measurement.time_us for trial in trials):
+        first = trials[0].measurement
+        return Decision(
+            f"all {len(trials)} trials failed, the first with {first.status}: {first.error}",
+            current,
+            failed=True,
+        )
+    faults = [
+        finalist.fault for finalist in ranking if finalist.candidate.role == "config" and finalist.fault
+    ]
+    if current is None or (challenger is None and faults):
+        return Decision(
+            f"no finalist works; the fastest {(faults or [ranking[0].fault])[0]}", current, failed=True
+        )
+    if incumbent and default and default.beats(incumbent):
+        return Decision(
+            f"IREE's default now beats {_name(incumbent)}, and no candidate beat the default; remove it",
+            incumbent,
+        )
+    leader = min(rivals, key=lambda rival: rival.total_us)
+    if challenger and not leader.beats(challenger):
+        return Decision(f"a tie: the best candidate is within noise of {_name(leader)}", current)
+    return Decision(f"no candidate beat {_name(current)}", current)
+
+
+def remarks(ranking: Sequence[Finalist], best: Finalist | None) -> list[str]:
+    """What the user should know of the candidates that cannot be written as an entry."""
+    found = [
+        f"{_name(s)} {s.fault}" for s in ranking if s.fault and s.candidate.role in ("default", "incumbent")
+    ]
+    for role in ("ukernel", "hand_written"):
+        outsider = _fastest(ranking, role)
+        if outsider and (best is None or outsider.beats(best)):
+            lead = f" by {best.total_us / outsider.total_us:.2f}×" if best else ""
+            found.append(f"{_name(outsider)} won{lead}; it cannot be written as an entry, so use it directly")
+        elif outsider and role == "ukernel":
+            found.append(f"{_name(outsider)} entered the finals and did not win")
+    return found
+
+
+def _fastest(ranking: Sequence[Finalist], role: Role) -> Finalist | None:
+    sound = [
+        s for s in ranking if s.candidate.role == role and not s.fault and len(s.samples_us) == len(s.calls)
+    ]
+    return min(sound, key=lambda finalist: finalist.total_us, default=None)
+
+
+def _name(finalist: Finalist) -> str:
+    label = finalist.candidate.label
+    names = {
+        "incumbent": f"the file's entry @{label}",
+        "ukernel": f"the kernel from {label}",
+        "hand_written": f"the candidate {label}",
+    }
+    return names.get(finalist.candidate.role, "IREE's default")

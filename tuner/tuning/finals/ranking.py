@@ -1,0 +1,71 @@
+"""The candidates of the finals, and when one is faster than another beyond noise."""
+
+import statistics
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tuner.toolchain.builds import BuildJob
+from tuner.values.config import Config
+
+# A lead counts if it is this large, and holds in this share of all pairs of samples (Mann-Whitney's U).
+# With 11 samples each, noise alone passes that about 4 times in 10,000.
+LEAST_LEAD = 0.01
+LEAST_SHARE_OF_PAIRS = 0.9
+
+Role = Literal["default", "incumbent", "ukernel", "hand_written", "config"]
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """`jobs` build it, by the name of the dispatch. The default needs none."""
+
+    role: Role
+    label: str = ""
+    config: Config | None = None
+    jobs: Mapping[str, BuildJob] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Finalist:
+    """`samples_us` has the samples of each dispatch that the candidate ran in. `fault` disqualifies it."""
+
+    candidate: Candidate
+    samples_us: tuple[tuple[float, ...], ...]
+    calls: tuple[int, ...]
+    fault: str = ""
+
+    @property
+    def totals_us(self) -> list[float]:
+        """Each round's time over all calls of all dispatches."""
+        rounds = max(map(len, self.samples_us))
+        return [
+            sum(
+                calls * own[round_ % len(own)] for calls, own in zip(self.calls, self.samples_us, strict=True)
+            )
+            for round_ in range(rounds)
+        ]
+
+    @property
+    def total_us(self) -> float:
+        return statistics.median(self.totals_us)
+
+    def time_us(self, dispatch: int) -> float | None:
+        return statistics.median(self.samples_us[dispatch]) if dispatch < len(self.samples_us) else None
+
+    def beats(self, other: "Finalist") -> bool:
+        return beats(self.totals_us, other.totals_us)
+
+
+def beats(ours: Sequence[float], theirs: Sequence[float]) -> bool:
+    won = sum(own < other for own in ours for other in theirs)
+    lead = 1 - statistics.median(ours) / statistics.median(theirs)
+    return lead >= LEAST_LEAD and won >= LEAST_SHARE_OF_PAIRS * len(ours) * len(theirs)
+
+
+def spread(samples: Sequence[float]) -> float:
+    """The interquartile range, as a share of the median."""
+    if len(samples) < 4:
+        return 0.0
+    low, middle, high = statistics.quantiles(samples, n=4)
+    return (high - low) / middle

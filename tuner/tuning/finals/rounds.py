@@ -1,0 +1,81 @@
+"""Re-times the leaders in turns with the default and the incumbent, in every dispatch of their group."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from tuner.errors import COMPILE_FAILURES
+from tuner.toolchain.builds import Build
+from tuner.tuning.finals.ranking import Candidate, Finalist, spread
+from tuner.tuning.plan import DispatchGroup
+from tuner.tuning.search.context import Context
+from tuner.tuning.trials.evaluator import Evaluator
+from tuner.tuning.trials.loop import threads_for
+from tuner.values.config import Config
+
+_NOISY = 0.05
+
+
+def run_finals(
+    context: Context, group: DispatchGroup, evaluators: Sequence[Evaluator], candidates: Sequence[Candidate]
+) -> list[Finalist]:
+    """`evaluators` are those of the group's dispatches, then of its other_matches. The default comes first.
+
+    A candidate whose kernels are all those of an earlier one gets no finalist.
+    """
+    default = Candidate("default")
+    faults: dict[Candidate, str] = {}
+    samples: dict[Candidate, list[tuple[float, ...]]] = {c: [] for c in (default, *candidates)}
+    digests: dict[Candidate, list[str]] = {c: [] for c in samples}
+    for position, evaluator in enumerate(evaluators):
+        name, baseline = evaluator.dispatch.name, evaluator.baseline()
+        where = f" in {name}" if len(evaluators) > 1 else ""
+        builds = {default: baseline.build} if baseline.build and baseline.time_us else {}
+        if baseline.fault:
+            faults.setdefault(default, baseline.fault + where)
+        present = [c for c in candidates if c not in faults and name in c.jobs]
+        with threads_for(context, len(present)) as threads:
+            for candidate, outcome in zip(
+                present, threads.map(partial(_qualify, context, evaluator), present), strict=True
+            ):
+                if isinstance(outcome, str):
+                    faults[candidate] = outcome + where
+                else:
+                    builds[candidate] = outcome
+        if position >= len(group.dispatches) or not builds:
+            continue
+        runners: dict[str, tuple[Build, Config | None]] = {}
+        for candidate, build in builds.items():
+            runners.setdefault(build.kernel.digest, (build, candidate.config))
+        timings = dict(zip(runners, evaluator.race(list(runners.values())), strict=True))
+        for candidate, build in builds.items():
+            timed = timings[build.kernel.digest]
+            samples[candidate].append(timed.samples_us)
+            digests[candidate].append(build.kernel.digest)
+            if timed.mismatch:
+                faults.setdefault(candidate, f"computes wrong numbers{where}: {timed.mismatch}")
+        if (noise := min(spread(timed.samples_us) for timed in timings.values())) > _NOISY:
+            context.warn(
+                f"the times of {name} vary by {noise:.0%} from round to round; the device may be busy"
+            )
+
+    ranking: list[Finalist] = []
+    for candidate, own in samples.items():
+        twins = [
+            s
+            for s in ranking
+            if digests[s.candidate] == digests[candidate] and s.candidate.role != "hand_written"
+        ]
+        if candidate in faults or candidate.role in ("default", "incumbent") or not twins:
+            calls = tuple(dispatch.calls or 1 for dispatch in group.dispatches)
+            ranking.append(Finalist(candidate, tuple(own), calls, faults.get(candidate, "")))
+    return ranking
+
+
+def _qualify(context: Context, evaluator: Evaluator, candidate: Candidate) -> Build | str:
+    """The build, or what is wrong with it. A crash costs one candidate here, and all in the race."""
+    try:
+        build = context.workers.build(candidate.jobs[evaluator.dispatch.name])
+    except COMPILE_FAILURES as error:
+        return f"does not compile ({error})"
+    outcome = evaluator.assess(build, candidate.config)
+    return build if outcome.time_us else f"fails with {outcome.status} ({outcome.error})"

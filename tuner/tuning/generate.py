@@ -1,0 +1,85 @@
+"""Takes a request to a spec with no trials."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from tuner.errors import EmptySpaceError, InputError, TunerError
+from tuner.specs.generate import Generated, choose, write_generated
+from tuner.specs.spec_file import SpecFile
+from tuner.toolchain.compiler import Compiler
+from tuner.toolchain.devices import choose_target, usable_cores
+from tuner.tuning.plan import make_plan
+from tuner.tuning.settings import Settings
+from tuner.values.config import Config
+from tuner.values.result import Skipped
+from tuner.workloads.catalog import Requested, workloads_for
+from tuner.workloads.request import Request
+
+
+@dataclass(frozen=True)
+class GenerateResult:
+    """`configs` are by the name of their entry."""
+
+    spec: Path
+    iree_flags: tuple[str, ...]
+    configs: dict[str, Config]
+    skipped: tuple[Skipped, ...]
+    warnings: tuple[str, ...]
+
+
+def generate(request: Request, file: str | Path | None, settings: Settings, knobs: Config) -> GenerateResult:
+    """`knobs` override those of a suite file."""
+    compiler = Compiler(choose_target(settings.target, settings.iree_flags), settings.iree_flags)
+    target = compiler.target
+    order = workloads_for(request, file, target)
+    spec = SpecFile(
+        settings.spec or settings.out / f"{order.file_name}-{target.name}" / "spec.mlir", compiler
+    )
+    warnings = list(spec.check())
+    if foreign := {listed.item.arch for listed in order.listed} - {"", target.arch}:
+        warnings.append(
+            f"the suite's knobs are for {foreign.pop()}, so the cost model chose those for {target.arch}"
+        )
+
+    def work(listed: Requested) -> list[Generated | Skipped]:
+        given = Config({**(listed.item.knobs if listed.item.arch in ("", target.arch) else {}), **knobs})
+        try:
+            return _choices(compiler, listed, given, settings.schedule)
+        except TunerError as error:
+            if not listed.item.place:
+                raise
+            if isinstance(error, InputError):
+                raise InputError(f"{listed.item.place}: {error}") from None
+            return [Skipped(listed.item.place, str(error), failed=True)]
+
+    with ThreadPoolExecutor(settings.jobs or usable_cores()) as threads:
+        choices = [choice for own in threads.map(work, order.listed) for choice in own]
+    generated = [choice for choice in choices if isinstance(choice, Generated)]
+    entries = write_generated(spec, generated)
+    return GenerateResult(
+        spec.path,
+        compiler.flags(spec.path.absolute()),
+        {entry.name: item.config for entry, item in zip(entries, generated, strict=True)},
+        tuple(choice for choice in choices if isinstance(choice, Skipped)),
+        tuple(warnings),
+    )
+
+
+def _choices(
+    compiler: Compiler, listed: Requested, given: Config, schedule: str
+) -> list[Generated | Skipped]:
+    if listed.workload is None:
+        return [Skipped(listed.item.place, listed.reason, failed=True)]
+    plan = make_plan(compiler, listed.workload)
+    if not plan.groups:
+        raise TunerError(f"{listed.workload.name} has no dispatch that a spec can configure")
+    choices: list[Generated | Skipped] = []
+    for group in plan.groups:
+        try:
+            choices.append(choose(compiler, group.problem, group.dispatches, given, schedule))
+        except EmptySpaceError as error:
+            if len(plan.groups) == 1:
+                raise
+            choices.append(Skipped(group.labels[0], str(error)))
+    return choices

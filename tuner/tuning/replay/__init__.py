@@ -1,0 +1,1 @@
+"""Runs a sampler against recorded times."""

@@ -1,0 +1,1 @@
+"""Chooses the next config to try."""

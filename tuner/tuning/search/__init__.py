@@ -1,0 +1,1 @@
+"""Runs a search, from a request to a spec and its records."""

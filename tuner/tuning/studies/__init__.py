@@ -1,0 +1,1 @@
+"""Keeps a search's trials, so that it can resume."""

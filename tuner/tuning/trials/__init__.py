@@ -1,0 +1,1 @@
+"""Takes one candidate from a config to a time."""

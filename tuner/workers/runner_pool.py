@@ -1,0 +1,127 @@
+"""One device, and the child processes that use it. Only one of them has the device at a time."""
+
+import contextlib
+import hashlib
+import os
+import queue
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tuner.errors import TunerError
+from tuner.files.locking import locked
+from tuner.toolchain import guardian
+from tuner.toolchain.child import Child
+from tuner.toolchain.limits import GIB, Limits
+from tuner.values.device import Device
+from tuner.values.result import EndToEnd
+from tuner.workers.cases import Case, EndToEndCase, Timed
+from tuner.workers.timing import ROUNDS
+
+_RUNNER = "tuner.workers.runner"
+_LOAD_LIMITS = Limits(wall_seconds=180)
+_UNHURRIED = Limits(wall_seconds=3600)
+# Each runner holds its own copy of the operands on the device.
+_OPERAND_BUDGET = 8 * GIB
+
+
+def device_lock(device: Device) -> Path:
+    """All of a user's tuners on a host share it. On the CPU, compiles hold it too, but together."""
+    name = hashlib.sha256(device.uri.encode() if device.backend != "cpu" else b"cpu").hexdigest()[:12]
+    return Path(tempfile.gettempdir()) / f"tuner-{os.getuid()}-{name}.lock"
+
+
+class RunnerPool:
+    """A GPU gets several runners, since loading a kernel and checking it take longer than timing it."""
+
+    def __init__(self, device: Device, runners: int, stop: threading.Event) -> None:
+        self._uri = device.uri
+        self._lock = device_lock(device)
+        self._stop = stop
+        self._runners = [Child(stop) for _ in range(runners)]
+        self._idle: queue.LifoQueue[Child] = queue.LifoQueue()
+        for runner in self._runners:
+            self._idle.put(runner)
+        self._turn = threading.Condition()
+        self._users = 0
+        self._case = ""
+        self._fault: TunerError | None = None
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+
+    def trial(self, case: Case, module: bytes, hopeless_us: float, seconds: float) -> Timed:
+        with self._fixture(case) as folder, self._runner() as runner:
+            runner.call(f"{_RUNNER}:load", self._uri, module, limits=_LOAD_LIMITS)
+            with locked(self._lock):
+                samples = runner.call(
+                    f"{_RUNNER}:run", self._uri, case, folder, hopeless_us, limits=Limits(seconds)
+                )
+            return Timed(samples, runner.call(f"{_RUNNER}:verify", folder, limits=_UNHURRIED))
+
+    def race(self, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
+        limits = Limits(seconds * ROUNDS * len(modules))
+        with self._fixture(case) as folder, self._runner() as runner:
+            runner.call(f"{_RUNNER}:load", self._uri, *modules, limits=_UNHURRIED)
+            with locked(self._lock):
+                return [
+                    Timed(*own)
+                    for own in runner.call(f"{_RUNNER}:race", self._uri, case, folder, limits=limits)
+                ]
+
+    def end_to_end(self, case: EndToEndCase) -> EndToEnd:
+        with Child(self._stop) as runner, locked(self._lock):
+            result: EndToEnd = runner.call(
+                "tuner.workers.end_to_end_runner:compare", self._uri, case, limits=_UNHURRIED
+            )
+        return result
+
+    def close(self) -> None:
+        for runner in self._runners:
+            runner.close()
+        if self._scratch:
+            self._scratch.cleanup()
+
+    @contextlib.contextmanager
+    def _runner(self) -> Iterator[Child]:
+        runner = self._idle.get()
+        try:
+            if not runner.started:
+                # Opening a GPU stalls the kernels of other processes.
+                with locked(self._lock, shared=True):
+                    runner.call(f"{_RUNNER}:load", self._uri, limits=_LOAD_LIMITS)
+            yield runner
+        finally:
+            self._idle.put(runner)
+
+    @contextlib.contextmanager
+    def _fixture(self, case: Case) -> Iterator[Path]:
+        """Only one case's files exist at a time, since a model's would fill the disk."""
+        footprint = case.copies * sum(buffer.byte_size for buffer in case.buffers)
+        most_users = max(1, _OPERAND_BUDGET // max(footprint, 1))
+        with self._turn:
+            self._turn.wait_for(lambda: self._users < (most_users if self._case == case.key else 1))
+            if self._case != case.key:
+                self._prepare(case)
+            if self._fault or not self._scratch:
+                raise TunerError(f"no right answer to compare with: {self._fault}")
+            self._users += 1
+            folder = Path(self._scratch.name)
+        try:
+            yield folder
+        finally:
+            with self._turn:
+                self._users -= 1
+                self._turn.notify_all()
+
+    def _prepare(self, case: Case) -> None:
+        if self._scratch:
+            self._scratch.cleanup()
+        self._scratch, self._case, self._fault = guardian.scratch_folder(), "", None
+        with self._runner() as runner, contextlib.nullcontext() if case.recipe else locked(self._lock):
+            try:
+                runner.call(
+                    f"{_RUNNER}:prepare", self._uri, case, Path(self._scratch.name), limits=_UNHURRIED
+                )
+            except TunerError as error:
+                self._fault = error
+        self._case = case.key
