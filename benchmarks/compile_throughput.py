@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from tuner.files.targets import load_target
-from tuner.spaces.legal import legal_configs
+from tuner.schedules.space import legal_configs
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
 from tuner.toolchain.builds import BuildJob

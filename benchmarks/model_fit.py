@@ -14,10 +14,9 @@ from scipy.optimize import least_squares
 from scipy.stats import spearmanr
 
 from tuner.cost.gpu import CONSTANTS, Constants, gpu_time
-from tuner.cost.knobs import KnobColumns
 from tuner.cost.prior import demand_of, prior_us
+from tuner.schedules.columns import KnobColumns
 from tuner.tuning.replay.tables import Table, read_table
-from tuner.values.target import Backend
 
 # Every fit starts from, and is drawn towards, round figures that owe nothing to a left-out table.
 START = Constants(
@@ -38,7 +37,9 @@ class Timed:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.configs = [config for config, time in zip(table.configs, table.times_us, strict=True) if time]
+        self.configs = [
+            config for config, time in zip(table.assumed_configs, table.times_us, strict=True) if time
+        ]
         self.times = np.array([time for time in table.times_us if time])
         self.demand = demand_of(table.problem, table.target, KnobColumns(self.configs))
 
@@ -67,7 +68,7 @@ def fit(tables: Sequence[Table]) -> Constants:
 
 
 @contextlib.contextmanager
-def using(backend: Backend, constants: Constants) -> Iterator[None]:
+def using(backend: str, constants: Constants) -> Iterator[None]:
     shipped, CONSTANTS[backend] = CONSTANTS[backend], constants
     try:
         yield

@@ -14,7 +14,7 @@ import numpy as np
 
 from tuner.cost.prior import prior_us
 from tuner.files.targets import load_target
-from tuner.spaces.legal import legal_configs
+from tuner.schedules.space import legal_configs
 from tuner.tuning.replay.table_problem import problem_from
 from tuner.tuning.studies.study import Study
 from tuner.values.kernel import KernelStats

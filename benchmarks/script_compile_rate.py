@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tuner.errors import TunerError
 from tuner.files.targets import load_target
-from tuner.spaces.legal import legal_configs
+from tuner.schedules.space import legal_configs
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
 from tuner.toolchain.compiler import DISPATCH_LIMITS, Compiler

@@ -9,7 +9,9 @@ from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
 
 MATMUL = problem_from({"shape": "4096x4096x4096", "dtype": "f16"}, "")
-CONFIG = Config(pipeline="TileAndFuse", tile_m=128, tile_n=128, tile_k=32, subgroups_m=2, subgroups_n=2)
+CONFIG = Config(
+    pipeline="TileAndFuse", tile_m=128, tile_n=128, tile_k=32, subgroups_m=2, subgroups_n=2, prefetch=2
+)
 KERNEL = KernelStats(
     "digest",
     threads=256,

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from tuner.cost.knobs import KnobColumns
 from tuner.cost.prior import demand_of, prior_us
 from tuner.files.targets import load_target, shipped_targets
-from tuner.spaces.legal import legal_configs
+from tuner.schedules.columns import KnobColumns
+from tuner.schedules.space import legal_configs
 from tuner.tuning.replay.table_problem import problem_from
 from tuner.values.config import Config
 
@@ -17,6 +17,7 @@ GOOD = Config(
     tile_k=64,
     subgroups_m=2,
     subgroups_n=2,
+    prefetch=2,
 )
 
 
@@ -88,7 +89,9 @@ def test_a_matvec_takes_the_reduction_pipeline():
 def test_the_attention_config_that_iree_ships_ranks_among_the_best():
     attention = problem("2x10x4096x64", op="attention")
     intrinsics = {"intrinsic": "VMFMA_F32_32x32x16_F16", "intrinsic_pv": "MFMA_F32_32x32x8_F16"}
-    shipped = Config(intrinsics, tile_m=128, tile_k=64, subgroups_m=4, promote="kv", waves_per_eu=2)
+    shipped = Config(
+        intrinsics, tile_m=128, tile_k=64, subgroups_m=4, prefetch=2, promote="kv", waves_per_eu=2
+    )
     times = prior_us(attention, MI300X, [shipped, *legal_configs(attention, MI300X)])
     assert np.mean(times < times[0]) < 0.01
 

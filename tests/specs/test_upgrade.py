@@ -6,7 +6,7 @@ import pytest
 
 from tests.specs.samples import ERAS, MEASURED, MI300X, attention, entry_for, mmt, problem_of, program, saved
 from tuner.files.targets import load_target
-from tuner.spaces.legal import legal_configs
+from tuner.schedules.space import legal_configs
 from tuner.specs.blocks import find_blocks, render_library
 from tuner.specs.check import check
 from tuner.specs.notes import read_knobs

@@ -27,7 +27,7 @@ def run(
         print(f"{row['device']}  {row['name']}  -> {row['target'] or 'no shipped target for ' + row['arch']}")
     for fault in faults:
         print(f"A GPU is present but cannot be used: {fault}")
-    if not faults and all(device.backend == "cpu" for device in found.devices):
+    if not faults and not any(device.is_gpu for device in found.devices):
         print("No GPU was found. `--target auto` estimates for mi300x.")
 
 

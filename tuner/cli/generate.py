@@ -9,8 +9,9 @@ import typer
 
 from tuner.cli import options
 from tuner.errors import InputError
+from tuner.knobs import KnobValue
 from tuner.tuning.settings import Settings
-from tuner.values.config import Config, KnobValue, knob_value
+from tuner.values.config import Config, knob_value
 
 
 def run(
@@ -41,7 +42,7 @@ def run(
         ),
     ] = None,
     target: options.TargetName = "auto",
-    schedule: options.Schedule = "config",
+    schedule: options.Schedule = Settings.schedule,
     out: options.Out = Settings.out,
     jobs: options.Jobs = None,
     as_json: options.Json = False,

@@ -21,7 +21,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "report": report.run,
     "devices": devices.run,
 }
-_COMPILING = ("search", "generate", "check", "upgrade")
+_COMPILING = ("search", "generate", "check", "upgrade", "replay")
 _INTERRUPTED = 130
 # Click's base class. Some releases of Typer bundle Click and others import it, and none exports this.
 _UsageError: Any = next(base for base in typer.BadParameter.__mro__ if base.__name__ == "ClickException")

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from tuner.workloads.registry import WORKLOADS
 from tuner.workloads.request import Request
 
 _WORKLOAD = "Workload"
@@ -25,9 +26,7 @@ Schedule = Annotated[str, typer.Option("--schedule", help="config, script (full 
 
 Kind = Annotated[
     str,
-    typer.Argument(
-        metavar="WORKLOAD", help="attention, matmul, conv, contraction, attention-backward, suite or model."
-    ),
+    typer.Argument(metavar="WORKLOAD", help=f"{', '.join(WORKLOADS)}, suite or model."),
 ]
 File = Annotated[
     str | None, typer.Argument(help="A model's file, a suite's YAML file, sdxl-int8 or sdxl-fp16.")
@@ -36,8 +35,8 @@ Shape = Annotated[
     str,
     typer.Option(
         "--shape",
-        help="Attention: BxHxSxD. Matmul: MxNxK or BxMxNxK. Conv: NxOHxOWxOCxKHxKWxIC."
-        " A leading B or ? is dynamic.",
+        help="".join(f"{name}: {workload.shape}. " for name, workload in WORKLOADS.items())
+        + "A leading B or ? is dynamic.",
         rich_help_panel=_WORKLOAD,
     ),
 ]
@@ -60,7 +59,9 @@ Mask = Annotated[
 ]
 Layout = Annotated[
     str,
-    typer.Option("--layout", help="Attention: bhsd or sdxl. Conv: nhwc or nchw.", rich_help_panel=_WORKLOAD),
+    typer.Option(
+        "--layout", help="Attention: bhsd or sdxl. Convolutions: nhwc or nchw.", rich_help_panel=_WORKLOAD
+    ),
 ]
 TransposeB = Annotated[bool, typer.Option("--transpose-b", help="B is NxK.", rich_help_panel=_WORKLOAD)]
 BroadcastRhs = Annotated[

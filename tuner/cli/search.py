@@ -46,7 +46,7 @@ def run(
         int, typer.Option(metavar="MIB", help="The limit of the cache of compiled kernels. 0 turns it off.")
     ] = Settings.cache_size,
     as_json: options.Json = False,
-    schedule: options.Schedule = "config",
+    schedule: options.Schedule = Settings.schedule,
     trials: Annotated[
         int | None,
         typer.Option(help="Per dispatch, earlier runs included.", show_default="64", rich_help_panel=_SEARCH),

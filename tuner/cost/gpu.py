@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tuner.backends.registry import BACKENDS
 from tuner.cost.breakdown import Breakdown
-from tuner.cost.demand import Demand
+from tuner.schedules.demand.records import GpuDemand
 from tuner.values.dtypes import byte_size, short_name
 from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
@@ -34,11 +35,11 @@ class Constants:
     vector_cycles: float = 4
 
 
-CONSTANTS = {"hip": Constants(), "cuda": Constants(matrix_cost=1.6, vector_cycles=1.5)}
+CONSTANTS = {name: Constants(**b.codegen.cost_constants) for name, b in BACKENDS.items() if b.codegen}
 
 
 def gpu_time(
-    problem: Problem, target: Target, demand: Demand, constants: Constants | None = None
+    problem: Problem, target: Target, demand: GpuDemand, constants: Constants | None = None
 ) -> Breakdown:
     """A compute unit runs several workgroups at once, which queue for its pipes and hide each other's waits.
 
@@ -84,7 +85,7 @@ def gpu_time(
     return Breakdown(time_us, factors)
 
 
-def _occupancy(target: Target, demand: Demand) -> tuple[np.ndarray, np.ndarray]:
+def _occupancy(target: Target, demand: GpuDemand) -> tuple[np.ndarray, np.ndarray]:
     """How many workgroups fit a compute unit, and how many registers a lane then has to spill."""
     waves_per_simd = np.maximum(np.ceil(demand.waves / target.simds_per_unit), demand.waves_per_eu)
     budget = np.clip(target.registers_per_simd_lane // waves_per_simd, 1, target.max_registers)

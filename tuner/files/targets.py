@@ -4,14 +4,15 @@ import dataclasses
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
+from tuner.backends.registry import BACKENDS
 from tuner.errors import InputError
 from tuner.files import strict_yaml
 from tuner.files.strict_yaml import Node
 from tuner.resources import CONFIGS
 from tuner.values.dtypes import SHORT_NAMES, short_name
-from tuner.values.target import Backend, Intrinsic, Target, intrinsic_named
+from tuner.values.target import Intrinsic, Target, intrinsic_named
 
 DEFAULT_TARGET = "mi300x"
 
@@ -75,7 +76,7 @@ def _value(name: str, node: Node) -> Any:
                 )
             return node.text()
         case "backend":
-            return node.choice(get_args(Backend))
+            return node.choice(BACKENDS)
         case "dtypes":
             return tuple(item.choice(_DTYPES) for item in node.items())
         case "device_names":

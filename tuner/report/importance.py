@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from tuner.values.config import KnobValue
+from tuner.knobs import KnobValue
 from tuner.values.measurement import Trial
 
 FEWEST_TRIALS = 8

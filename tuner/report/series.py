@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from tuner.knobs import KnobValue
 from tuner.report.importance import FEWEST_TRIALS, knob_importances
-from tuner.values.config import KnobValue
 from tuner.values.measurement import Status
 from tuner.values.result import DispatchResult
 

@@ -9,8 +9,8 @@ from tuner.specs.reading.library import Entry, Library
 from tuner.specs.syntax.tokens import spell
 
 # Set on the op's function, since a full script replaces the op itself.
-_FUNCTION_MARK = "tuner.entry_"
-_FUNCTION_MARKS = re.compile(rf"\b{re.escape(_FUNCTION_MARK)}(\d+)\b")
+FUNCTION_MARK = "tuner.entry_"
+_FUNCTION_MARKS = re.compile(rf"\b{re.escape(FUNCTION_MARK)}(\d+)\b")
 _COMMA = re.compile(r"(?:\s|//.*+)*+,(?:\s|//.*+)*+")
 
 _Edit = tuple[int, int, str]  # a span of the text, and what replaces it
@@ -94,7 +94,7 @@ def _traced_action(library: Library, entry: Entry, index: int, *, dry: bool) -> 
         action=None
         if dry and not result_types
         else text[entry.start : entry.end].rpartition("->")[2].split()[-1],
-        function_mark=f"{_FUNCTION_MARK}{index}",
+        function_mark=f"{FUNCTION_MARK}{index}",
     )
 
 

@@ -40,12 +40,7 @@ def find_blocks(text: str) -> Blocks:
 
 def render_library(entries: Iterable[RenderedEntry] = ()) -> str:
     """A whole spec that tries `entries` in the order given."""
-    text = render("specs/library.mlir.j2")
-    blocks, listed = find_blocks(text), list(entries)
-    pairs = "".join(f"        , {entry.pair}\n" for entry in listed)
-    bodies = "".join(f"{entry.body}\n" for entry in listed)
-    spec, match = blocks.spec.stop, blocks.match.stop
-    return text[:spec] + bodies + text[spec:match] + pairs + text[match:]
+    return render("specs/library.mlir.j2", entries=list(entries))
 
 
 def own_body(text: str, name: str) -> str | None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from tuner.cost.prior import prior_us
 from tuner.errors import COMPILE_FAILURES, InputError, TunerError
-from tuner.spaces.legal import SCRIPT, legal_configs
-from tuner.spaces.recover import completions
+from tuner.schedules.nearest import completions
 from tuner.specs.blocks import free_name, own_body, render_library, with_entry
 from tuner.specs.entries import RenderedEntry, entry_name, render_entry
 from tuner.specs.notes import Note, read_note
@@ -38,10 +38,12 @@ def choose(
 ) -> Generated:
     """The cost model's best config that has the `given` knobs and compiles in every dispatch."""
     target = compiler.target
-    configs = legal_configs(problem, target, "script" if given.get("pipeline") == SCRIPT else schedule)
-    ranked = [configs[index] for index in np.argsort(prior_us(problem, target, configs), kind="stable")]
+
+    def rank(configs: Sequence[Config]) -> list[Config]:
+        return [configs[index] for index in np.argsort(prior_us(problem, target, configs), kind="stable")]
+
     faults = []
-    for config in completions(problem, target, given, ranked, _ATTEMPTS):
+    for config in islice(completions(problem, target, given, schedule, rank), _ATTEMPTS):
         spec = render_library([render_entry(problem, target, config)])
         try:
             for dispatch in dispatches:

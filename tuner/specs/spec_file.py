@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from tuner.backends.registry import BACKENDS
 from tuner.errors import InputError
 from tuner.files.locking import locked
 from tuner.files.reading import decode, read_bytes
@@ -16,9 +17,6 @@ from tuner.specs.notes import read_notes
 from tuner.specs.staleness import refuse_stale
 from tuner.specs.syntax.tokens import MAX_BYTES
 from tuner.toolchain.compiler import Compiler
-
-# What gives away the vendor of a hand-written entry.
-_BACKEND_SIGNS = {"hip": r"<V?(?:MFMA|WMMAR\d)_", "cuda": r"<NV_", "cpu": r"#iree_cpu\."}
 
 
 @dataclass(frozen=True)
@@ -74,7 +72,7 @@ class SpecFile:
         target, code = self.compiler.target, re.sub(r"//.*", "", text)
         others = [note.arch for note in read_notes(text) if note.arch != target.arch]
         others += [
-            name for name, sign in _BACKEND_SIGNS.items() if name != target.backend and re.search(sign, code)
+            b.name for b in BACKENDS.values() if b is not target.traits and re.search(b.entry_pattern, code)
         ]
         if others:
             raise InputError(

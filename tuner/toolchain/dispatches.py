@@ -19,7 +19,6 @@ _READER = "tuner.toolchain.ir.program"
 _SPEC_PASS = "iree-codegen-materialize-user-configs"
 _HEAD_BYTES = 64 * 1024
 _DUMP = re.compile(r"^\s*hal\.executable\.variant ", re.MULTILINE)
-_BACKEND_NAMES = {"hip": "rocm", "cuda": "cuda", "cpu": "llvm-cpu"}
 
 _local = threading.local()
 
@@ -121,7 +120,7 @@ def _check_dump_target(head: str, compiler: Compiler) -> None:
     target = compiler.target
     backend = re.search(r'target\(?<"([\w-]+)", "[\w-]+"', head)
     arch = re.search(r'\barch = "(\w+)"', head)
-    if backend and (backend[1] != _BACKEND_NAMES[target.backend] or (arch and arch[1] != target.arch)):
+    if backend and (backend[1] != target.traits.executable_backend or (arch and arch[1] != target.arch)):
         made_for = arch[1] if arch else "cpu"
         raise InputError(
             f"the dispatch was dumped for {made_for}, not {target.name}; pass --target {made_for}"

@@ -6,10 +6,9 @@ import re
 from iree._runtime.libs import _runtime
 
 from tuner.values.device import Device
-from tuner.values.target import Backend
 
 
-def list_devices(backend: Backend) -> tuple[list[Device], str]:
+def list_devices(backend: str) -> tuple[list[Device], str]:
     """The devices of a GPU driver, or why it does not start."""
     try:
         driver = _runtime.get_cached_hal_driver(backend)
@@ -23,9 +22,10 @@ def list_devices(backend: Backend) -> tuple[list[Device], str]:
     ], ""
 
 
-def described(backend: Backend, index: int, listing: dict[str, str], info: str) -> Device:
+def described(backend: str, index: int, listing: dict[str, str], info: str) -> Device:
     """The URI comes from the path, because `device_id` is not the index. gfx942:xnack- is cut to gfx942."""
     fields = dict(re.findall(r"(gpu-[\w-]+): ([\w.]+)", info))
-    arch = fields.get("gpu-arch-name" if backend == "hip" else "gpu-compute-capability", "")
+    # Both vendors print a compute capability, and only AMD the name of an architecture.
+    arch = fields.get("gpu-arch-name") or fields.get("gpu-compute-capability", "")
     units = fields.get("gpu-compute-unit-count") or fields.get("gpu-multiprocessor-count") or "0"
     return Device(backend, f"{backend}://{listing['path']}", listing["name"], arch, int(units), index)

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from tuner.backends.registry import BACKENDS
 from tuner.errors import InputError
 from tuner.values.target import Target
-
-UKERNEL_FLAG = "--iree-rocm-enable-tensor-ukernels"
 
 _TUNING_SPEC = "iree-codegen-tuning-spec-path"
 _LIBRARY = "iree-codegen-transform-dialect-library"
@@ -22,14 +21,18 @@ _RESERVED = {
 }
 # A flag that the user gives stands in for ours of the same meaning.
 _SYNONYMS = {"iree-hip-target": "iree-rocm-target", _LEGACY_BACKENDS: _DEVICE}
-_BACKEND_OF_DEVICE = {"hip": "hip", "rocm": "hip", "cuda": "cuda", "local": "cpu", "llvm-cpu": "cpu"}
+_BACKEND_OF_DEVICE = {
+    name: backend
+    for backend in BACKENDS.values()
+    for name in (backend.hal_device, backend.executable_backend)
+}
 
 
 def check_user_flags(flags: Sequence[str], target: Target) -> None:
     for name, value in _values(flags).items():
         if name in _RESERVED:
             raise InputError(f"the IREE flag --{name} cannot be passed: {_RESERVED[name]}")
-        if name == _DEVICE and _BACKEND_OF_DEVICE.get(value.split("[")[0]) != target.backend:
+        if name == _DEVICE and _BACKEND_OF_DEVICE.get(value.split("[")[0]) is not target.traits:
             raise InputError(f"the IREE flags select the device {value!r}, but the target is {target.name}")
 
 
@@ -37,7 +40,8 @@ def target_named_by(flags: Sequence[str]) -> str | None:
     """The target that the user's flags compile for, if they say."""
     values = _values(flags)
     backend = _BACKEND_OF_DEVICE.get(values.get(_DEVICE, "").split("[")[0])
-    return values.get("iree-rocm-target") or (backend if backend != "hip" else None)
+    named = (values.get(other.target_flag) for other in BACKENDS.values() if not other.implied_target)
+    return next(filter(None, named), backend.implied_target if backend else None) or None
 
 
 def compile_flags(target: Target, user_flags: Sequence[str], spec: Path | None = None) -> tuple[str, ...]:
@@ -52,8 +56,8 @@ def compile_flags(target: Target, user_flags: Sequence[str], spec: Path | None =
 
 
 def needs_library_flag(target: Target, spec: bytes) -> bool:
-    """CUDA silently ignores a tuning spec, and a script named by `codegen_spec` must be in a library."""
-    return target.backend == "cuda" or b"codegen_spec" in spec
+    """A script named by `codegen_spec` must be in a library, whatever the backend."""
+    return not target.traits.reads_tuning_specs or b"codegen_spec" in spec
 
 
 def check_library_path(spec: Path) -> None:
@@ -62,17 +66,8 @@ def check_library_path(spec: Path) -> None:
 
 
 def _target_flags(target: Target) -> dict[str, str]:
-    match target.backend:
-        case "hip":
-            return {_DEVICE: "hip", "iree-rocm-target": target.compiler_target}
-        case "cuda":
-            return {_DEVICE: "cuda", "iree-cuda-target": target.compiler_target}
-        case "cpu":
-            return {
-                _DEVICE: "local",
-                "iree-hal-local-target-device-backends": "llvm-cpu",
-                "iree-llvmcpu-target-cpu": target.compiler_target,
-            }
+    backend = target.traits
+    return {_DEVICE: backend.hal_device, **backend.fixed_flags, backend.target_flag: target.compiler_target}
 
 
 def _values(flags: Sequence[str]) -> dict[str, str]:

@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from math import prod
 from pathlib import Path
 
+from tuner.backends.registry import BACKENDS
 from tuner.errors import CompileError
 from tuner.values.kernel import KernelStats
-from tuner.values.target import Backend
 
 _CODE_SECTIONS = (b".text", b".rodata")
 # A CPU kernel keeps the path of its source among its constants.
@@ -32,10 +32,9 @@ _SHARED_ARRAY = re.compile(r"^@\S+ = private .*?addrspace\(3\) global ((?:\[\d+ 
 _LLVM_BYTES = {"half": 2, "bfloat": 2, "i16": 2, "float": 4, "i32": 4, "double": 8, "i64": 8}
 
 
-def read_kernel(backend: Backend, dumps: Path) -> KernelStats:
+def read_kernel(backend: str, dumps: Path) -> KernelStats:
     """`dumps` holds the binaries and the intermediates of one executable. The CPU needs no intermediates."""
-    readers: dict[Backend, Callable[[Path], KernelStats]] = {"hip": _amd, "cuda": _nvidia, "cpu": _cpu}
-    return readers[backend](dumps)
+    return READERS[BACKENDS[backend].machine_code](dumps)
 
 
 def _amd(dumps: Path) -> KernelStats:
@@ -78,6 +77,9 @@ def _nvidia(dumps: Path) -> KernelStats:
 
 def _cpu(dumps: Path) -> KernelStats:
     return KernelStats(_elf_digest(_find(dumps, "*.so", "*.dylib", "*.dll").read_bytes()))
+
+
+READERS: dict[str, Callable[[Path], KernelStats]] = {"amdgcn": _amd, "ptx": _nvidia, "library": _cpu}
 
 
 def _find(dumps: Path, *patterns: str) -> Path:

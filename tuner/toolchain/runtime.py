@@ -7,6 +7,8 @@ from typing import TypeAlias
 import iree.runtime as rt
 import numpy as np
 
+from tuner.backends.registry import BACKENDS
+
 View: TypeAlias = rt.HalBufferView
 
 _ELEMENT_TYPES = {
@@ -34,9 +36,9 @@ class Session:
     def __init__(self, uri: str, *, serving: bool = False) -> None:
         """`serving` keeps freed memory for the next call. It must be the first session of its process."""
         backend = uri.partition("://")[0]
-        if serving and backend == "cuda":
-            # These allocations bypass the cache, and return their memory to the driver after every call.
-            rt.flags.parse_flags("--cuda_async_allocations=false")
+        if serving and backend in BACKENDS:
+            for flag in BACKENDS[backend].serving_flags:
+                rt.flags.parse_flags(flag)
         self._device = rt.get_driver(backend).create_device_by_uri(uri, ["caching"] if serving else None)
         self._instance = rt.VmInstance()
         self._hal = rt.create_hal_module(self._instance, self._device)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from tuner.errors import InputError
 from tuner.files.strict_yaml import suggestion
+from tuner.schedules.kinds import ANY, CONFIG, KINDS
 from tuner.tuning.samplers.names import SAMPLERS
-from tuner.values.config import SCHEDULES
 
 DEFAULT_TRIALS = 64
 CACHE_MODES = ("warm", "cold")
@@ -22,7 +22,7 @@ class Settings:
 
     target: str = "auto"
     devices: tuple[str, ...] = ()
-    schedule: str = "config"
+    schedule: str = CONFIG
     trials: int | None = None
     time_limit: float | None = None
     seed: int = 0
@@ -40,7 +40,7 @@ class Settings:
     cluster: str | None = None
 
     def __post_init__(self) -> None:
-        for name, valid in (("schedule", SCHEDULES), ("sampler", SAMPLERS), ("cache", CACHE_MODES)):
+        for name, valid in (("schedule", (*KINDS, ANY)), ("sampler", SAMPLERS), ("cache", CACHE_MODES)):
             if (value := getattr(self, name)) not in valid:
                 raise InputError(f"unknown --{name} {value!r}; {suggestion(value, valid)}")
         if self.trials is not None and self.trials < (0 if self.candidates else 1):

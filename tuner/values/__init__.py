@@ -1,1 +1,1 @@
-"""Frozen value types. They know nothing of IREE."""
+"""Frozen value types. They start no process and read no file."""

@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-KnobValue = int | str
-
-SCHEDULES = ("config", "script", "any")
+from tuner.knobs import KnobValue
 
 
 def knob_value(text: str) -> KnobValue:
@@ -13,7 +11,7 @@ def knob_value(text: str) -> KnobValue:
 
 
 class Config(Mapping[str, KnobValue]):
-    """An immutable, hashable mapping from knob names to values. `pipeline` names its family."""
+    """An immutable, hashable mapping from knob names to values. `pipeline` says whose they are."""
 
     __slots__ = ("_hash", "_knobs")
 
@@ -50,6 +48,9 @@ class Config(Mapping[str, KnobValue]):
 
     def number(self, name: str, default: int = 0) -> int:
         return int(self._knobs.get(name, default))
+
+    def numbers(self, *names: str) -> list[int]:
+        return [int(self._knobs[name]) for name in names]
 
     def text(self, name: str, default: str = "") -> str:
         return str(self._knobs.get(name, default))

@@ -2,20 +2,29 @@
 
 from dataclasses import dataclass
 
-from tuner.values.target import Backend
+from tuner.backends.record import Backend
+from tuner.backends.registry import BACKENDS
 
 
 @dataclass(frozen=True)
 class Device:
     """`arch` is a gfx name or a CUDA compute capability. `host` is set only on a cluster."""
 
-    backend: Backend
+    backend: str
     uri: str
     name: str
     arch: str = ""
     compute_units: int = 0
     index: int = 0
     host: str = ""
+
+    @property
+    def traits(self) -> Backend:
+        return BACKENDS[self.backend]
+
+    @property
+    def is_gpu(self) -> bool:
+        return self.traits.is_gpu
 
     def __str__(self) -> str:
         return f"{self.host}/{self.uri}" if self.host else self.uri
@@ -26,4 +35,4 @@ class Survey:
     """`faults` says, by backend, why hardware that is present cannot be used."""
 
     devices: tuple[Device, ...]
-    faults: tuple[tuple[Backend, str], ...] = ()
+    faults: tuple[tuple[str, str], ...] = ()

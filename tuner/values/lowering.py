@@ -37,8 +37,8 @@ class Lowering:
     subgroup_size: int = 0
     prefetch: int = 0
     waves_per_eu: int = 0
-    transpose_workgroups: bool = False
-    pad_shared_memory: bool = True
+    reorder: bool = False
+    pad_shared: bool = True
     igemm: bool = False
     flush_denormals: bool = False
     peel_loops: bool = False

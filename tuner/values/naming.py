@@ -7,19 +7,6 @@ from collections import Counter
 from tuner.values.problem import Operand, Problem
 
 _LETTERS = {"batch": "b", "image": "o", "filter": "f", "depth": "g"}
-_KNOWN_LAYOUTS = {
-    "(m, k) (k, n) (m, n)": "matmul",
-    "(m, k) (n, k) (m, n)": "mmt",
-    "(b, m, k) (b, k, n) (b, m, n)": "batch_matmul",
-    "(b, m, k) (b, n, k) (b, m, n)": "batch_mmt",
-    "(m0, m1, k) (k, n) (m0, m1, n)": "broadcast_rhs_matmul",
-    "(m0, m1, k) (n, k) (m0, m1, n)": "broadcast_rhs_mmt",
-    "(b, o0 + f0, o1 + f1, ic) (f0, f1, ic, oc) (b, o0, o1, oc)": "conv_nhwc",
-    "(b, ic, o0 + f0, o1 + f1) (oc, ic, f0, f1) (b, oc, o0, o1)": "conv_nchw",
-    "(b, m, k1) (b, k2, k1) (b, k2, n) (b, m, n)": "attention",
-    "(b0, b1, m, k1) (b0, b1, k2, k1) (b0, b1, n, k2) (b0, b1, m, n)": "attention_vt",
-}
-_USUAL_ORDERS = ("mnk", "bmnk", "m0m1nk", "bo0o1ocf0f1ic", "boco0o1icf0f1", "bmnk1k2", "b0b1mnk1k2")
 
 
 def printable(text: str) -> str:
@@ -66,25 +53,24 @@ def mask_layouts(problem: Problem) -> list[tuple[str, ...]]:
 
 def problem_name(problem: Problem) -> str:
     """A symbol that two problems share only if the same matcher serves both. A dynamic size is `B`."""
-    operands = (*problem.inputs, problem.output)
+    op, operands = problem.op, (*problem.inputs, problem.output)
     layout = " ".join(spelled(problem, operand.indices) for operand in operands)
     order = "".join(loop_names(problem))
     sizes = "x".join("B" if loop.dynamic else str(loop.size) for loop in problem.loops)
     dtypes = dict.fromkeys(operand.dtype for operand in problem.inputs)
-    parts = [_KNOWN_LAYOUTS.get(layout, problem.kind), *(["masked"] if problem.mask else []), sizes, *dtypes]
-    if problem.kind != "attention":
+    parts = [op.layouts.get(layout, op.name), *(["masked"] if problem.mask else []), sizes, *dtypes]
+    if op.matches_result:
         parts.append(problem.output.dtype)
-    if layout not in _KNOWN_LAYOUTS or order not in _USUAL_ORDERS or len(mask_layouts(problem)) == 1:
+    if layout not in op.layouts or order not in op.loop_orders or len(mask_layouts(problem)) == 1:
         parts.append(hashlib.sha256(f"{order} {layout} {mask_layouts(problem)}".encode()).hexdigest()[:6])
     return re.sub(r"\W", "", "_".join(parts))
 
 
 def layout_text(problem: Problem) -> str:
     """Says which spelling of the op an entry covers."""
-    labels = {"attention": ("Q", "K", "V"), "contraction": ("A", "B"), "convolution": ("image", "filter")}
     parts = [
         f"{label}{spelled(problem, operand.indices)}"
-        for label, operand in zip(labels[problem.kind], problem.inputs, strict=True)
+        for label, operand in zip(problem.op.symbols, problem.inputs, strict=True)
     ]
     if problem.mask:
         parts.append(" or ".join(f"mask{spelled(problem, indices)}" for indices in mask_layouts(problem)))

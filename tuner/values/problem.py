@@ -4,20 +4,14 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from math import prod
-from typing import Literal
 
-Kind = Literal["attention", "contraction", "convolution"]
-
-_CONVOLUTION_AS_GEMM = {"batch": "m", "image": "m", "oc": "n", "filter": "k", "ic": "k", "depth": "batch"}
+from tuner.ops.record import Op
+from tuner.ops.registry import OPS
 
 
 @dataclass(frozen=True)
 class Loop:
-    """One loop of an op. A dynamic loop has the size at which it is timed.
-
-    A contraction's roles are batch, m, n and k. Attention has batch, m (queries), n (value width), k1
-    (head size) and k2 (keys). A convolution has batch, image, oc, filter, ic and depth.
-    """
+    """One loop of an op, whose record lists the roles. A dynamic loop has the size at which it is timed."""
 
     role: str
     size: int
@@ -43,12 +37,12 @@ def terms(expression: str) -> tuple[tuple[int, int], ...]:
 
 @dataclass(frozen=True)
 class Problem:
-    """`inputs` are (lhs, rhs), (image, filter) or (query, key, value); `output` is the accumulator.
+    """`kind` is the name of its op, and `output` is the accumulator.
 
     `igemm` holds the loops of a convolution as an implicit GEMM, where IREE can treat it as one.
     """
 
-    kind: Kind
+    kind: str
     loops: tuple[Loop, ...]
     inputs: tuple[Operand, ...]
     output: Operand
@@ -56,15 +50,20 @@ class Problem:
     igemm: tuple[Loop, ...] = ()
 
     @property
+    def op(self) -> Op:
+        return OPS[self.kind]
+
+    @property
     def dtype(self) -> str:
         return self.inputs[0].dtype
 
     @property
     def gemm_loops(self) -> tuple[Loop, ...]:
-        """The op's own loops, with a convolution's roles mapped to those of a contraction."""
-        if self.kind != "convolution":
+        """The op's own loops, with their roles as the knobs call them."""
+        roles = self.op.gemm_roles
+        if not roles:
             return self.loops
-        return tuple(Loop(_CONVOLUTION_AS_GEMM[loop.role], loop.size, loop.dynamic) for loop in self.loops)
+        return tuple(Loop(roles.get(loop.role, loop.role), loop.size, loop.dynamic) for loop in self.loops)
 
     def size(self, role: str) -> int:
         """The product of the loops with this role. A convolution answers for batch, m, n and k."""
@@ -72,8 +71,5 @@ class Problem:
 
     @property
     def flops(self) -> int:
-        if self.kind == "attention":
-            return (
-                2 * self.size("batch") * self.size("m") * self.size("k2") * (self.size("k1") + self.size("n"))
-            )
-        return 2 * prod(loop.size for loop in self.loops)
+        products = self.op.products or (self.op.roles,)
+        return 2 * sum(prod(loop.size for loop in self.loops if loop.role in roles) for roles in products)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal
 
-Backend = Literal["hip", "cuda", "cpu"]
+from tuner.backends.record import Backend, GpuCodegen
+from tuner.backends.registry import BACKENDS
+from tuner.knobs import KNOBS
 
 _INTRINSIC = re.compile(r"[A-Z0-9_]+?_((?:B?F|I)\d+)_(\d+)x(\d+)x(\d+)(?:x\d)?_([A-Z0-9]+)")
 
@@ -43,7 +44,7 @@ class Target:
     """The fields are the keys of a file in `configs/targets/`; docs/formats.md explains each."""
 
     name: str
-    backend: Backend
+    backend: str
     arch: str
     compiler_target: str
     dtypes: tuple[str, ...]
@@ -65,8 +66,22 @@ class Target:
     clock_mhz: int = 2000
 
     @property
+    def traits(self) -> Backend:
+        return BACKENDS[self.backend]
+
+    @property
     def is_gpu(self) -> bool:
-        return self.backend != "cpu"
+        return self.traits.is_gpu
+
+    @property
+    def codegen(self) -> GpuCodegen:
+        """Only a GPU has one."""
+        codegen = self.traits.codegen
+        assert codegen is not None
+        return codegen
+
+    def has_knob(self, name: str) -> bool:
+        return KNOBS[name].exists_on(self.traits)
 
     def intrinsics_for(self, dtype: str, accumulator: str) -> tuple[Intrinsic, ...]:
         return tuple(i for i in self.intrinsics if (i.dtype, i.accumulator) == (dtype, accumulator))

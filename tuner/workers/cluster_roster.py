@@ -66,7 +66,7 @@ class Roster:
             members[address] = Member(address, joined[address]["nthreads"], Survey(()))
         measuring = {a: joined[a] for a in members if _declares_gpu(joined[a]) or not self.has_gpus}
         for address, (host, found) in self._ask(cluster_host.survey, measuring).items():
-            devices = (replace(d, host=host) for d in found.devices if self.has_gpus or d.backend == "cpu")
+            devices = (replace(d, host=host) for d in found.devices if self.has_gpus or not d.is_gpu)
             faults = ((backend, f"on {host}, {fault}") for backend, fault in found.faults if self.has_gpus)
             members[address] = replace(members[address], found=Survey(tuple(devices), tuple(faults)))
         return members

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import CancelledError
 
 from tuner.files.locking import locked
-from tuner.toolchain import builds, devices
+from tuner.toolchain import builds, devices, load
 from tuner.toolchain.builds import Build, BuildJob
 from tuner.values.device import Device, Survey
 from tuner.values.result import EndToEnd
@@ -30,7 +30,7 @@ class LocalWorkers:
         return devices.survey()
 
     def busy_percent(self, device: Device) -> float | None:
-        return devices.busy_percent(device)
+        return load.busy_percent(device)
 
     def build(self, job: BuildJob) -> Build:
         if cached := self._cache.get(job):
@@ -67,6 +67,6 @@ class LocalWorkers:
         self._check_running()
         with self._lock:
             if device.uri not in self._pools:
-                runners = 1 if device.backend == "cpu" else min(max(self.slots // 2, 1), _MOST_RUNNERS)
+                runners = min(max(self.slots // 2, 1), _MOST_RUNNERS) if device.is_gpu else 1
                 self._pools[device.uri] = RunnerPool(device, runners, self._stop)
             return self._pools[device.uri]

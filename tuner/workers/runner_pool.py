@@ -28,7 +28,7 @@ _OPERAND_BUDGET = 8 * GIB
 
 def device_lock(device: Device) -> Path:
     """All of a user's tuners on a host share it. On the CPU, compiles hold it too, but together."""
-    name = hashlib.sha256(device.uri.encode() if device.backend != "cpu" else b"cpu").hexdigest()[:12]
+    name = hashlib.sha256(device.uri.encode() if device.is_gpu else b"cpu").hexdigest()[:12]
     return Path(tempfile.gettempdir()) / f"tuner-{os.getuid()}-{name}.lock"
 
 

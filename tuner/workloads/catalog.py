@@ -3,27 +3,18 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 
 from tuner.errors import InputError
 from tuner.files.strict_yaml import suggestion
 from tuner.files.targets import resolve_dtype
 from tuner.values.config import Config
 from tuner.values.target import Target
-from tuner.workloads.attention import attention
-from tuner.workloads.attention_backward import attention_backward
-from tuner.workloads.contraction import contraction, matmul
-from tuner.workloads.convolution import convolution
+from tuner.workloads.registry import WORKLOADS
 from tuner.workloads.request import Request
 from tuner.workloads.suite import SuiteItem, read_suite, suite_path
 from tuner.workloads.workload import Workload
 
-_BUILDERS = {
-    "attention": attention,
-    "matmul": matmul,
-    "contraction": contraction,
-    "conv": convolution,
-    "attention-backward": attention_backward,
-}
 _FILE_KINDS = ("suite", "model")
 # Large enough for a sequence length to fill a tile. A shape's dynamic batch has a default of its own.
 DEFAULT_MODEL_SIZE = 8
@@ -52,7 +43,7 @@ class Workloads:
 
 
 def workloads_for(request: Request, file: str | Path | None, target: Target) -> Workloads:
-    kinds = [*_BUILDERS, *_FILE_KINDS]
+    kinds = [*WORKLOADS, *_FILE_KINDS]
     if request.op not in kinds:
         raise InputError(f"unknown workload {request.op!r}; {suggestion(request.op, kinds)}")
     request.check_options()
@@ -76,7 +67,9 @@ def workloads_for(request: Request, file: str | Path | None, target: Target) -> 
 
 
 def workload_for(request: Request, target: Target) -> Workload:
-    return _BUILDERS[request.op](request, resolve_dtype(request.dtype, target), target)
+    build = resolve_name(f"tuner.workloads.{WORKLOADS[request.op].builder}")
+    workload: Workload = build(request, resolve_dtype(request.dtype, target), target)
+    return workload
 
 
 def _listed(item: SuiteItem, target: Target) -> Requested:

@@ -1,5 +1,7 @@
 """2-D convolutions without padding: a model pads the image in a dispatch of its own."""
 
+from collections.abc import Mapping, Sequence
+
 from tuner.values.dtypes import accumulator
 from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
@@ -19,23 +21,36 @@ _WINDOWS = {"oh": "kh", "ow": "kw"}
 
 def convolution(request: Request, dtype: str, target: Target) -> Workload:
     sizes = parse_shape(request.shape, "NxOHxOWxOCxKHxKWxIC")
-    layout, stride = request.layout_among(*_LAYOUTS), request.stride
-    order, image_names, filter_names = (names.split() for names in _LAYOUTS[layout])
-    size_of = dict(zip(_ROLES, sizes, strict=True))
-    loops = {name: loop(_ROLES[name], size_of[name], request.timed_batch) for name in order}
+    return windowed("conv", "convolution", _ROLES, _LAYOUTS, request, dtype, sizes)
+
+
+def windowed(
+    name: str,
+    kind: str,
+    roles: Mapping[str, str],
+    layouts: Mapping[str, tuple[str, str, str]],
+    request: Request,
+    dtype: str,
+    sizes: Sequence[int | None],
+) -> Workload:
+    """An op that slides a window over an image. `roles` has the loops in the order of `sizes`."""
+    layout, stride = request.layout_among(*layouts), request.stride
+    order, image_names, filter_names = (names.split() for names in layouts[layout])
+    size_of = dict(zip(roles, sizes, strict=True))
+    loops = {own: loop(roles[own], size_of[own], request.timed_batch) for own in order}
 
     plain = operand(dtype, loops, image_names)
     shape, indices = list(plain.shape), list(plain.indices)
-    for name, window in _WINDOWS.items():
-        axis = image_names.index(name)
-        shape[axis] = (loops[name].size - 1) * stride + loops[window].size
+    for along, window in _WINDOWS.items():
+        axis = image_names.index(along)
+        shape[axis] = (loops[along].size - 1) * stride + loops[window].size
         indices[axis] += f"{f' * {stride}' if stride > 1 else ''} + d{order.index(window)}"
     problem = Problem(
-        "convolution",
+        kind,
         tuple(loops.values()),
         (Operand(dtype, tuple(shape), tuple(indices)), operand(dtype, loops, filter_names)),
         operand(accumulator(dtype), loops, order[:4]),
     )
     return linalg_workload(
-        f"conv_{layout}{f'_stride{stride}' if stride > 1 else ''}", request, problem, sizes
+        f"{name}_{layout}{f'_stride{stride}' if stride > 1 else ''}", request, problem, sizes
     )

@@ -8,7 +8,6 @@ from tuner.values.dtypes import bits, is_float
 from tuner.values.naming import affine_map, loop_names, spelled, tensor_type
 from tuner.values.problem import Operand, Problem, terms
 
-_REDUCTIONS = ("k", "filter", "ic")
 _NAMED_CONTRACTIONS = {("m", "n", "k"): "matmul", ("b", "m", "n", "k"): "batch_matmul"}
 _NAMED_CONVOLUTIONS: dict[tuple[str, ...], tuple[str, str]] = {
     ("b", "o0", "o1", "oc", "f0", "f1", "ic"): ("conv_2d_nhwc_hwcf", "(f0, f1, ic, oc)"),
@@ -18,45 +17,54 @@ _NAMED_CONVOLUTIONS: dict[tuple[str, ...], tuple[str, str]] = {
 
 def payload_for(problem: Problem, permutation: Sequence[int] = ()) -> str:
     """Ops get their linalg names, as from importers. `permutation` transposes attention's result."""
+    return PAYLOADS[problem.op.family](problem, permutation)
+
+
+def _attention(problem: Problem, permutation: Sequence[int]) -> str:
+    result = replace(problem.output, dtype="f32" if bits(problem.dtype) == 8 else problem.dtype)
+    permuted = replace(
+        result,
+        shape=tuple(result.shape[axis] for axis in permutation),
+        indices=tuple(result.indices[axis] for axis in permutation),
+    )
+    return render(
+        "payloads/attention.mlir.j2",
+        **_signature(problem, result),
+        scalar_map=affine_map(problem, ()),
+        scale=f"{problem.size('k1') ** -0.5:.9e}",
+        permutation=list(permutation),
+        permuted=tensor_type(permuted),
+        permuted_sizes=_dynamic_sizes(problem, permuted),
+    )
+
+
+def _linalg(problem: Problem, permutation: Sequence[int]) -> str:
+    accumulator = problem.output.dtype
+    return render(
+        "payloads/linalg.mlir.j2",
+        **_signature(problem, problem.output),
+        **_named_op(problem),
+        accumulator=accumulator,
+        is_float=is_float(accumulator),
+        dtypes=[operand.dtype for operand in problem.inputs],
+        casts=[_cast(operand.dtype, accumulator) for operand in problem.inputs],
+        iterators=["reduction" if loop.role == "k" else "parallel" for loop in problem.gemm_loops],
+    )
+
+
+# By the family of an op.
+PAYLOADS = {"contraction": _linalg, "convolution": _linalg, "attention": _attention}
+
+
+def _signature(problem: Problem, result: Operand) -> dict[str, object]:
     operands = [*problem.inputs, *([problem.mask] if problem.mask else [])]
-    result = attention_result(problem) if problem.kind == "attention" else problem.output
-    values: dict[str, object] = {
+    return {
         "types": [tensor_type(operand) for operand in operands],
         "maps": [affine_map(problem, operand.indices) for operand in operands],
         "result": tensor_type(result),
         "result_map": affine_map(problem, result.indices),
         "result_sizes": _dynamic_sizes(problem, result),
     }
-    if problem.kind == "attention":
-        permuted = replace(
-            result,
-            shape=tuple(result.shape[axis] for axis in permutation),
-            indices=tuple(result.indices[axis] for axis in permutation),
-        )
-        return render(
-            "payloads/attention.mlir.j2",
-            **values,
-            scalar_map=affine_map(problem, ()),
-            scale=f"{problem.size('k1') ** -0.5:.9e}",
-            permutation=list(permutation),
-            permuted=tensor_type(permuted),
-            permuted_sizes=_dynamic_sizes(problem, permuted),
-        )
-    accumulator = problem.output.dtype
-    return render(
-        "payloads/linalg.mlir.j2",
-        **values,
-        **_named_op(problem),
-        accumulator=accumulator,
-        is_float=is_float(accumulator),
-        dtypes=[operand.dtype for operand in operands],
-        casts=[_cast(operand.dtype, accumulator) for operand in operands],
-        iterators=["reduction" if loop.role in _REDUCTIONS else "parallel" for loop in problem.loops],
-    )
-
-
-def attention_result(problem: Problem) -> Operand:
-    return replace(problem.output, dtype="f32" if bits(problem.dtype) == 8 else problem.dtype)
 
 
 def _dynamic_sizes(problem: Problem, result: Operand) -> list[tuple[int, int] | int]:

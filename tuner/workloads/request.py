@@ -4,18 +4,9 @@ import dataclasses
 from dataclasses import dataclass
 
 from tuner.errors import InputError
+from tuner.workloads.registry import WORKLOADS
 
 DEFAULT_BATCH = 2
-
-_ATTENTION = ("kv_len", "kv_heads", "mask", "layout")
-_OWN_OPTIONS = {
-    "attention": _ATTENTION,
-    "matmul": ("transpose_b", "broadcast_rhs"),
-    "contraction": ("equation",),
-    "conv": ("stride", "layout"),
-    "attention-backward": ("kv_len", "mask"),
-}
-OPS = tuple(_OWN_OPTIONS)
 
 
 @dataclass(frozen=True)
@@ -37,14 +28,16 @@ class Request:
 
     def check_options(self) -> None:
         """An option that would be ignored is a mistake. `suite` takes none, and `model` only `batch`."""
-        common = ("shape", "dtype", "batch") if self.op in OPS else ("batch",) if self.op == "model" else ()
+        allowed = ["batch"] if self.op == "model" else []
+        if self.op in WORKLOADS:
+            allowed = ["shape", "dtype", "batch", *WORKLOADS[self.op].options]
         for field in dataclasses.fields(self)[1:]:
             value, option = getattr(self, field.name), f"--{field.name.replace('_', '-')}"
-            if value != field.default and field.name not in (*common, *_OWN_OPTIONS.get(self.op, ())):
+            if value != field.default and field.name not in allowed:
                 raise InputError(f"{option} does not apply to {self.op}")
             if type(value) is int and value < 1:
                 raise InputError(f"{option} must be at least 1")
-        if self.op in OPS and not self.shape.strip():
+        if self.op in WORKLOADS and not self.shape.strip():
             raise InputError(f"{self.op} needs --shape")
 
     @property

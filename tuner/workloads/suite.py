@@ -11,7 +11,8 @@ from tuner.files.strict_yaml import Node
 from tuner.resources import CONFIGS
 from tuner.values.config import Config, knob_value
 from tuner.values.dtypes import SHORT_NAMES
-from tuner.workloads.request import OPS, Request
+from tuner.workloads.registry import WORKLOADS
+from tuner.workloads.request import Request
 
 MOST_WORKLOADS = 1000
 
@@ -67,7 +68,7 @@ def _item(node: Node, arch: str) -> SuiteItem:
 def _option(name: str, node: Node) -> Any:
     match name:
         case "op":
-            return node.choice(OPS)
+            return node.choice(WORKLOADS)
         case "dtype":
             return node.choice(SHORT_NAMES)
         case "shape" if node.is_list:

@@ -6,7 +6,7 @@ import pytest
 
 from tests.specs.samples import attention, mmt, problem_of
 from tuner.files.targets import load_target
-from tuner.spaces.legal import legal_configs, lower
+from tuner.schedules.space import attributes_of, legal_configs
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
 from tuner.specs.reading.annotations import lowering_of
@@ -38,5 +38,5 @@ def test_a_rendered_entry_reads_back_equal(problem, target):
     entries = [render_entry(problem, target, config, name=f"e{n}") for n, config in enumerate(configs)]
     library = read_library(render_library(entries))
     for entry, config in zip(library.entries, configs, strict=True):
-        assert lowering_of(library, entry) == lower(problem, target, config)
+        assert lowering_of(library, entry) == attributes_of(problem, target, config)
         assert [matched.problem() for matched in matched_ops(read_entry(library, entry).pattern)] == [problem]

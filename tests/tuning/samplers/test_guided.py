@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from tuner.cost.knobs import KnobColumns
 from tuner.cost.prior import prior_us
 from tuner.files.targets import load_target
+from tuner.schedules.columns import KnobColumns
 from tuner.tuning.replay.table_problem import problem_from
 from tuner.tuning.samplers.duplicates import Duplicates
 from tuner.tuning.studies.study import Study
@@ -28,6 +28,8 @@ CONFIGS = [
         subgroups_m=rows,
         subgroups_n=columns,
         reorder=reorder,
+        prefetch=2,
+        waves_per_eu=2,
     )
     for pipeline, m, n, k, rows, columns, reorder in product(
         ("TileAndFuse", "VectorDistribute"), TILES, TILES, TILES[:4], (1, 2, 4), (1, 2, 4), (0, 1)

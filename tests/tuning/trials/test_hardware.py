@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from tuner.backends.hip import HIP
 from tuner.errors import InputError
 from tuner.toolchain import devices
 from tuner.toolchain.child import Child
@@ -57,7 +60,7 @@ def test_cards_of_two_models_are_never_compared():
 def test_a_device_node_without_its_driver_is_reported(tmp_path, monkeypatch):
     if any(device.backend == "hip" for device in devices.survey().devices):
         pytest.skip("this host's HIP driver works")
-    monkeypatch.setattr(devices, "DEVICE_NODES", {"hip": tmp_path})
+    monkeypatch.setattr(devices, "BACKENDS", {"hip": replace(HIP, driver=replace(HIP.driver, node=tmp_path))})
     ((backend, fault),) = devices.survey.__wrapped__().faults
     assert backend == "hip" and "IREE_HIP_DYLIB_PATH" in fault
 

@@ -12,11 +12,6 @@ from tuner.specs.reading.matched import Matched, matched_ops
 from tuner.specs.reading.pattern import Pattern
 from tuner.values.problem import Problem
 
-_OPERANDS = {
-    "contraction": ("lhs", "rhs"),
-    "convolution": ("image", "filter"),
-    "attention": ("query", "key", "value"),
-}
 _ROOT_LINE = re.compile(r"= ((?:linalg|iree_linalg_ext)\.\w+) .*lowering_config = .*")
 _SCALE_TYPE = re.compile(r"tensor<[^>]*>, (\w+)[,)]")
 
@@ -53,10 +48,10 @@ def why_unmatched(library: Library, family: Sequence[Entry], ops: Sequence[Confi
         )
         for op in ops
         for pattern, matched in wanted
-        if matched.kind == op.problem.kind
+        if matched.op is op.problem.op
     ]
     if not compared:
-        return f"it matches no op: the inputs hold no {wanted[0][1].kind}"
+        return f"it matches no op: the inputs hold no {wanted[0][1].op.name}"
     op, differences, _ = min(compared, key=lambda item: (len(item[1]), item[2]))
     if not differences:
         differences = ["types, sizes and layout agree, so another condition of the matcher fails"]
@@ -77,10 +72,10 @@ def _spelling(pattern: Pattern, op: ConfiguredOp) -> Iterator[str]:
 
 
 def _differences(pattern: Pattern, matched: Matched, problem: Problem) -> Iterator[str]:
-    operands = dict(zip(_OPERANDS[problem.kind], problem.inputs, strict=True))
+    operands = dict(zip(problem.op.operands, problem.inputs, strict=True))
     typed = {
         **dict(enumerate(operands.items())),
-        -1 if problem.kind == "attention" else 2: ("result", problem.output),
+        -1 if pattern.wants_attention else 2: ("result", problem.output),
     }
     for position, (name, operand) in typed.items():
         if pattern.dtypes.get(position, operand.dtype) != operand.dtype:

@@ -1,11 +1,13 @@
 """Renders a ported entry, with the conditions that keep an open matcher to sizes that suit its config."""
 
-import re
 from dataclasses import dataclass, replace
 
-from tuner.resources import render
-from tuner.specs.entries import RenderedEntry, render_action, render_entry, render_matcher
+from tuner.schedules.configs.base import ConfigSchedule
+from tuner.schedules.registry import schedule_of
+from tuner.specs.entries import RenderedEntry, assemble_entry, render_entry
+from tuner.specs.matchers import render_matcher
 from tuner.specs.notes import Note, note_lines
+from tuner.specs.porting.families import rules_for
 from tuner.specs.porting.forms import Form
 from tuner.specs.reading.pattern import SizeLimit
 from tuner.toolchain.installation import iree_version
@@ -14,7 +16,6 @@ from tuner.values.lowering import Lowering
 from tuner.values.naming import layout_text, loop_names, printable
 from tuner.values.target import Target, intrinsic_named
 
-_YIELD = re.compile(r"^ *transform\.yield %op\b", re.MULTILINE)
 _TILE_KNOBS = {"m": "tile_m", "n": "tile_n", "k": "tile_k", "k2": "tile_k"}
 
 
@@ -29,17 +30,16 @@ class Draft:
 
     def rendered(self, name: str, target: Target) -> RenderedEntry:
         note = Note(target.name, target.arch, iree_version(), "ported")
-        if self.lowering is None:
-            return render_entry(self.form.problem, target, self.config, note, name)
-        pattern = self.form.pattern
-        guards = render("specs/guards.mlir.j2", guards=self._guards())
-        matcher = _YIELD.sub(lambda line: guards + line[0], render_matcher(name, pattern), count=1)
-        action = render_action(name, self.lowering, target)
+        problem, pattern = self.form.problem, self.form.pattern
+        schedule = schedule_of(problem, target, self.config)
+        if self.lowering is None or not isinstance(schedule, ConfigSchedule):
+            return render_entry(problem, target, self.config, note, name)
         origin = printable(self.origin)
-        comments = [layout_text(pattern), *note_lines(note, self.config), f"Its name there was {origin}."]
-        sequences = f"{matcher}\n{action}".strip()
-        return RenderedEntry(
-            name, render("specs/entry.mlir.j2", name=name, comments=comments, sequences=sequences)
+        return assemble_entry(
+            name,
+            [layout_text(pattern), *note_lines(note, self.config), f"Its name there was {origin}."],
+            render_matcher(name, pattern, self._guards()),
+            schedule.render_lowering(name, problem, target, self.lowering),
         )
 
     def conditions(self) -> str:
@@ -51,7 +51,7 @@ class Draft:
 
     def _guards(self) -> dict[int, dict[int, SizeLimit]]:
         problem = self.form.problem
-        operands = problem.inputs if problem.kind == "attention" else (*problem.inputs, problem.output)
+        operands = (*problem.inputs, problem.output) if problem.op.matches_result else problem.inputs
         guards: dict[int, dict[int, SizeLimit]] = {}
         for loop, limit in self.form.open.items():
             if limit != SizeLimit():
@@ -68,7 +68,7 @@ def draft(origin: str, form: Form, config: Config, lowering: Lowering | None) ->
     for loop in form.open:
         role, size = roles[loop], problem.loops[loop].size
         tile = 1 if role in roles[loop + 1 :] else config.number(_TILE_KNOBS.get(role, ""), 1)
-        if problem.kind == "attention" and intrinsic and lowering and role in ("k1", "n"):
+        if intrinsic and lowering and role in rules_for(problem.op).head_roles:
             limits[loop] &= SizeLimit(most=size)
             if role == "k1":
                 tile = intrinsic.k

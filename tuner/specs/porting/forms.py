@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import lcm, prod
 
 from tuner.errors import InputError
+from tuner.specs.porting.families import rules_for
 from tuner.specs.reading.matched import Matched
 from tuner.specs.reading.pattern import SizeLimit
 from tuner.toolchain.compile_pool import CompilePool
@@ -74,17 +75,17 @@ class Form:
 
 def stand_ins(matched: Matched, head_size: int) -> dict[int, int]:
     """A size for each open loop that a config tiles or a matcher limits. The others can stay dynamic."""
-    attention = matched.kind == "attention"
+    rules = rules_for(matched.op)
     roles = [loop.role for loop in matched.problem().gemm_loops]
     fixed_heads = [
-        size for role, size in zip(roles, matched.sizes, strict=True) if role in ("k1", "n") and size
+        size for role, size in zip(roles, matched.sizes, strict=True) if role in rules.head_roles and size
     ]
     chosen = {}
     for loop, (role, size, limit) in enumerate(zip(roles, matched.sizes, matched.limits, strict=True)):
         outer = role == "batch" or (role != "k" and role in roles[loop + 1 :])
-        if size is None and (attention or not outer or limit != SizeLimit()):
+        if size is None and (not rules.proves_dynamic_loops or not outer or limit != SizeLimit()):
             wanted = 2 if outer else _STAND_INS.get(matched.roles[loop], _TILED_SIZE)
-            if attention and role in ("k1", "n"):
+            if role in rules.head_roles:
                 wanted = limit.most or max(fixed_heads, default=head_size)
             chosen[loop] = _allowed(wanted, limit)
     return chosen
@@ -119,7 +120,7 @@ def forms_of(pool: CompilePool, matched: Matched, chosen: Mapping[int, int]) -> 
 def static_form(pool: CompilePool, matched: Matched, chosen: Mapping[int, int]) -> Form | None:
     """A matcher for any batch took static ones too, and IREE now merges those into a neighbouring loop."""
     dynamic = [loop for loop, size in enumerate(matched.sizes) if size is None and loop not in chosen]
-    if matched.kind != "contraction" or not dynamic:
+    if not rules_for(matched.op).folds_static_batch or not dynamic:
         return None
     sizes = {**chosen, **dict.fromkeys(dynamic, _STAND_INS["batch"])}
     stated = matched.problem(sizes)

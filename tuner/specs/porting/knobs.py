@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from math import prod
 
 from tuner.errors import InputError
-from tuner.spaces.gemm_view import gemm_view
-from tuner.spaces.loops import indices, per_loop
-from tuner.spaces.recover import config_of
+from tuner.schedules.configs.gemm_view import gemm_view
+from tuner.schedules.space import config_of
+from tuner.schedules.tiling import indices, per_loop
+from tuner.specs.porting.families import rules_for
 from tuner.specs.reading.annotations import Annotations
 from tuner.values.config import Config
 from tuner.values.lowering import Basis, Lowering, Tiling
@@ -35,18 +36,21 @@ def old_knobs(annotations: Annotations, problem: Problem, target: Target) -> Old
         )
     if not target.is_gpu and "distribution" not in lowering.tiling.levels:
         raise InputError(f"its config is not one for {target.name}")
-    if problem.kind == "attention":
+    if not rules_for(problem.op).keeps_loop_order:
         loops = problem.loops
         if target.is_gpu and "partial_reduction" not in lowering.tiling.levels:
             lowering = _attention(annotations, loops)
     else:
         fused = lowering.pipeline == "TileAndFuse"
-        if fused and problem.kind == "convolution" and not problem.igemm:
+        if fused and problem.op.has_implicit_gemm and not problem.igemm:
             outer = tuple(loop for loop in problem.gemm_loops if loop.role != "k")
             problem = replace(problem, igemm=(*outer, Loop("k", problem.size("k"))))
         loops = gemm_view(problem, igemm=fused).loops
         lowering = _product(annotations, loops) if target.is_gpu else lowering
-    return OldKnobs(config_of(problem, target, lowering), lowering, loops)
+    config = config_of(problem, target, lowering)
+    if config is None:
+        raise InputError(f"no schedule for {problem.op.title} has knobs that describe its config")
+    return OldKnobs(config, lowering, loops)
 
 
 def _product(annotations: Annotations, loops: Sequence[Loop]) -> Lowering:

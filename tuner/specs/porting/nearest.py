@@ -5,10 +5,14 @@ from dataclasses import replace
 from math import prod
 
 from tuner.errors import IllegalConfigError
-from tuner.spaces.gemm_view import gemm_view
-from tuner.spaces.legal import legal_configs, lower, violation
-from tuner.spaces.loops import divides, indices, per_loop, spread_subgroups
-from tuner.spaces.recover import distance, nearest_legal
+from tuner.knobs import DEFAULTS
+from tuner.schedules.configs.base import ConfigSchedule
+from tuner.schedules.configs.gemm_view import gemm_view
+from tuner.schedules.nearest import distance, nearest_legal
+from tuner.schedules.registry import schedule_of
+from tuner.schedules.space import legal_configs, violation
+from tuner.schedules.tiling import divides, indices, per_loop, spread_subgroups
+from tuner.specs.porting.families import rules_for
 from tuner.specs.porting.knobs import OldKnobs
 from tuner.values.config import Config
 from tuner.values.lowering import Lowering, Tiling
@@ -16,7 +20,6 @@ from tuner.values.problem import Loop, Problem
 from tuner.values.target import Target
 
 _TILES = ("tile_m", "tile_n", "tile_k")
-_PLAIN = {"prefetch": 0, "waves_per_eu": 0, "reorder": 0, "pad_shared": 1}
 
 
 def candidates(problem: Problem, target: Target, wanted: Config) -> Iterator[Config]:
@@ -34,11 +37,14 @@ def candidates(problem: Problem, target: Target, wanted: Config) -> Iterator[Con
             yield config
 
 
-def lowering_for(old: OldKnobs, problem: Problem, target: Target, config: Config) -> Lowering:
-    """`config` lowered. If it has the old knobs, each loop keeps the share of a tile that it had."""
-    new = lower(problem, target, config)
+def lowering_for(old: OldKnobs, problem: Problem, target: Target, config: Config) -> Lowering | None:
+    """`config` lowered, unless it is a script. With the old knobs, each loop keeps its share of a tile."""
+    schedule = schedule_of(problem, target, config)
+    if not isinstance(schedule, ConfigSchedule):
+        return None
+    new = schedule.lower(problem, target, schedule.validated(problem, target, config))
     new = replace(new, flush_denormals=new.flush_denormals or old.lowering.flush_denormals)
-    if problem.kind == "attention" or config != old.config or not new.tiling.intrinsic:
+    if not rules_for(problem.op).keeps_loop_order or config != old.config or not new.tiling.intrinsic:
         return new
     tiling = replace(new.tiling, col_major=old.lowering.tiling.col_major)
     loops = gemm_view(problem, igemm=new.igemm).loops
@@ -48,10 +54,10 @@ def lowering_for(old: OldKnobs, problem: Problem, target: Target, config: Config
 
 
 def changes(old: OldKnobs, problem: Problem, config: Config, new: Lowering | None) -> list[str]:
-    wanted = {**_PLAIN, **old.config}
+    wanted = {**DEFAULTS, **old.config}
     found = [
         f"{knob} {wanted.get(knob, 'none')} -> {value}"
-        for knob, value in {**_PLAIN, **config}.items()
+        for knob, value in {**DEFAULTS, **config}.items()
         if wanted.get(knob) != value
     ]
     if new is None:
@@ -68,7 +74,7 @@ def changes(old: OldKnobs, problem: Problem, config: Config, new: Lowering | Non
 
 def _reshaped(old: OldKnobs, problem: Problem, new: Lowering) -> list[str]:
     """A change of the workgroup's tile that the knobs do not show."""
-    loops = problem.loops if problem.kind == "attention" else gemm_view(problem, igemm=new.igemm).loops
+    loops = gemm_view(problem, igemm=new.igemm).loops
     before, after = (lowering.tiling.levels.get("workgroup", ()) for lowering in (old.lowering, new))
     folded = _outline(loops) != _outline(old.loops)
     if before == after or (folded and prod(filter(None, before)) == prod(filter(None, after))):

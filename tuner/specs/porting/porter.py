@@ -5,23 +5,27 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from tuner.errors import COMPILE_FAILURES, EmptySpaceError, InputError
-from tuner.spaces.legal import SCRIPT, violation
+from tuner.schedules.configs.base import ConfigSchedule
+from tuner.schedules.registry import SCHEDULES
+from tuner.schedules.space import violation
 from tuner.specs import entries
-from tuner.specs.attribution import entries_seen, instrumented
 from tuner.specs.blocks import own_body, render_library
+from tuner.specs.marked import marked_entry
 from tuner.specs.notes import read_knobs, read_note
 from tuner.specs.porting.drafts import Draft, draft
+from tuner.specs.porting.families import rules_for
 from tuner.specs.porting.forms import HEAD_SIZES, Form, forms_of, stand_ins, static_form
 from tuner.specs.porting.knobs import OldKnobs, old_knobs
 from tuner.specs.porting.nearest import candidates, changes, lowering_for
 from tuner.specs.reading.annotations import Annotations, read_annotations
 from tuner.specs.reading.evaluate import Reading, read_entry
-from tuner.specs.reading.library import Entry, Library, read_library
+from tuner.specs.reading.library import Entry, Library
 from tuner.specs.reading.matched import Matched, matched_ops
 from tuner.specs.reading.old_scripts import read_attention_script
 from tuner.toolchain.builds import verify_spec
 from tuner.toolchain.compile_pool import CompilePool
 from tuner.toolchain.installation import SUPPORTED_RELEASE, release_of
+from tuner.values.config import Config
 from tuner.values.lowering import Lowering, Tiling
 from tuner.values.problem import Problem
 
@@ -100,7 +104,7 @@ class Porter:
 
     def _port_layout(self, port: Port, reading: Reading, matched: Matched) -> None:
         target, knobs = self._target, read_knobs(self._library.comment_of(port.old))
-        script = knobs if knobs and knobs.get("pipeline") == SCRIPT else None
+        script = knobs if knobs and _is_beyond_attributes(knobs) else None
         annotations = (
             Annotations(Lowering("", Tiling())) if script else self._annotations(port.old, reading, matched)
         )
@@ -148,7 +152,7 @@ class Porter:
         if not annotations.script:
             return annotations
         script = entry.module.sequences.get(annotations.script)
-        if script is None or matched.kind != "attention":
+        if script is None or not rules_for(matched.op).reads_old_scripts:
             raise InputError(
                 f"its script @{annotations.script} is {'not for attention' if script else 'not defined'}"
             )
@@ -157,10 +161,10 @@ class Porter:
     def _port_form(self, port: Port, old: OldKnobs, form: Form) -> None:
         problem, target = form.problem, self._target
         cause = violation(problem, target, old.config)
-        if problem.kind != "attention" and _RESULT in old.lowering.tiling.promote:
+        if problem.op.matches_result and _RESULT in old.lowering.tiling.promote:
             cause = cause or "IREE now pads a result without shared memory"
         for config in islice(candidates(problem, target, old.config), _ATTEMPTS):
-            lowering = None if config["pipeline"] == SCRIPT else lowering_for(old, problem, target, config)
+            lowering = lowering_for(old, problem, target, config)
             drafted = draft(port.old.name, form, config, lowering)
             try:
                 if not self._proves(drafted.rendered("draft", target), form):
@@ -176,6 +180,10 @@ class Porter:
 
     def _proves(self, entry: entries.RenderedEntry, form: Form) -> bool:
         """Whether the entry takes the form's op. Raises if the kernel then fails to compile."""
-        library = read_library(render_library([entry]))
-        built = self._pool.build(form.executable, instrumented(library))
-        return bool(entries_seen(library, built.configured))
+        spec = marked_entry(entry)
+        return spec.shows_in(self._pool.build(form.executable, spec.text).configured)
+
+
+def _is_beyond_attributes(knobs: Config) -> bool:
+    """Whether an entry of ours keeps these knobs in its comment alone."""
+    return any(s.claims(knobs) and not isinstance(s, ConfigSchedule) for s in SCHEDULES)

@@ -14,7 +14,7 @@ from tuner.specs.syntax.tokens import MAX_DEPTH, Node, spell, unquote, walk
 MAX_STEPS = 20_000
 
 _ATTENTION_ROLES = ("batch", "m", "n", "k1", "k2")
-# For each match op: the kind of op, the roles of its results, and the operand that each keyword types.
+# For each match op: the family of op, the roles of its results, and the operand that each keyword types.
 _MATCH_OPS = {
     "contraction": ("contraction", ("batch", "m", "n", "k"), {"lhs": 0, "rhs": 1, "output": 2}),
     "convolution": (
@@ -121,8 +121,7 @@ class _Evaluator:
             case "get_operand", "op", _, [int(index)]:
                 return [_Handle("operand", index)]
             case "get_result", "op", _, [0]:
-                attention = pattern.kind == "attention" or any("attention" in name for name in pattern.names)
-                return [_Handle("operand", -1 if attention else 2)]
+                return [_Handle("operand", -1 if pattern.wants_attention else 2)]
             case "structured.match", "op", _, _ if op.after("attributes"):
                 # Our own way to ask for attention's maps. It finds the op itself or nothing, and counts.
                 attributes = self._value(op, op.after("attributes"))
@@ -156,9 +155,9 @@ class _Evaluator:
             return value.name if isinstance(value, Named) else ""
 
         pattern = self._pattern
-        pattern.kind, roles, typed = _MATCH_OPS[name]
+        pattern.family, roles, typed = _MATCH_OPS[name]
         pattern.dtypes |= {operand: dtype(keyword) for keyword, operand in typed.items() if dtype(keyword)}
-        if pattern.kind == "attention":
+        if name.endswith("attention"):
             pattern.names = (f"iree_linalg_ext.{name}",)
             pattern.scale, pattern.refuses_masks = dtype("scale"), name == "online_attention"
         # For a while the maps stood in the op's attribute dictionary.

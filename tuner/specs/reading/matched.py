@@ -4,11 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from tuner.errors import InputError
+from tuner.ops.attention import ATTENTION
+from tuner.ops.record import Op
+from tuner.ops.registry import any_op, op_with
 from tuner.specs.reading.dags import named_maps
 from tuner.specs.reading.pattern import Pattern, SizeLimit
 from tuner.specs.syntax.affine import AffineMap, projection
 from tuner.values.dtypes import accumulator
-from tuner.values.problem import Kind, Loop, Operand, Problem
+from tuner.values.problem import Loop, Operand, Problem
 
 MAX_LOOPS = 16
 MAX_SIZE = 1 << 31
@@ -29,7 +32,7 @@ class Matched:
     `maps` and `dtypes` are those of the inputs, then of the mask if there is one, then of the output.
     """
 
-    kind: Kind
+    op: Op
     roles: tuple[str, ...]
     sizes: tuple[int | None, ...]
     limits: tuple[SizeLimit, ...]
@@ -47,20 +50,17 @@ class Matched:
             for dtype, indexing in zip(self.dtypes, self.maps, strict=True)
         ]
         mask = operands[3] if len(operands) == 5 else None
-        return Problem(self.kind, loops, tuple(operands[:-1][:3]), operands[-1], mask)
+        return Problem(self.op.name, loops, tuple(operands[:-1][:3]), operands[-1], mask)
 
 
 def matched_ops(pattern: Pattern) -> list[Matched]:
     """Several if the matcher leaves the layout open. Raises InputError if it describes no op that we know."""
     if pattern.unread:
         raise InputError(f"its matcher uses {pattern.unread[0]}, which cannot be carried over")
-    if pattern.kind == "attention" or any("attention" in name for name in pattern.names):
-        found = list(_attentions(pattern))
-    else:
-        found = list(_products(pattern))
+    found = list(_attentions(pattern) if pattern.wants_attention else _products(pattern))
     if not found:
         named = f" ({', '.join(pattern.names)})" if pattern.names else ""
-        raise InputError(f"its matcher does not describe a contraction, a convolution or attention{named}")
+        raise InputError(f"its matcher does not describe {any_op()}{named}")
     return found
 
 
@@ -85,20 +85,18 @@ def _products(pattern: Pattern) -> Iterator[Matched]:
                 outside = {"k": "ic", "m": "batch", "n": "oc", "batch": "depth"}[role]
                 role = ("filter" if role == "k" else "image") if loop in windows else outside
             roles.append(role)
-        if set(roles) & {"k", "ic", "filter"}:
+        if op := op_with("convolution" if windows else "contraction", roles):
             dtypes = (known[0], known[-1], pattern.dtypes.get(2, accumulator(known[0])))
-            yield _sized(
-                pattern, "convolution" if windows else "contraction", roles, dict(enumerate(maps)), dtypes
-            )
+            yield _sized(pattern, op, roles, dict(enumerate(maps)), dtypes)
 
 
 def _product_layouts(pattern: Pattern) -> list[tuple[AffineMap, ...]]:
     if pattern.maps:
         return [pattern.maps]
-    if pattern.kind == "contraction":
+    if pattern.family == "contraction":
         batch = "batch_" if pattern.sizes.get("batch") else ""
         return [named_maps(f"{batch}matmul{suffix}", {}) for suffix in ("_transpose_b", "")]
-    if pattern.kind == "convolution":
+    if pattern.family == "convolution":
         return [named_maps(f"conv_2d_nhwc_{kernel}", {}) for kernel in ("hwcf", "fhwc")]
     return [named_maps(name, {}) for name in pattern.names]
 
@@ -120,7 +118,7 @@ def _attentions(pattern: Pattern) -> Iterator[Matched]:
         dtypes = [pattern.dtypes.get(operand, known[0]) for operand in maps if operand >= 0]
         try:
             if set(roles) >= {"m", "n", "k1", "k2"}:
-                yield _sized(pattern, "attention", roles, maps, (*dtypes, "f32"))
+                yield _sized(pattern, ATTENTION, roles, maps, (*dtypes, "f32"))
         except InputError as error:
             failures.append(error)
     if layouts and len(failures) == len(layouts):
@@ -153,7 +151,7 @@ def _attention_layouts(pattern: Pattern) -> list[dict[int, AffineMap]]:
 
 
 def _sized(
-    pattern: Pattern, kind: Kind, roles: list[str], maps: dict[int, AffineMap], dtypes: tuple[str, ...]
+    pattern: Pattern, op: Op, roles: list[str], maps: dict[int, AffineMap], dtypes: tuple[str, ...]
 ) -> Matched:
     if len(roles) > MAX_LOOPS:
         raise InputError(f"its op has more than {MAX_LOOPS} loops")
@@ -181,7 +179,7 @@ def _sized(
             if sizes[loop] not in (None, size) or not limits[loop].allows(size) or size > MAX_SIZE:
                 raise InputError(f"it can never match: no {roles[loop]} has the sizes that it asks for")
             sizes[loop] = size
-    return Matched(kind, tuple(roles), tuple(sizes), tuple(limits), tuple(maps.values()), dtypes)
+    return Matched(op, tuple(roles), tuple(sizes), tuple(limits), tuple(maps.values()), dtypes)
 
 
 def _shape(indexing: AffineMap, sizes: list[int | None]) -> tuple[int | None, ...]:

@@ -64,6 +64,6 @@ def read_attention_script(
         threads=threads,
         subgroup_size=subgroup_size,
         prefetch=2 * ("prefetch_shared_memory_copies" in names),
-        pad_shared_memory="reduce_shared_memory_bank_conflicts" in names,
+        pad_shared="reduce_shared_memory_bank_conflicts" in names,
     )
     return Annotations(lowering, (max(threads // subgroup_size, 1), 1), unread=annotations.unread)

@@ -46,7 +46,7 @@ class Pattern:
     """
 
     names: tuple[str, ...] = ()
-    kind: str = ""
+    family: str = ""
     maps: tuple[AffineMap, ...] = ()
     dtypes: dict[int, str] = field(default_factory=dict)
     shapes: dict[int, tuple[int | None, ...]] = field(default_factory=dict)
@@ -55,6 +55,10 @@ class Pattern:
     scale: str = ""
     refuses_masks: bool = False
     unread: list[str] = field(default_factory=list)
+
+    @property
+    def wants_attention(self) -> bool:
+        return any("attention" in name for name in self.names)
 
     def demand(self, operand: int, tensor: TensorType) -> None:
         """Narrows an operand's type. A second demand fills in the sizes that the first left open."""

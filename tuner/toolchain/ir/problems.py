@@ -1,17 +1,31 @@
 """Reads a dispatch's root op as a Problem."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 from iree.compiler import ir
 from iree.compiler.dialects import iree_codegen, linalg
 
+from tuner.ops.registry import any_op, op_with
 from tuner.toolchain.ir.scalars import Scalars
 from tuner.toolchain.ir.traversal import static_shape, walk
 from tuner.values.dtypes import narrowest
-from tuner.values.problem import Kind, Loop, Operand, Problem
+from tuner.values.problem import Loop, Operand, Problem
 
 _ATTENTION = "iree_linalg_ext.online_attention"
 _ATTENTION_INITS = 3
+
+_Indexed = tuple[ir.Value, ir.AffineMap]
+
+
+@dataclass(frozen=True)
+class _Root:
+    """`roles` lists the loops of each role. `operands` start with the inputs, and give the loops' sizes."""
+
+    roles: Mapping[str, Sequence[int]]
+    operands: Sequence[_Indexed]
+    output: _Indexed
+    mask: _Indexed | None = None
 
 
 def read_problem(seen: ir.Operation, configured: ir.Operation, scalars: Scalars) -> Problem | str:
@@ -25,7 +39,7 @@ def read_problem(seen: ir.Operation, configured: ir.Operation, scalars: Scalars)
     # IREE marks every op of a fused reduction, so the op to tune need not come first.
     problems = [problem for root in roots if (problem := _problem(root, scalars)) is not None]
     if not problems:
-        return f"its root op ({roots[0].name}) is not a contraction, a convolution or attention"
+        return f"its root op ({roots[0].name}) is not {any_op()}"
     if len(problems) > 1:
         return "it has several root ops, and an entry configures one"
     visible = [problem for op in walk(seen) if (problem := _problem(op, scalars)) is not None]
@@ -38,45 +52,63 @@ def read_precision(function: ir.Operation, problem: Problem | None) -> str:
     """The narrowest float type to which a computed value is rounded."""
     rounded = {_dtype(op.results[0].type) for op in walk(function, "arith.truncf")}
     if problem is not None:
-        rounded.add(problem.dtype if problem.kind == "attention" else problem.output.dtype)
+        rounded.add(problem.dtype if problem.op.rounds_to_input_type else problem.output.dtype)
     return narrowest(rounded)
 
 
 def _problem(op: ir.Operation, scalars: Scalars) -> Problem | None:
-    if op.name == _ATTENTION:
-        return _attention(op, scalars)
+    for family, read in READERS.items():
+        if (root := read(op)) is not None:
+            loops = _loops(root.roles, root.operands, scalars)
+            record = op_with(family, [loop.role for loop in loops]) if loops else None
+            if loops is None or record is None:
+                return None
+            inputs = tuple(_operand(*indexed) for indexed in root.operands[: len(record.operands)])
+            mask = _operand(*root.mask) if root.mask else None
+            igemm = _igemm(op) if record.has_implicit_gemm else ()
+            return Problem(record.name, loops, inputs, _operand(*root.output), mask, igemm)
+    return None
+
+
+def _product_operands(op: ir.Operation) -> list[_Indexed]:
+    """Two inputs and an output, or nothing if the op has others."""
     if not op.name.startswith("linalg.") or len(op.operands) != 3:
-        return None
+        return []
     if not all(isinstance(v.type, ir.RankedTensorType) and v.type.encoding is None for v in op.operands):
-        return None
+        return []
     maps = [attribute.value for attribute in linalg.get_indexing_maps(op) or ()]
-    kind: Kind
-    if linalg.isa_contraction_op(op):
-        kind, roles = "contraction", _gemm_roles(maps)
-    elif linalg.isa_convolution_op(op):
-        dims = linalg.infer_convolution_dimensions(op)
-        kind = "convolution"
-        roles = {
-            "batch": dims.batch,
-            "image": dims.output_image,
-            "oc": dims.output_channel,
-            "filter": dims.filter_loop,
-            "ic": dims.input_channel,
-            "depth": dims.depth,
-        }
-    else:
-        return None
-    loops = _loops(roles, list(op.operands), maps, scalars)
-    if loops is None or not roles.get("k", roles.get("ic")):
-        return None
-    lhs, rhs, output = (_operand(value, m) for value, m in zip(op.operands, maps, strict=True))
-    return Problem(kind, loops, (lhs, rhs), output, igemm=_igemm(op) if kind == "convolution" else ())
+    return list(zip(op.operands, maps, strict=False))
 
 
-def _attention(op: ir.Operation, scalars: Scalars) -> Problem | None:
-    values = list(op.operands)
+def _contraction(op: ir.Operation) -> _Root | None:
+    operands = _product_operands(op)
+    if not (operands and linalg.isa_contraction_op(op)):
+        return None
+    return _Root(_gemm_roles([indexing for _, indexing in operands]), operands, operands[-1])
+
+
+def _convolution(op: ir.Operation) -> _Root | None:
+    operands = _product_operands(op)
+    if not (operands and linalg.isa_convolution_op(op)):
+        return None
+    dims = linalg.infer_convolution_dimensions(op)
+    roles = {
+        "batch": dims.batch,
+        "image": dims.output_image,
+        "oc": dims.output_channel,
+        "filter": dims.filter_loop,
+        "ic": dims.input_channel,
+        "depth": dims.depth,
+    }
+    return _Root(roles, operands, operands[-1])
+
+
+def _attention(op: ir.Operation) -> _Root | None:
+    if op.name != _ATTENTION:
+        return None
     maps = [attribute.value for attribute in op.attributes["indexing_maps"]]
-    output = len(values) - _ATTENTION_INITS
+    operands = list(zip(op.operands, maps, strict=True))
+    output = len(operands) - _ATTENTION_INITS
     dims = iree_codegen.get_attention_op_detail(maps[0], maps[1], maps[2], maps[output])
     roles = {
         "batch": dims.batch_dims,
@@ -85,12 +117,15 @@ def _attention(op: ir.Operation, scalars: Scalars) -> Problem | None:
         "k1": dims.k1_dims,
         "k2": dims.k2_dims,
     }
-    loops = _loops(roles, values[:3], maps[:3], scalars)
-    if loops is None:
-        return None
-    inputs = tuple(_operand(values[i], maps[i]) for i in range(3))
-    mask = _operand(values[4], maps[4]) if output == 5 else None
-    return Problem("attention", loops, inputs, _operand(values[output], maps[output]), mask)
+    return _Root(roles, operands[:3], operands[output], operands[4] if output == 5 else None)
+
+
+# By the family of an op. The first that recognises an op reads it.
+READERS: dict[str, Callable[[ir.Operation], _Root | None]] = {
+    "attention": _attention,
+    "contraction": _contraction,
+    "convolution": _convolution,
+}
 
 
 def _igemm(op: ir.Operation) -> tuple[Loop, ...]:
@@ -111,22 +146,19 @@ def _by_loop(roles: Mapping[str, Sequence[int]]) -> dict[int, str]:
 
 
 def _loops(
-    roles: Mapping[str, Sequence[int]],
-    values: Sequence[ir.Value],
-    maps: Sequence[ir.AffineMap],
-    scalars: Scalars,
+    roles: Mapping[str, Sequence[int]], operands: Sequence[_Indexed], scalars: Scalars
 ) -> tuple[Loop, ...] | None:
     """None if some loop has no role."""
     role_of = _by_loop(roles)
     loops: dict[int, Loop] = {}
-    for value, affine_map in zip(values, maps, strict=True):
+    for value, affine_map in operands:
         for result, static, timed in zip(
             affine_map.results, static_shape(value.type), scalars.shape(value), strict=True
         ):
             if str(result)[1:].isdigit() and (index := int(str(result)[1:])) in role_of:  # noqa: SIM102
                 if index not in loops or (loops[index].dynamic and static is not None):
                     loops[index] = Loop(role_of[index], timed, dynamic=static is None)
-    return tuple(loops[index] for index in sorted(loops)) if len(loops) == maps[0].n_dims else None
+    return tuple(loops[index] for index in sorted(loops)) if len(loops) == operands[0][1].n_dims else None
 
 
 def _operand(value: ir.Value, affine_map: ir.AffineMap) -> Operand:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from iree.compiler import ir
 
+from tuner.backends.cpu import CPU
+from tuner.backends.registry import BACKENDS
 from tuner.errors import CompileError
 from tuner.resources import render
 from tuner.toolchain.ir.harness import build_harness, push_constants
@@ -14,7 +16,6 @@ from tuner.toolchain.ir.scalars import Scalars, UnknownValueError
 from tuner.toolchain.ir.traversal import ancestors, symbol, text, walk
 from tuner.values.dispatch import APPLIED_MARKER, Dispatch, Program
 
-_DRIVERS = {"rocm": "hip", "cuda": "cuda", "llvm-cpu": "local"}
 _UKERNEL_REASON = "the IREE flags give it a hand-written kernel, which a spec cannot configure"
 _CONFIGURATION = (
     "translation_info",
@@ -112,5 +113,5 @@ def _has_ukernel(function: ir.Operation) -> bool:
 
 def _device(export: ir.Operation) -> str:
     target = str(next(ancestors(export)).attributes["target"])
-    driver = next((driver for backend, driver in _DRIVERS.items() if f'<"{backend}"' in target), "local")
+    driver = next((b for b in BACKENDS.values() if f'<"{b.executable_backend}"' in target), CPU).hal_device
     return render("payloads/device.mlir.j2", driver=driver, executable_target=target).strip()

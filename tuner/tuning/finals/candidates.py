@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tuner.errors import TunerError
-from tuner.spaces.legal import violation
-from tuner.spaces.recover import config_of
+from tuner.schedules.space import attributes_of, config_of, violation
 from tuner.specs.attribution import entries_seen, instrumented
 from tuner.specs.notes import Note, read_knobs, read_note
 from tuner.specs.reading.annotations import lowering_of
 from tuner.specs.reading.library import Entry, Library
 from tuner.toolchain.builds import configure
 from tuner.toolchain.compiler import Compiler
-from tuner.toolchain.flags import UKERNEL_FLAG
 from tuner.tuning.finals.ranking import Candidate, Role
 from tuner.tuning.plan import DispatchGroup, program_of
 from tuner.tuning.search.context import Context
@@ -74,8 +72,8 @@ def incumbent(context: Context, group: DispatchGroup, library: Library) -> Incum
 
 def ukernel_program(context: Context, workload: Workload) -> Program | None:
     """The workload as it is with IREE's hand-written kernels on. The flag acts before dispatches exist."""
-    if context.target.backend != "hip" or any(
-        flag.startswith(UKERNEL_FLAG) for flag in context.compiler.user_flags
+    if not context.target.traits.ukernel_flag or any(
+        flag.startswith(context.target.traits.ukernel_flag) for flag in context.compiler.user_flags
     ):
         return None
     with contextlib.suppress(TunerError):
@@ -90,16 +88,20 @@ def ukernel(context: Context, group: DispatchGroup, program: Program | None) -> 
         for dispatch in group.dispatches
         if (twin := twins.get(dispatch.name)) and twin.buffers == dispatch.buffers
     }
-    return [Candidate("ukernel", UKERNEL_FLAG, jobs=jobs)] if len(jobs) == len(group.dispatches) else []
+    return (
+        [Candidate("ukernel", context.target.traits.ukernel_flag, jobs=jobs)]
+        if len(jobs) == len(group.dispatches)
+        else []
+    )
 
 
 def _with_ukernels(context: Context) -> Compiler:
-    return Compiler(context.target, (*context.compiler.user_flags, UKERNEL_FLAG))
+    return Compiler(context.target, (*context.compiler.user_flags, context.target.traits.ukernel_flag))
 
 
 def _own(context: Context, group: DispatchGroup, config: Config) -> Candidate:
     # The very text of its trial, so that the cache has the kernel.
-    text = instrumented(spec_for(context, group.problem, config))
+    text = spec_for(context, group.problem, config).text
     return _contender(context, group, "config", str(config), text, config)
 
 
@@ -123,9 +125,8 @@ def _knobs(context: Context, group: DispatchGroup, library: Library, entry: Entr
     """From the attributes, which an edit may have changed, and for a script from its comment."""
     stated = read_knobs(library.comment_of(entry))
     lowering = lowering_of(library, entry)
-    if stated and violation(group.problem, context.target, stated) is None:
-        ours = spec_for(context, group.problem, stated)
-        if lowering_of(ours, ours.entries[0]) == lowering:
-            return stated
+    legal = stated and violation(group.problem, context.target, stated) is None
+    if stated and legal and attributes_of(group.problem, context.target, stated) == lowering:
+        return stated
     config = config_of(group.problem, context.target, lowering) if lowering else None
     return config if config and violation(group.problem, context.target, config) is None else None

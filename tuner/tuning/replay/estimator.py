@@ -4,21 +4,18 @@ import contextlib
 from collections.abc import Callable, Iterator
 
 from tuner.cost.estimate import estimate_us
-from tuner.cost.tiles import USUAL_WAVES_PER_EU
 from tuner.errors import COMPILE_FAILURES, IllegalConfigError, InputError
-from tuner.spaces.legal import SCRIPT
-from tuner.specs.blocks import render_library
+from tuner.knobs import KNOBS
 from tuner.specs.entries import render_entry
+from tuner.specs.marked import marked_entry
 from tuner.toolchain.builds import BuildJob
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import usable_cores
 from tuner.toolchain.dispatches import read_payload
-from tuner.tuning.replay.tables import CONFIG_KNOBS, Table
+from tuner.tuning.replay.tables import Table
 from tuner.tuning.settings import Settings
 from tuner.values.config import Config
-from tuner.values.dispatch import APPLIED_MARKER
 from tuner.values.measurement import Measurement, Source, Status
-from tuner.values.target import Target
 from tuner.workers.local import LocalWorkers
 from tuner.workloads.payloads import payload_for
 
@@ -35,13 +32,13 @@ def estimator(table: Table, iree_flags: tuple[str, ...] = ()) -> Iterator[Callab
     workers = LocalWorkers(usable_cores(), Settings.cache_size << 20)
 
     def estimate(recorded: Config) -> Measurement:
-        config = _completed(recorded, target)
+        config = Config({name: value for name, value in recorded.items() if name in KNOBS})
         try:
-            spec = render_library([render_entry(problem, target, config)])
-            build = workers.build(BuildJob(compiler, executable, spec, "kernel"))
+            spec = marked_entry(render_entry(problem, target, config))
+            build = workers.build(BuildJob(compiler, executable, spec.text, "kernel"))
         except (IllegalConfigError, *COMPILE_FAILURES) as error:
             return Measurement(Status.COMPILE_FAILED, Source.ESTIMATED, error=str(error))
-        if APPLIED_MARKER not in build.configured:
+        if not spec.shows_in(build.configured):
             return Measurement(
                 Status.NOT_APPLIED, Source.ESTIMATED, error="the entry did not match the dispatch"
             )
@@ -53,15 +50,3 @@ def estimator(table: Table, iree_flags: tuple[str, ...] = ()) -> Iterator[Callab
     finally:
         workers.cancel()
         workers.close()
-
-
-def _completed(config: Config, target: Target) -> Config:
-    """Drops the columns that are no knob of ours. A knob that is not recorded is what the prior assumes."""
-    if config["pipeline"] != SCRIPT:
-        config = Config({name: value for name, value in config.items() if name in CONFIG_KNOBS})
-    if config["pipeline"] not in ("TileAndFuse", "VectorDistribute"):
-        return config
-    usual = (
-        {"prefetch": 2, "waves_per_eu": USUAL_WAVES_PER_EU} if target.backend == "hip" else {"prefetch": 2}
-    )
-    return Config(usual, **config)

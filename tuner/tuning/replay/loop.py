@@ -45,7 +45,7 @@ def replay(
         if table.times_us[row] is None:
             return Measurement(Status.CRASHED, table.source, error="the table marks this row as failed")
         if evaluate:
-            return evaluate(table.configs[row])
+            return evaluate(table.assumed_configs[row])
         return Measurement(Status.OK, table.source, table.times_us[row])
 
     rows = _rows_by_config(table)
@@ -71,7 +71,7 @@ def _rows_by_config(table: Table) -> dict[Config, int]:
     """Rows that look alike may differ in a knob that was not recorded, so each stays a choice of its own."""
     seen: Counter[Config] = Counter()
     rows = {}
-    for row, config in enumerate(table.configs):
+    for row, config in enumerate(table.assumed_configs):
         rows[Config(config, repeat=seen[config]) if seen[config] else config] = row
         seen[config] += 1
     return rows

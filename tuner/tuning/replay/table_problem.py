@@ -4,7 +4,10 @@ import re
 from collections.abc import Mapping
 from math import prod
 
-from tuner.cost.tiles import reduction_is_contiguous
+from tuner.ops.contraction import CONTRACTION
+from tuner.ops.record import Op
+from tuner.ops.registry import OPS
+from tuner.schedules.demand.tiles import reduction_is_contiguous
 from tuner.values.dtypes import accumulator, short_name
 from tuner.values.problem import Loop, Operand, Problem
 
@@ -18,21 +21,13 @@ def describe(problem: Problem) -> dict[str, object]:
     """A convolution is described as its implicit GEMM."""
     batch, m, n = (problem.size(role) for role in ("batch", "m", "n"))
     transposed = "yes" if reduction_is_contiguous(problem, -1) else "no"
-    if problem.kind != "attention":
-        sizes = [batch] * (batch > 1) + [m, n, problem.size("k")]
-        op = "matmul" if problem.kind == "contraction" else "conv"
-        return {
-            "shape": "x".join(map(str, sizes)),
-            "dtype": problem.dtype,
-            "op": op,
-            "transposed": transposed,
-        }
+    cells = {"shape": "", "dtype": problem.dtype, "op": problem.op.table.name, "transposed": transposed}
+    if not _has_keys(problem.op):
+        return {**cells, "shape": "x".join(map(str, [batch] * (batch > 1) + [m, n, problem.size("k")]))}
     heads = prod([loop.size for loop in problem.loops if loop.role == "batch"][-1:])
     return {
+        **cells,
         "shape": f"{batch // heads}x{heads}x{m}x{problem.size('k1')}",
-        "dtype": problem.dtype,
-        "op": "attention",
-        "transposed": transposed,
         "kv_len": problem.size("k2"),
         "value_dim": n,
         "mask": problem.mask.dtype if problem.mask else "",
@@ -45,49 +40,51 @@ def problem_from(cells: Mapping[str, str], f8: str) -> Problem:
     if dtype is None:
         raise ValueError(f"unknown dtype {cells['dtype']!r}; choose {', '.join(_DTYPES.values())}")
     sizes = [_size("shape", size) for size in re.split(r"\s*[x×]\s*", cells["shape"])]
-    op = cells.get("op") or "matmul"
-    transposed = _YES_OR_NO.get(cells.get("transposed") or ("no" if op == "attention" else "yes"))
+    name = cells.get("op") or CONTRACTION.table.name
+    op = next((op for op in OPS.values() if op.table.name == name), None)
+    if op is None or len(sizes) not in ((4,) if _has_keys(op) else (3, 4)):
+        products = " and ".join(op.table.name for op in OPS.values() if not _has_keys(op))
+        raise ValueError(
+            f"cannot read {name!r} of shape {cells['shape']!r}; {products} take MxNxK, attention BxHxSxD"
+        )
+    transposed = _YES_OR_NO.get(cells.get("transposed") or ("no" if _has_keys(op) else "yes"))
     if transposed is None:
         raise ValueError(f"transposed is {cells['transposed']!r}, not yes or no")
-    if op in ("matmul", "conv") and len(sizes) in (3, 4):
-        return _matmul(sizes, dtype, transposed)
-    if op == "attention" and len(sizes) == 4:
-        return _attention(sizes, cells, dtype, transposed)
-    raise ValueError(
-        f"cannot read {op!r} of shape {cells['shape']!r}; matmul and conv take MxNxK, attention BxHxSxD"
-    )
-
-
-def _matmul(sizes: list[int], dtype: str, transposed: bool) -> Problem:
-    loops = dict(zip(("batch", "m", "n", "k")[-len(sizes) :], sizes, strict=True))
-    inputs = (_operand(dtype, loops, "m k"), _operand(dtype, loops, "n k" if transposed else "k n"))
-    return Problem("contraction", _loops(loops), inputs, _operand(accumulator(dtype), loops, "m n"))
-
-
-def _attention(sizes: list[int], cells: Mapping[str, str], dtype: str, transposed: bool) -> Problem:
-    batch, heads, queries, head = sizes
-    keys = _size("kv_len", cells.get("kv_len") or str(queries))
-    width = _size("value_dim", cells.get("value_dim") or str(head))
-    loops = {"batch": batch * heads, "m": queries, "n": width, "k1": head, "k2": keys}
+    op = op if op.table.inputs else CONTRACTION
+    loops = _loops(op, sizes, cells)
+    *first, last = op.table.inputs
     inputs = tuple(
-        _operand(dtype, loops, roles) for roles in ("m k1", "k2 k1", "n k2" if transposed else "k2 n")
+        _operand(dtype, loops, roles) for roles in (*first, op.table.transposed if transposed else last)
     )
-    mask = cells.get("mask", "")
+    rounded = op.rounds_to_input_type and short_name(dtype) != "f8"
+    output = _operand(dtype if rounded else accumulator(dtype), loops, op.table.output)
+    mask = cells.get("mask", "") if _has_keys(op) else ""
     if mask not in ("", "i1", *_DTYPES):
         raise ValueError(f"mask is {mask!r}, not the type of a mask")
-    output = _operand("f32" if short_name(dtype) == "f8" else dtype, loops, "m n")
     masking = _operand(_DTYPES.get(mask, mask), loops, "m k2") if mask else None
-    return Problem("attention", _loops(loops), inputs, output, masking)
+    return Problem(op.name, tuple(Loop(*loop) for loop in loops.items()), inputs, output, masking)
 
 
-def _loops(sizes: Mapping[str, int]) -> tuple[Loop, ...]:
-    return tuple(Loop(role, size) for role, size in sizes.items())
+def _has_keys(op: Op) -> bool:
+    """Such an op has a shape of BxHxSxD, and columns for its keys, its values and its mask."""
+    return "k2" in op.roles
+
+
+def _loops(op: Op, sizes: list[int], cells: Mapping[str, str]) -> dict[str, int]:
+    """The size of each role. A product's batch may be left out."""
+    if _has_keys(op):
+        batch, heads, queries, head = sizes
+        keys = _size("kv_len", cells.get("kv_len") or str(queries))
+        sizes = [batch * heads, queries, _size("value_dim", cells.get("value_dim") or str(head)), head, keys]
+    return dict(zip(op.table.loops.split()[-len(sizes) :], sizes, strict=True))
 
 
 def _operand(dtype: str, loops: Mapping[str, int], roles: str) -> Operand:
-    used = [role for role in ("batch", *roles.split()) if role in loops]
+    axes = [axis.split("+") for axis in roles.split() if axis in loops or "+" in axis]
     return Operand(
-        dtype, tuple(loops[role] for role in used), tuple(f"d{[*loops].index(role)}" for role in used)
+        dtype,
+        tuple(1 + sum(loops[role] - 1 for role in axis) for axis in axes),
+        tuple(" + ".join(f"d{[*loops].index(role)}" for role in axis) for axis in axes),
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from tuner.errors import InputError
@@ -9,10 +10,12 @@ from tuner.files.csv_reader import CsvFile, read_csv
 from tuner.files.reading import MIB
 from tuner.files.targets import DEFAULT_TARGET, load_target, shipped_targets
 from tuner.files.writing import write_atomically
+from tuner.knobs import KNOBS, Domain, KnobValue
 from tuner.report.csv_text import csv_text
+from tuner.schedules.registry import SCHEDULES
 from tuner.tuning.replay.table_problem import PROBLEM_COLUMNS, describe, problem_from
 from tuner.tuning.samplers.legal import valid_time
-from tuner.values.config import Config, KnobValue
+from tuner.values.config import Config
 from tuner.values.measurement import Source, Status, Trial
 from tuner.values.problem import Problem
 from tuner.values.target import Target, intrinsic_named
@@ -21,15 +24,11 @@ SIZE_LIMIT = 16 * MIB
 
 _REQUIRED = ("shape", "dtype", "pipeline", "status", "time_us")
 _NOT_KNOBS = {*PROBLEM_COLUMNS, "target", "source", "status", "time_us"}
-_SIZES = (
-    *("tile_m", "tile_n", "tile_k", "subgroups_m", "subgroups_n", "subgroups_k"),
-    *("thread_m", "thread_n", "thread_k", "vector_m", "vector_n", "vector_k", "prefetch", "waves_per_eu"),
-)
-CONFIG_KNOBS = ("pipeline", "intrinsic", "intrinsic_pv", *_SIZES, "promote", "pad_shared", "reorder")
-_PIPELINES = {
-    name.lower(): name
-    for name in ("TileAndFuse", "VectorDistribute", "Threads", "Reduction", "Cpu", "Script")
-}
+_PIPELINES = {name.lower(): name for schedule in SCHEDULES for name in schedule.pipelines}
+# Other tuners' tables often lack these columns. The published MI300X times behave as if both were 2.
+_UNRECORDED = {"prefetch": 2, "waves_per_eu": 2}
+_THEIR_PIPELINES = ("TileAndFuse", "VectorDistribute")
+_SWITCHED = {"true": 1, "yes": 1, "false": 0, "no": 0}
 _TIMED = (Status.OK, Status.DUPLICATE)
 _STATUSES = {"failed", *Status}
 _MOST_LEVELS = 16
@@ -49,6 +48,19 @@ class Table:
     @property
     def best_us(self) -> float:
         return min(time for time in self.times_us if time)
+
+    @cached_property
+    def assumed_configs(self) -> tuple[Config, ...]:
+        """`configs`, with what is assumed for a knob that no row records."""
+        assumed = {
+            name: value
+            for name, value in _UNRECORDED.items()
+            if self.target.has_knob(name) and not any(name in config for config in self.configs)
+        }
+        return tuple(
+            Config(config, **assumed) if config.get("pipeline") in _THEIR_PIPELINES else config
+            for config in self.configs
+        )
 
 
 def write_table(path: Path, problem: Problem, target: Target, trials: Sequence[Trial]) -> None:
@@ -112,7 +124,7 @@ def _times(file: CsvFile) -> tuple[float | None, ...]:
 
 def _configs(file: CsvFile) -> tuple[Config, ...]:
     """A column that the tuner does not know is a knob only if it has few values and tells rows apart."""
-    columns = {name: _knob_column(file, name) for name in CONFIG_KNOBS if name in file.columns}
+    columns = {name: _knob_column(file, name) for name in KNOBS if name in file.columns}
     distinct = len(set(zip(*columns.values(), strict=True)))
     for name in sorted(file.columns.keys() - _NOT_KNOBS - columns.keys()):
         if distinct < len(file.lines) and len(set(file.columns[name])) <= _MOST_LEVELS:
@@ -127,22 +139,26 @@ def _configs(file: CsvFile) -> tuple[Config, ...]:
 
 def _knob_column(file: CsvFile, name: str) -> list[KnobValue | None]:
     values: list[KnobValue | None] = []
+    knob = KNOBS.get(name)
+    domain = knob.values if knob else None
     for row, (cell, number) in enumerate(zip(file.columns[name], file.numbers(name), strict=True)):
-        if name == "pipeline":
+        if domain is Domain.PIPELINE:
             pipeline = _PIPELINES.get(cell.lower().removeprefix("llvmgpu"))
             if pipeline is None:
                 raise file.error(row, f"unknown pipeline {cell!r}; choose {', '.join(_PIPELINES.values())}")
             values.append(pipeline)
         elif cell.lower() in ("", "-", "n/a", "na", "#n/a", "nan", "null"):
             values.append(None)
-        elif name.startswith("intrinsic"):
+        elif domain is Domain.INTRINSIC:
             spelled = cell.upper().replace("X", "x")
             if spelled != "NONE" and intrinsic_named(spelled) is None:
                 raise file.error(row, f"{cell!r} is not the name of an intrinsic")
             values.append(None if spelled == "NONE" else spelled)
         elif number is not None and number.is_integer() and 0 <= number <= _LARGEST_KNOB:
             values.append(int(number))
-        elif name in _SIZES:
+        elif domain == (0, 1) and cell.lower() in _SWITCHED:
+            values.append(_SWITCHED[cell.lower()])
+        elif knob and knob.is_numeric:
             raise file.error(row, f"{name} is {cell!r}, not a whole number from 0 to {_LARGEST_KNOB}")
         else:
             values.append(cell.lower())
@@ -156,7 +172,7 @@ def _target(file: CsvFile, name: str, configs: Sequence[Config]) -> Target:
         if name not in {*shipped, *(card.arch for card in shipped.values())}:
             raise file.error(0, f"the target {name!r} is not a shipped one; name its file with --target")
         return load_target(name)
-    if configs[0]["pipeline"] == "Cpu":
+    if all("vector_m" in config or config["pipeline"] == "Cpu" for config in configs):
         return shipped["cpu"]
     used = {config["intrinsic"] for config in configs if "intrinsic" in config}
     cards = [shipped[DEFAULT_TARGET], *shipped.values()]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tuner.cost.knobs import KnobColumns
+from tuner.schedules.columns import KnobColumns
 
 # A pipeline, a knob and two of its levels, the lower first.
 _Change = tuple[int, int, int, int]

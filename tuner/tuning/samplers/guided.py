@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from tuner.cost.knobs import KnobColumns
 from tuner.cost.prior import breakdown
+from tuner.schedules.columns import KnobColumns
 from tuner.tuning.samplers.duplicates import Duplicates
 from tuner.tuning.samplers.surrogate import Surrogate
 from tuner.values.problem import Problem

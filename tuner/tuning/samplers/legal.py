@@ -9,8 +9,8 @@ import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution, IntDistribution
 from optuna.trial import FrozenTrial
 
-from tuner.cost.knobs import KnobColumns
 from tuner.errors import InputError
+from tuner.schedules.columns import KnobColumns
 from tuner.tuning.samplers.guided import Guided
 from tuner.tuning.samplers.strategy import Strategy, best_first, shuffled
 from tuner.tuning.samplers.tpe import Tpe

@@ -5,8 +5,8 @@ from typing import Protocol
 
 import numpy as np
 
-from tuner.cost.knobs import KnobColumns
 from tuner.cost.prior import breakdown
+from tuner.schedules.columns import KnobColumns
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tuner.cost.breakdown import Breakdown
-from tuner.cost.knobs import KnobColumns
+from tuner.schedules.columns import KnobColumns
 
 # Distances are in doublings of a knob. Variances are in units of the local one, which the data decide.
 _REACH = 3.0

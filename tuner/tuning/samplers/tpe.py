@@ -7,7 +7,7 @@ import optuna
 from optuna.distributions import BaseDistribution, CategoricalDistribution, IntDistribution
 from optuna.trial import TrialState
 
-from tuner.cost.knobs import KnobColumns
+from tuner.schedules.columns import KnobColumns
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 

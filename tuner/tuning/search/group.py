@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tuner.report.records import STUDIES
-from tuner.spaces.legal import legal_configs
+from tuner.schedules.space import legal_configs
 from tuner.specs.reading.library import read_library
 from tuner.specs.spec_file import loadable
 from tuner.tuning.finals import candidates

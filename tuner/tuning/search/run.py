@@ -119,8 +119,8 @@ class _Run:
 
     def _tune(self, plan: Plan, tunings: Sequence[GroupSearch]) -> Iterator[GroupResult]:
         context = self._context
-        has_matmul = any(tuning.group.problem.kind == "contraction" for tuning in tunings)
-        ukernels = ukernel_program(context, plan.workload) if has_matmul else None
+        has_ukernels = any(tuning.group.problem.op.has_ukernels for tuning in tunings)
+        ukernels = ukernel_program(context, plan.workload) if has_ukernels else None
         for tuning in sorted(tunings, key=lambda tuning: -self._weights[tuning]):
             left, share = (
                 self._deadline - time.monotonic(),

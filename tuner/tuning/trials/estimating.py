@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tuner.cost.estimate import estimate_us
-from tuner.spaces.recover import config_of
+from tuner.schedules.space import config_of
 from tuner.specs.reading.annotations import read_annotations
 from tuner.specs.syntax.attributes import Value, read_value
 from tuner.specs.syntax.errors import SpecSyntaxError

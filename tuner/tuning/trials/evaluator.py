@@ -7,8 +7,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 
 from tuner.errors import COMPILE_FAILURES, ChildCrashError, ChildTimeoutError, TunerError
-from tuner.specs.attribution import entries_seen, instrumented
-from tuner.specs.reading.library import Library
+from tuner.specs.marked import MarkedSpec
 from tuner.toolchain.builds import Build
 from tuner.tuning.search.context import Context
 from tuner.tuning.trials.baseline import Baseline, job_for, take_baseline
@@ -62,9 +61,9 @@ class Evaluator:
                 future.set_result(measurement)
                 self._best_us = min(self._best_us, measurement.time_us or math.inf)
 
-    def evaluate(self, spec: Library, config: Config | None) -> Measurement:
+    def evaluate(self, spec: MarkedSpec, config: Config | None) -> Measurement:
         try:
-            build = self._context.workers.build(job_for(self._context, self.dispatch, instrumented(spec)))
+            build = self._context.workers.build(job_for(self._context, self.dispatch, spec.text))
         except COMPILE_FAILURES as error:
             return self._failure(error)
         if not self._applied(spec, build):
@@ -120,9 +119,9 @@ class Evaluator:
 
         return self._pool.on_first(run)
 
-    def _applied(self, spec: Library, build: Build) -> bool:
-        if any(entry.listed for entry in spec.entries):
-            return bool(entries_seen(spec, build.configured))
+    def _applied(self, spec: MarkedSpec, build: Build) -> bool:
+        if spec.mark:
+            return spec.shows_in(build.configured)
         default = self.baseline().build
         return default is None or default.kernel.digest != build.kernel.digest
 

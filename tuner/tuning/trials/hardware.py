@@ -34,7 +34,7 @@ def choose_hardware(settings: Settings, found: Survey) -> Hardware:
         return Hardware(choose_target(settings.target, settings.iree_flags, found), ())
     named = tuple(dict.fromkeys(_named(uri, found) for uri in settings.devices))
     automatic = settings.target.strip().lower() == "auto"
-    if automatic and named and named[0].backend == "cpu":
+    if automatic and named and not named[0].is_gpu:
         target = target_of(named[0])
     else:
         target = choose_target(settings.target, settings.iree_flags, Survey(named) if named else found)
@@ -46,9 +46,7 @@ def choose_hardware(settings: Settings, found: Survey) -> Hardware:
         _refuse_unusable(found, None if automatic else target)
         where = "on the cluster" if settings.cluster else "here"
         what = (
-            "GPU"
-            if automatic and all(d.backend == "cpu" for d in found.devices)
-            else f"device for {target.name}"
+            "GPU" if automatic and not any(d.is_gpu for d in found.devices) else f"device for {target.name}"
         )
         return Hardware(
             target, (), (f"there is no {what} {where}, so times for {target.name} are estimated",)

@@ -5,9 +5,8 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
-from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
-from tuner.specs.reading.library import Library, read_library
+from tuner.specs.marked import MarkedSpec, marked_entry, marked_library
 from tuner.tuning.search.context import Context
 from tuner.tuning.studies.study import Study
 from tuner.tuning.trials.evaluator import Evaluator
@@ -19,8 +18,8 @@ from tuner.values.problem import Problem
 PATIENCE = 8
 
 
-def spec_for(context: Context, problem: Problem, config: Config) -> Library:
-    return read_library(render_library([render_entry(problem, context.target, config)]))
+def spec_for(context: Context, problem: Problem, config: Config) -> MarkedSpec:
+    return marked_entry(render_entry(problem, context.target, config))
 
 
 @contextlib.contextmanager
@@ -83,7 +82,10 @@ def run_candidates(context: Context, study: Study, evaluator: Evaluator) -> None
     pending = {label: spec for label, spec in context.candidates.items() if label not in tried}
     with threads_for(context, 1) as threads:
         for label, spec in pending.items():
-            number, measurement = study.add(label), threads.submit(evaluator.evaluate, spec, None).result()
+            number, measurement = (
+                study.add(label),
+                threads.submit(evaluator.evaluate, marked_library(spec), None).result(),
+            )
             study.tell(number, measurement)
             context.progress.advance(Trial(number, None, measurement, label))
 

@@ -1,0 +1,136 @@
+"""The legal configs, against the compiler."""
+
+import random
+from functools import cache
+
+import pytest
+
+from tuner.files.targets import load_target, shipped_targets
+from tuner.schedules.space import legal_configs, violation
+from tuner.specs.blocks import render_library
+from tuner.specs.entries import render_entry
+from tuner.toolchain.builds import BuildJob, build
+from tuner.toolchain.compiler import Compiler
+from tuner.tuning.plan import make_plan
+from tuner.values.config import Config
+from tuner.values.dispatch import APPLIED_MARKER
+from tuner.workloads.catalog import workload_for
+from tuner.workloads.request import Request
+from tuner.workloads.suite import read_suite, suite_path
+
+ATTENTION = Request("attention", "2x10x4096x64")
+MATMUL = Request("matmul", "2048x10240x1280", transpose_b=True)
+KINDS = [
+    Request("attention", "2x10x1024x64", dtype="f8", layout="sdxl"),
+    Request("attention", "Bx8x1024x80", kv_len=77, dtype="bf16"),
+    Request("attention", "1x8x512x128", kv_heads=2, mask="causal"),
+    Request("attention", "4x8x1x128", kv_len=1024),
+    Request("matmul", "1000x1001x999"),
+    Request("matmul", "Bx1024x1280x1280", dtype="i8", transpose_b=True, broadcast_rhs=True),
+    Request("matmul", "1x4096x4096", transpose_b=True),
+    Request("contraction", "2x10x1024x64x640", equation="bmk,hnk->bhmn", dtype="f8"),
+    Request("conv", "2x32x32x320x3x3x320", layout="nchw", stride=2),
+    Request("conv", "Bx32x32x320x3x3x320", dtype="i8"),
+]
+GPUS = [name for name, target in shipped_targets().items() if target.is_gpu]
+
+
+@cache
+def dispatch_of(request, name):
+    target = load_target(name)
+    return make_plan(Compiler(target, ()), workload_for(request, target)).groups[0].dispatches[0]
+
+
+@cache
+def built(request, name, config):
+    target, dispatch = load_target(name), dispatch_of(request, name)
+    spec = render_library([render_entry(dispatch.problem, target, config)])
+    return build(BuildJob(Compiler(target, ()), dispatch.executable, spec, "kernel"))
+
+
+@pytest.mark.parametrize(
+    ("workload", "name"),
+    [*((kind, "mi300x") for kind in KINDS), *((kind, name) for kind in (ATTENTION, MATMUL) for name in GPUS)],
+    ids=lambda value: value if isinstance(value, str) else f"{value.op}-{value.shape}",
+)
+def test_a_config_drawn_at_random_applies_and_compiles(workload, name):
+    configs = legal_configs(dispatch_of(workload, name).problem, load_target(name))
+    assert len(set(configs)) == len(configs)
+    config = random.Random(0).choice(configs)
+    result = built(workload, name, config)
+    assert APPLIED_MARKER in result.configured
+    assert bool(result.kernel.matrix_ops) == ("intrinsic" in config)
+
+
+def test_each_published_config_is_searched():
+    target = load_target("mi300x")
+    items = [item for item in read_suite(suite_path("sdxl-int8")) if item.request.op != "attention"]
+    assert len(items) == 18
+    for item in items:
+        configs = legal_configs(dispatch_of(item.request, "mi300x").problem, target)
+        assert any(all(config[knob] == value for knob, value in item.knobs.items()) for config in configs), (
+            item
+        )
+
+
+GOOD = Config(
+    pipeline="VectorDistribute",
+    intrinsic="MFMA_F32_16x16x16_F16",
+    tile_m=128,
+    tile_n=128,
+    tile_k=64,
+    subgroups_m=2,
+    subgroups_n=2,
+    prefetch=2,
+)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"pipeline": "TileAndFuse"},
+        {"intrinsic": "MFMA_F32_32x32x8_F16"},
+        {"tile_k": 32},
+        {"subgroups_n": 4},
+        {"prefetch": 0},
+        {"reorder": 1},
+        {"pad_shared": 0},
+    ],
+    ids=str,
+)
+def test_each_knob_changes_the_kernel(change):
+    changed = built(MATMUL, "mi300x", Config(GOOD.to_dict(), **change))
+    assert changed.kernel.digest != built(MATMUL, "mi300x", GOOD).kernel.digest
+
+
+def test_waves_per_eu_limits_the_registers():
+    free, limited = (
+        built(MATMUL, "mi300x", Config(GOOD.to_dict(), tile_k=16, waves_per_eu=w)) for w in (0, 6)
+    )
+    assert limited.kernel.registers <= 512 // 6 < free.kernel.registers
+
+
+@pytest.mark.parametrize(
+    ("change", "rule"),
+    [
+        ({"tile_m": 512, "tile_n": 512}, "shared memory"),
+        ({"tile_k": 24}, "multiple of the intrinsic's K"),
+        ({"tile_m": 96}, "tiles that divide their loops"),
+        ({"intrinsic": "WMMAR3_F32_16x16x16_F16"}, "intrinsic"),
+        ({"threads": 64}, "has no knob threads"),
+    ],
+)
+def test_an_illegal_config_gets_its_rule(change, rule):
+    problem, target = dispatch_of(MATMUL, "mi300x").problem, load_target("mi300x")
+    assert rule in violation(problem, target, Config(GOOD.to_dict(), **change))
+
+
+def test_a_wmma_card_is_offered_only_wmma():
+    configs = legal_configs(dispatch_of(MATMUL, "rx7900xtx").problem, load_target("rx7900xtx"))
+    assert {config["intrinsic"].split("_")[0] for config in configs} == {"WMMAR3"}
+
+
+def test_square_tiles_are_left_out_where_both_would_be_masked():
+    problem = dispatch_of(Request("attention", "1x1x1000x64"), "mi300x").problem
+    tiles = {(config["tile_m"], config["tile_k"]) for config in legal_configs(problem, load_target("mi300x"))}
+    assert (128, 64) in tiles and all(queries != keys for queries, keys in tiles)

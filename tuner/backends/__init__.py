@@ -1,0 +1,1 @@
+"""What each of IREE's backends is called, and what it can do."""

@@ -1,0 +1,1 @@
+"""The kinds of root op that can be tuned."""

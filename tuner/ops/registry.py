@@ -1,0 +1,28 @@
+"""Every op that can be tuned, by name."""
+
+from collections.abc import Collection
+from pkgutil import resolve_name
+
+from tuner.ops.record import Op
+
+_RECORDS = (
+    "contraction:CONTRACTION",
+    "convolution:CONVOLUTION",
+    "attention:ATTENTION",
+)
+
+OPS: dict[str, Op] = {op.name: op for op in (resolve_name(f"tuner.ops.{record}") for record in _RECORDS)}
+
+
+def op_with(family: str, roles: Collection[str]) -> Op | None:
+    """The op of this family whose loops have these roles."""
+    for op in OPS.values():
+        if op.family == family and set(op.required_roles) <= set(roles) <= set(op.roles):
+            return op
+    return None
+
+
+def any_op() -> str:
+    """All of them in words, for a message about an op that is none."""
+    *others, last = (op.title for op in OPS.values())
+    return f"{', '.join(others)} or {last}"

@@ -1,0 +1,1 @@
+"""The ways to compile an op: what each supports, its configs, its rules, its demand and its template."""

@@ -1,0 +1,1 @@
+"""Schedules that set the parameters of one of IREE's own pipelines."""

@@ -1,0 +1,1 @@
+"""What configs ask of the hardware. `cost` turns that into a time."""

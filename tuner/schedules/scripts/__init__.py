@@ -1,0 +1,1 @@
+"""Schedules that replace IREE's pipeline with a full transform script."""

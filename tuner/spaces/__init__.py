@@ -1,1 +1,0 @@
-"""The legal configs of each op family and pipeline. Pure."""
