@@ -1,11 +1,13 @@
 """`tuner.search`: the command line's search, from Python."""
 
+import contextlib
 import dataclasses
 import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
+from tuner import log
 from tuner.errors import InputError
 from tuner.files.strict_yaml import suggestion
 from tuner.tuning.progress import Progress
@@ -48,6 +50,7 @@ class Options(TypedDict, total=False):
     spec: PathLike | None
     accept_estimate: bool
     cluster: str | None
+    verbose: bool
 
 
 def search(
@@ -64,10 +67,14 @@ def search(
     from tuner.tuning.search.run import run_search
 
     values = {name: _converted(name, value) for name, value in options.items()}
+    verbose = values.pop("verbose", False)
     of_request = {field.name for field in dataclasses.fields(Request)}
     request = Request(workload, **{name: value for name, value in values.items() if name in of_request})
     settings = Settings(**{name: value for name, value in values.items() if name not in of_request})
-    return run_search(request, None if file is None else os.fspath(file), settings, progress or Progress())
+    with log.shown() if verbose else contextlib.nullcontext():
+        return run_search(
+            request, None if file is None else os.fspath(file), settings, progress or Progress()
+        )
 
 
 def _converted(name: str, value: Any) -> Any:

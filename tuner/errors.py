@@ -1,10 +1,24 @@
 """Every exception that the tuner raises on purpose. Each message is one line that names the cause."""
 
+import traceback
+from typing import Self
+
+_MOST_DETAILS = 1 << 20
+
 
 class TunerError(Exception):
-    """The work failed."""
+    """The work failed. `details` is the whole of what the compiler or a child process said."""
 
     exit_status = 1
+    details = ""
+
+    def detailed(self, details: str) -> Self:
+        self.details = clipped(details, _MOST_DETAILS)
+        return self
+
+
+class InternalError(TunerError):
+    """A bug in the tuner, which says nothing about a config. `details` is its traceback."""
 
 
 class InputError(TunerError):
@@ -28,9 +42,6 @@ class CompileError(TunerError):
         super().__init__(message)
         self.place = place
 
-    def __reduce__(self) -> tuple[type["CompileError"], tuple[str, str]]:
-        return CompileError, (str(self), self.place)
-
 
 class DeviceLostError(TunerError):
     """Every worker that held a device has left the cluster."""
@@ -41,8 +52,28 @@ class ChildTimeoutError(TunerError):
 
 
 class ChildCrashError(TunerError):
-    """A child process died, or was killed for passing its memory limit."""
+    """A child process died, was killed for passing its memory limit, or got an error from its device."""
 
 
 # The ways in which one compile or measurement can go wrong while the rest of a run goes on.
 COMPILE_FAILURES = (CompileError, ChildCrashError, ChildTimeoutError)
+
+
+def bug_from(error: BaseException) -> InternalError:
+    return InternalError(f"a bug in the tuner: {one_line(error)}").detailed(traceback_of(error))
+
+
+def one_line(error: BaseException) -> str:
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:400]}"
+
+
+def traceback_of(error: BaseException) -> str:
+    return "".join(traceback.format_exception(error))
+
+
+def clipped(text: str, limit: int) -> str:
+    """Keeps both ends: a compiler's first error is the cause, and so is a traceback's last line."""
+    if len(text) <= limit:
+        return text
+    half = limit // 2
+    return f"{text[:half]}\n[{len(text) - 2 * half:,} characters are left out]\n{text[-half:]}"

@@ -48,6 +48,13 @@ FILES = {
         (f"generate {MATMUL} --set tile_k=20", "multiple of the intrinsic's K"),
         (f"generate {MATMUL} --set tile_q=32", "tile_q"),
         (f"generate {MATMUL} --set tile_m", "KNOB=VALUE"),
+        (f"generate {MATMUL} --set pipeline=Script --set tile_k=0", "tile_k must be a positive whole number"),
+        (f"generate {MATMUL} --set pipeline=Threads --set subgroups_m=2", "Threads has no knob subgroups_m"),
+        (f"generate {MATMUL} --set ldmatrix=1", "ldmatrix exists only on NVIDIA GPUs"),
+        (
+            "generate attention --shape 1x2x1x64 --kv-len 64 --target mi300x --set pipeline=VectorDistribute",
+            "one query cannot fill a matrix instruction",
+        ),
     ],
 )
 def test_one_line_names_the_cause(cli, tmp_path, command, cause):
@@ -60,8 +67,8 @@ def test_one_line_names_the_cause(cli, tmp_path, command, cause):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == FILES
 
 
-def test_another_iree_release_is_refused(cli, monkeypatch):
+def test_a_release_that_is_too_old_is_refused(cli, monkeypatch):
     monkeypatch.setattr(importlib.metadata, "distribution", lambda name: SimpleNamespace(version="3.9.0"))
-    installation.iree_version.cache_clear()
+    installation._versions.cache_clear()
     ran = cli("search", *MATMUL.split())
-    assert ran.status == 2 and "3.9.0 is not supported; install IREE 3.14" in ran.err
+    assert ran.status == 2 and "3.9.0 is too old; the tuner supports 3.13 and 3.14" in ran.err

@@ -39,3 +39,18 @@ def test_a_suite_goes_into_one_file_and_a_failure_stops_no_other(cli, tmp_path, 
         assert ran.json["entries"][0]["config"]["tile_n"] == 32
     else:
         assert "the suite's knobs are for gfx942" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("workload", "knobs", "pipeline"),
+    [
+        ("matmul --shape 1024x1024x1024 --target h200 --schedule script", {"unroll": 2}, "Script"),
+        ("matmul --shape 1024x1024x1024 --target h200", {"unroll": 2}, "Script"),
+        ("matmul --shape 1024x1024x1024 --target mi300x", {"pipeline": "Threads", "thread_m": 4}, "Threads"),
+        ("attention --shape 1x2x64x64 --target mi300x", {"pipeline": "Reduction"}, "Reduction"),
+    ],
+)
+def test_a_knob_that_no_searched_config_has_can_be_set(cli, workload, knobs, pipeline):
+    assignments = [f"--set={name}={value}" for name, value in knobs.items()]
+    (entry,) = cli("generate", *workload.split(), *assignments, "-o", "spec.mlir", "--json").json["entries"]
+    assert {**knobs, "pipeline": pipeline}.items() <= entry["config"].items()

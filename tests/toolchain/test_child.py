@@ -3,7 +3,7 @@ import os
 import psutil
 import pytest
 
-from tuner.errors import ChildCrashError, ChildTimeoutError
+from tuner.errors import ChildCrashError, ChildTimeoutError, InternalError
 from tuner.toolchain.child import Child
 from tuner.toolchain.limits import Limits
 
@@ -14,7 +14,7 @@ PATIENT = Limits(60)
     ("code", "limits", "error", "cause"),
     [
         ("import os; os.kill(os.getpid(), 11)", PATIENT, ChildCrashError, "signal 11"),
-        ("raise RuntimeError('device lost')", PATIENT, ChildCrashError, "RuntimeError: device lost"),
+        ("{}['tile']", PATIENT, InternalError, "a bug in the tuner: KeyError: 'tile'"),
         ("import time; time.sleep(60)", Limits(0.3), ChildTimeoutError, "no result within"),
         ("while True: pass", Limits(60, cpu_seconds=0.5), ChildTimeoutError, "CPU seconds"),
         (
@@ -32,3 +32,17 @@ def test_a_fault_costs_one_call_and_leaves_no_process(code, limits, error, cause
             child.call("builtins:exec", code, {}, limits=limits)
         assert not psutil.pid_exists(first)
         assert child.call("os:getppid", limits=PATIENT) == os.getpid()
+
+
+def test_an_error_of_the_device_is_a_crash_with_its_traceback():
+    code = "from tuner.toolchain.runtime import session; session('local-task://').load(b'no module')"
+    with Child() as child, pytest.raises(ChildCrashError, match="ValueError") as raised:
+        child.call("builtins:exec", code, {}, limits=PATIENT)
+    assert "Traceback" in raised.value.details and "in load" in raised.value.details
+
+
+def test_all_that_a_dying_child_printed_is_kept():
+    code = "import os; os.write(2, b'first words\\nlast words\\n'); os.abort()"
+    with Child() as child, pytest.raises(ChildCrashError, match=r"signal 6.*last words") as raised:
+        child.call("builtins:exec", code, {}, limits=PATIENT)
+    assert raised.value.details == "first words\nlast words\n"

@@ -27,6 +27,7 @@ def run(
     target: options.TargetName = "auto",
     jobs: options.Jobs = None,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Show what each entry of a spec configures, and exit 1 if one is unmatched or fails.
 

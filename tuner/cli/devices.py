@@ -15,6 +15,7 @@ def run(
         str | None, typer.Option(metavar="ADDRESS", help="Ask a Dask cluster's workers.")
     ] = None,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """List the devices that were found, and the target that each maps to."""
     found = _survey(cluster)

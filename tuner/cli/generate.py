@@ -46,6 +46,7 @@ def run(
     out: options.Out = Settings.out,
     jobs: options.Jobs = None,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Write a spec with no search. Flags after -- go to iree-compile."""
     settings = Settings(
@@ -72,6 +73,7 @@ def run(
             "iree_flags": result.iree_flags,
             "entries": entries,
             "skipped": skipped,
+            "warnings": result.warnings,
         }
         print(json.dumps(whole, indent=2))
     if any(item.failed for item in result.skipped):

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from tuner.cli import check, devices, generate, replay, report, search, upgrade
-from tuner.errors import InputError, TunerError
+from tuner.cli import check, devices, generate, options, replay, report, search, upgrade
+from tuner.errors import InputError, InternalError, TunerError
 from tuner.version import __version__
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -36,7 +36,11 @@ for _name, _command in _COMMANDS.items():
 
 
 @app.callback(invoke_without_command=True)
-def _tuner(ctx: typer.Context, version: Annotated[bool, typer.Option("--version")] = False) -> None:
+def _tuner(
+    ctx: typer.Context,
+    version: Annotated[bool, typer.Option("--version")] = False,
+    verbose: options.Verbose = False,
+) -> None:
     """Generates and tunes transform-dialect specs for the IREE compiler."""
     if version or ctx.invoked_subcommand is None:
         print(f"tuner {__version__}" if version else ctx.get_help())
@@ -57,6 +61,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         status = typer.main.get_command(app).main(own, "tuner", standalone_mode=False, obj=flags)
     except TunerError as error:
+        # A run's log has the traceback of a bug. Other commands have nowhere else to put it.
+        if isinstance(error, InternalError):
+            print(error.details, end="", file=sys.stderr)
         return _fail(str(error), error.exit_status)
     except _UsageError as error:
         return _fail(error.format_message(), InputError.exit_status)

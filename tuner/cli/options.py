@@ -6,11 +6,24 @@ from typing import Annotated
 
 import typer
 
+from tuner import log
 from tuner.workloads.registry import WORKLOADS
 from tuner.workloads.request import Request
 
 _WORKLOAD = "Workload"
+_VERBOSE = "tuner.verbose"
 
+
+def _show_log(ctx: typer.Context, verbose: bool) -> bool:
+    if verbose and not is_verbose(ctx):
+        ctx.meta[_VERBOSE] = True
+        ctx.find_root().with_resource(log.shown())
+    return verbose
+
+
+Verbose = Annotated[
+    bool, typer.Option("--verbose", "-v", callback=_show_log, help="Show the log on standard error.")
+]
 TargetName = Annotated[
     str,
     typer.Option(
@@ -77,6 +90,10 @@ Equation = Annotated[
     ),
 ]
 Stride = Annotated[int, typer.Option("--stride", help="Of a convolution.", rich_help_panel=_WORKLOAD)]
+
+
+def is_verbose(ctx: typer.Context) -> bool:
+    return _VERBOSE in ctx.meta
 
 
 def iree_flags(ctx: typer.Context) -> tuple[str, ...]:

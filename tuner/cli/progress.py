@@ -69,7 +69,11 @@ class _Bar(_Lines):
 
 
 @contextlib.contextmanager
-def shown_progress() -> Iterator[Progress]:
+def shown_progress(*, verbose: bool) -> Iterator[Progress]:
+    """The log tells of every step, so with `verbose` nothing else does."""
+    if verbose:
+        yield Progress()
+        return
     if not sys.stderr.isatty():
         yield _Lines()
         return

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tuner.cli.options import iree_flags
+from tuner.cli.options import Verbose, iree_flags
 from tuner.errors import InputError, TunerError
 from tuner.tuning.samplers.names import SAMPLERS
 from tuner.values.naming import printable
@@ -38,6 +38,7 @@ def run(
         str, typer.Option(help="The card that the table is from. auto asks the table.")
     ] = "auto",
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    verbose: Verbose = False,
 ) -> None:
     """Run a sampler against a recorded table, to see how near it comes to the table's best."""
     flags = iree_flags(context)
@@ -56,8 +57,11 @@ def run(
     table = read_table(path, None if target.strip().lower() == "auto" else load_target(target))
     trials = trials or (len(table.configs) if sampler == "exhaustive" else DEFAULT_TRIALS)
     if estimate:
+        from tuner.toolchain.installation import installation_warnings
         from tuner.tuning.replay.estimator import estimator
 
+        for warning in installation_warnings():
+            typer.echo(f"warning: {warning}", err=True)
         with estimator(table, flags) as evaluate:
             result = replay(table, sampler, trials, seed, jobs or _COMPILES_IN_FLIGHT, evaluate)
     else:

@@ -46,6 +46,7 @@ def run(
         int, typer.Option(metavar="MIB", help="The limit of the cache of compiled kernels. 0 turns it off.")
     ] = Settings.cache_size,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
     schedule: options.Schedule = Settings.schedule,
     trials: Annotated[
         int | None,
@@ -108,7 +109,7 @@ def run(
     from tuner.tuning.search.run import list_dispatches, run_search
 
     if list_only:
-        with shown_progress() as progress:
+        with shown_progress(verbose=options.is_verbose(ctx)) as progress:
             rows = list_dispatches(options.request_of(ctx), file, settings, progress)
         print(
             json.dumps({"dispatches": [vars(row) for row in rows]}, indent=2)
@@ -116,7 +117,7 @@ def run(
             else summary.listing(rows)
         )
         return
-    with shown_progress() as progress:
+    with shown_progress(verbose=options.is_verbose(ctx)) as progress:
         result = run_search(options.request_of(ctx), file, settings, progress)
     if as_json:
         print(json.dumps(to_json(result), indent=2))

@@ -4,6 +4,7 @@ import shlex
 from collections import Counter
 from collections.abc import Sequence
 
+from tuner.report.records import FAILURES
 from tuner.tuning.plan import Listing
 from tuner.values.measurement import Source
 from tuner.values.result import DispatchResult, EndToEnd, SearchResult, Skipped
@@ -31,6 +32,8 @@ def summary(run: SearchResult) -> str:
     lines += [
         f"Spec    {run.spec}",
         f"Trials  {run.csv}",
+        f"Log     {run.log}",
+        *([f"Failed  {run.folder / FAILURES}"] if any((run.folder / FAILURES).glob("*/*")) else []),
         f"Use     iree-compile MODEL.mlir {shlex.join(run.iree_flags)}",
     ]
     return "\n".join(lines)

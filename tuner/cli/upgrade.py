@@ -35,12 +35,14 @@ def run(
     ] = "auto",
     jobs: options.Jobs = None,
     as_json: options.Json = False,
+    verbose: options.Verbose = False,
 ) -> None:
     """Port a spec to this IREE, and compile each entry. Flags after -- go to iree-compile."""
     from tuner.specs.porting.target import written_for
     from tuner.specs.staleness import read_spec
     from tuner.specs.upgrade import upgrade
     from tuner.toolchain.flags import target_named_by
+    from tuner.toolchain.installation import installation_warnings
 
     flags = options.iree_flags(ctx)
     library = read_spec(old)
@@ -58,6 +60,7 @@ def run(
     iree_flags = compiler.flags(new.absolute()) if written else ()
     counts = ", ".join(f"{n} {status}" for status, n in Counter(e.status for e in result.entries).items())
     lines = [line for entry in result.entries for line in _lines(entry)]
+    lines += [f"warning: {warning}" for warning in installation_warnings()]
     lines.append(f"For {compiler.target.name}: {counts or 'the spec has no entries'}")
     if written:
         lines += [
@@ -73,6 +76,7 @@ def run(
             "spec": str(new) if written else None,
             "iree_flags": iree_flags,
             "target": compiler.target.name,
+            "warnings": installation_warnings(),
         }
         print(json.dumps({**printed, "entries": list(map(asdict, result.entries))}, indent=2))
     if not written:

@@ -26,7 +26,7 @@ def failures_by_cause(trials: Iterable[Trial]) -> list[Cause]:
     groups: dict[tuple[Status, str], list[Trial]] = defaultdict(list)
     for trial in trials:
         outcome = trial.measurement
-        if outcome.status not in (Status.OK, Status.DUPLICATE):
+        if outcome.failed:
             groups[outcome.status, _PARTICULARS.sub("#", _shortened(outcome.error))].append(trial)
     causes = [
         Cause(status, _shortened(group[0].measurement.error), tuple(trial.number for trial in group))

@@ -14,6 +14,7 @@ from tuner.values.result import DispatchResult, SearchResult
 
 RUN_FILE = "run.json"
 STUDIES = "studies"
+FAILURES = "failures"
 SIZE_LIMIT = 128 * MIB
 
 
@@ -44,6 +45,7 @@ def to_json(result: SearchResult) -> dict[str, Any]:
         "iree_flags": list(result.iree_flags),
         "results": [_dispatch_json(dispatch) for dispatch in result.results],
         "folder": str(result.folder),
+        "log": str(result.log),
         "target": result.target,
         "device": result.device,
         "iree_version": result.iree_version,

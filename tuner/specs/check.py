@@ -16,6 +16,7 @@ from tuner.specs.staleness import refuse_stale
 from tuner.specs.syntax.tokens import MAX_BYTES
 from tuner.toolchain.compile_pool import CompilePool
 from tuner.toolchain.executables import Executable
+from tuner.toolchain.installation import installation_warnings
 
 
 class EntryStatus(StrEnum):
@@ -86,7 +87,7 @@ def check(pool: CompilePool, spec: Path, programs: Sequence[Path]) -> CheckResul
     others += [f"{path} holds no dispatch" for path, executables in inputs.items() if not executables]
     if read_bytes(spec, MAX_BYTES).startswith(BYTE_ORDER_MARKS):
         others.append(f"{spec} starts with a byte-order mark, which IREE refuses: save it as plain UTF-8")
-    return CheckResult(tuple(entries), untuned, tuple(others))
+    return CheckResult(tuple(entries), untuned, (*installation_warnings(), *others))
 
 
 def _inputs(pool: CompilePool, programs: Sequence[Path]) -> dict[Path, list[Executable]]:

@@ -1,6 +1,6 @@
 """Writes entries with no search, from the knobs that a user gives and the cost model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -15,6 +15,7 @@ from tuner.specs.notes import Note, read_note
 from tuner.specs.proof import obstacle
 from tuner.specs.reading.library import read_library
 from tuner.specs.spec_file import SpecFile, loadable
+from tuner.specs.support import buildable_kinds
 from tuner.toolchain.builds import PATIENT_CPU_SECONDS, BuildJob, build
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.installation import iree_version
@@ -34,7 +35,12 @@ class Generated:
 
 
 def choose(
-    compiler: Compiler, problem: Problem, dispatches: Sequence[Dispatch], given: Config, schedule: str
+    compiler: Compiler,
+    problem: Problem,
+    dispatches: Sequence[Dispatch],
+    given: Config,
+    schedule: str,
+    warn: Callable[[str], None],
 ) -> Generated:
     """The cost model's best config that has the `given` knobs and compiles in every dispatch."""
     target = compiler.target
@@ -42,12 +48,15 @@ def choose(
     def rank(configs: Sequence[Config]) -> list[Config]:
         return [configs[index] for index in np.argsort(prior_us(problem, target, configs), kind="stable")]
 
+    def compile_with(spec: str) -> None:
+        for dispatch in dispatches:
+            build(BuildJob(compiler, dispatch.executable, spec, "kernel", PATIENT_CPU_SECONDS))
+
+    kinds = buildable_kinds(problem, target, schedule, compile_with, warn)
     faults = []
-    for config in islice(completions(problem, target, given, schedule, rank), _ATTEMPTS):
-        spec = render_library([render_entry(problem, target, config)])
+    for config in islice(completions(problem, target, given, kinds, rank), _ATTEMPTS):
         try:
-            for dispatch in dispatches:
-                build(BuildJob(compiler, dispatch.executable, spec, "kernel", PATIENT_CPU_SECONDS))
+            compile_with(render_library([render_entry(problem, target, config)]))
         except COMPILE_FAILURES as error:
             faults.append(f"IREE cannot compile {config}: {error}")
         else:

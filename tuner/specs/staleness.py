@@ -12,7 +12,7 @@ from tuner.specs.syntax.errors import SpecSyntaxError
 from tuner.specs.syntax.tokens import MAX_BYTES, tokenize
 from tuner.toolchain.builds import verify_spec
 from tuner.toolchain.compiler import Compiler
-from tuner.toolchain.installation import SUPPORTED_RELEASE
+from tuner.toolchain.installation import installed_release
 
 _BYTECODE = b"ML\xefR"
 
@@ -59,7 +59,7 @@ def _stale(path: Path, text: str, error: CompileError | ChildCrashError) -> Inpu
         elif entry := _repeated(library):
             line, cause = str(entry.line), "it is listed twice, which crashes the compiler"
     return InputError(
-        f"{path}{f':{line}' if line else ''}: IREE {SUPPORTED_RELEASE} cannot parse "
+        f"{path}{f':{line}' if line else ''}: IREE {installed_release().name} cannot parse "
         f"{f'the entry @{entry.name}' if entry else 'this spec'}: {cause}; "
         f"port it with `tuner upgrade {shlex.quote(str(path))} -o NEW_SPEC`"
     )

@@ -28,6 +28,10 @@ class BuildJob:
     product: Literal["kernel", "module"]
     cpu_seconds: float | None = DISPATCH_LIMITS.cpu_seconds
 
+    @property
+    def product_flag(self) -> str:
+        return _PRODUCTS[self.product]
+
 
 @dataclass(frozen=True)
 class Build:
@@ -44,7 +48,7 @@ def build(job: BuildJob, stop: threading.Event | None = None) -> Build:
         dumps, output = folder / "dumps", folder / "output"
         kinds = ["configurations", "binaries", *(["intermediates"] if job.compiler.target.is_gpu else [])]
         dump_flags = [f"--iree-hal-dump-executable-{kind}-to={dumps}" for kind in kinds]
-        _run(job, folder, stop, _PRODUCTS[job.product], *dump_flags, "-o", output)
+        _run(job, folder, stop, job.product_flag, *dump_flags, "-o", output)
         return Build(
             read_kernel(job.compiler.target.backend, dumps),
             "".join(path.read_text(errors="replace") for path in sorted(dumps.glob("configured_*.mlir"))),

@@ -11,12 +11,14 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Self
 
-from tuner.errors import ChildCrashError, TunerError
+from tuner.errors import ChildCrashError, TunerError, bug_from, traceback_of
+from tuner.log import log_failure
 from tuner.toolchain import guardian
 from tuner.toolchain.limits import POLL_SECONDS, Limits, Watch, describe_exit
 
 _PACKAGE_PARENT = str(Path(__file__).parents[2])
 _START = "import sys; sys.path.append(sys.argv[1]); from tuner.toolchain.child import serve; serve()"
+_MOST_OUTPUT = 1 << 20
 
 
 class Child:
@@ -40,15 +42,19 @@ class Child:
                 watch.check()
             failed, value = self._connection.recv()
         except (EOFError, OSError):
-            error = ChildCrashError(f"{describe_exit(process.wait())}{self._last_words()}")
-            self.close()
-            raise error from None
+            status, output = describe_exit(process.wait()), self._output()
+            last_words = output.strip().rpartition("\n")[2][:300]
+            failed, value = True, ChildCrashError(f"{status}: {last_words}" if last_words else status)
+            value.detailed(output)
+        except TunerError as error:
+            failed, value = True, error.detailed(self._output())
         except BaseException:
             self.close()
             raise
         if failed:
             # A device error can leave the driver unusable for the rest of the process.
             self.close()
+            log_failure(function, value)
             raise value
         return value
 
@@ -85,10 +91,10 @@ class Child:
             )
         return self._process
 
-    def _last_words(self) -> str:
-        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - 2000))
-        lines = self._log.read().decode(errors="replace").strip().splitlines()
-        return f": {lines[-1][:300]}" if lines else ""
+    def _output(self) -> str:
+        """The end of what the child has printed."""
+        self._log.seek(max(0, self._log.seek(0, os.SEEK_END) - _MOST_OUTPUT))
+        return self._log.read().decode(errors="replace")
 
 
 def serve() -> None:
@@ -102,7 +108,8 @@ def serve() -> None:
         try:
             connection.send((False, getattr(importlib.import_module(module), name)(*args)))
         except TunerError as error:
-            connection.send((True, error))
+            connection.send((True, error.detailed(error.details or traceback_of(error))))
+        except MemoryError as error:
+            connection.send((True, TunerError("this host is out of memory").detailed(traceback_of(error))))
         except Exception as error:
-            message = " ".join(str(error).split())[:400]
-            connection.send((True, ChildCrashError(f"{type(error).__name__}: {message}")))
+            connection.send((True, bug_from(error)))

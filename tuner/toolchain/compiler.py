@@ -3,14 +3,17 @@
 import contextlib
 import os
 import re
+import shlex
 import subprocess
 import threading
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
-from tuner.errors import ChildCrashError, CompileError, InputError
+from tuner.errors import ChildCrashError, CompileError, InputError, TunerError
+from tuner.log import log, log_failure
 from tuner.toolchain import guardian
 from tuner.toolchain.flags import check_user_flags, compile_flags
 from tuner.toolchain.installation import compiler_path
@@ -53,8 +56,20 @@ class Compiler:
 
         A `yielding` compile gives its core up at once to a measurement, which could wait milliseconds.
         """
+        command: list[str | Path] = [compiler_path(), source.absolute(), *self.flags(spec), *args]
+        start = time.monotonic()
+        try:
+            diagnostics = self._run(command, limits, stop, yielding)
+        except TunerError as error:
+            log_failure(f"{shlex.join(map(str, command))}\nfailed", error)
+            raise
+        log.debug("%.2f s: %s", time.monotonic() - start, shlex.join(map(str, command)))
+        return diagnostics
+
+    @staticmethod
+    def _run(command: list[str | Path], limits: Limits, stop: threading.Event | None, yielding: bool) -> str:
         process = subprocess.Popen(
-            [compiler_path(), source.absolute(), *self.flags(spec), *args],
+            command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.PIPE,
@@ -68,7 +83,7 @@ class Compiler:
             raise InputError(f"IREE refuses a flag: {bad_flag[1]}")
         # A transform library that does not load prints an error, and the compiler then exits 0.
         if process.returncode != 0 or _ERROR.search(diagnostics):
-            raise _failure(diagnostics, process.returncode)
+            raise _failure(diagnostics, process.returncode).detailed(diagnostics)
         return diagnostics
 
 
@@ -78,12 +93,14 @@ def _wait(process: subprocess.Popen[bytes], watch: Watch) -> bytes:
             with contextlib.suppress(subprocess.TimeoutExpired):
                 return process.communicate(timeout=POLL_SECONDS)[1]
             watch.check()
-    except BaseException:
+    except BaseException as error:
         with contextlib.suppress(psutil.NoSuchProcess):
             for linker in psutil.Process(process.pid).children(recursive=True):
                 linker.kill()
         process.kill()
-        process.communicate()
+        so_far = process.communicate()[1]
+        if isinstance(error, TunerError):
+            error.detailed(so_far.decode(errors="replace"))
         raise
 
 

@@ -49,15 +49,16 @@ def compile_flags(target: Target, user_flags: Sequence[str], spec: Path | None =
     ours = [f"--{name}={value}" for name, value in _target_flags(target).items() if name not in given]
     if spec is None:
         return (*ours, *user_flags)
-    if not needs_library_flag(target, spec.read_bytes() if spec.is_file() else b""):
-        return (*ours, *user_flags, f"--{_TUNING_SPEC}={spec}")
-    check_library_path(spec)
-    return (*ours, *user_flags, f"--{_LIBRARY}={spec}")
+    flag = spec_flag(target, spec.read_bytes() if spec.is_file() else b"")
+    if flag == f"--{_LIBRARY}":
+        check_library_path(spec)
+    return (*ours, *user_flags, f"{flag}={spec}")
 
 
-def needs_library_flag(target: Target, spec: bytes) -> bool:
-    """A script named by `codegen_spec` must be in a library, whatever the backend."""
-    return not target.traits.reads_tuning_specs or b"codegen_spec" in spec
+def spec_flag(target: Target, spec: bytes) -> str:
+    """The flag that loads this spec. A script named by `codegen_spec` must be in a library."""
+    as_library = not target.traits.reads_tuning_specs or b"codegen_spec" in spec
+    return f"--{_LIBRARY if as_library else _TUNING_SPEC}"
 
 
 def check_library_path(spec: Path) -> None:

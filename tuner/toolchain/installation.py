@@ -1,4 +1,4 @@
-"""Finds the installed IREE, and refuses a release whose syntax we do not write."""
+"""Finds the installed IREE, and refuses a release that is too old."""
 
 import importlib.metadata
 import os
@@ -6,27 +6,47 @@ from functools import cache
 from pathlib import Path
 
 from tuner.errors import InputError
-
-SUPPORTED_RELEASE = "3.14"
+from tuner.toolchain.releases import SUPPORTED, Release, is_too_old, release_of
 
 _COMPILER = "iree-base-compiler"
 _RUNTIME = "iree-base-runtime"
+_NAMES = " and ".join(release.name for release in SUPPORTED)
+
+
+def iree_version() -> str:
+    return _versions()[_COMPILER]
+
+
+def installed_release() -> Release:
+    return release_of(iree_version())
+
+
+def installation_warnings() -> list[str]:
+    compiler, runtime = (_versions()[name] for name in (_COMPILER, _RUNTIME))
+    warnings = []
+    if not installed_release().tested:
+        warnings.append(
+            f"IREE {compiler} is not a release that the tuner was tested with ({_NAMES});"
+            " each entry is still proven to apply"
+        )
+    if release_of(compiler).name != release_of(runtime).name:
+        warnings.append(
+            f"IREE's compiler is {compiler} and its runtime {runtime}, which may not run its modules"
+        )
+    return warnings
 
 
 @cache
-def iree_version() -> str:
+def _versions() -> dict[str, str]:
     versions = {name: _distribution(name).version for name in (_COMPILER, _RUNTIME)}
     for name, version in versions.items():
-        if release_of(version) != SUPPORTED_RELEASE:
-            raise InputError(
-                f"{name} {version} is not supported; install IREE {SUPPORTED_RELEASE}: "
-                f"pip install '{name}=={SUPPORTED_RELEASE}.*'"
-            )
-    return versions[_COMPILER]
+        if is_too_old(version):
+            raise InputError(f"{name} {version} is too old; the tuner supports {_NAMES}: {_install(name)}")
+    return versions
 
 
-def release_of(version: str) -> str:
-    return ".".join(version.split(".")[:2])
+def _install(name: str) -> str:
+    return f"pip install '{name}=={SUPPORTED[-1].name}.*'"
 
 
 @cache
@@ -43,4 +63,4 @@ def _distribution(name: str) -> importlib.metadata.Distribution:
     try:
         return importlib.metadata.distribution(name)
     except importlib.metadata.PackageNotFoundError:
-        raise InputError(f"{name} is not installed: pip install '{name}=={SUPPORTED_RELEASE}.*'") from None
+        raise InputError(f"{name} is not installed: {_install(name)}") from None

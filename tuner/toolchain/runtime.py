@@ -1,6 +1,7 @@
 """Runs compiled modules through IREE's runtime. Only a child process imports this."""
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import TypeAlias
 
@@ -8,6 +9,7 @@ import iree.runtime as rt
 import numpy as np
 
 from tuner.backends.registry import BACKENDS
+from tuner.errors import ChildCrashError, one_line
 
 View: TypeAlias = rt.HalBufferView
 
@@ -30,9 +32,19 @@ _ELEMENT_TYPES = {
 }
 
 
+@contextlib.contextmanager
+def _on_device() -> Iterator[None]:
+    """The bindings raise a failed status as one of these. Any other exception is a bug of ours."""
+    try:
+        yield
+    except (RuntimeError, ValueError, IndexError) as error:
+        raise ChildCrashError(one_line(error)) from error
+
+
 class Session:
     """One device. Buffers are device-local: host-visible ones would be managed memory on a GPU."""
 
+    @_on_device()
     def __init__(self, uri: str, *, serving: bool = False) -> None:
         """`serving` keeps freed memory for the next call. It must be the first session of its process."""
         backend = uri.partition("://")[0]
@@ -43,18 +55,21 @@ class Session:
         self._instance = rt.VmInstance()
         self._hal = rt.create_hal_module(self._instance, self._device)
 
+    @_on_device()
     def load(self, module: bytes) -> "Loaded":
         main = rt.VmModule.copy_buffer(self._instance, module)
         return Loaded(main, rt.VmContext(self._instance, modules=[self._hal, main]))
 
     def upload(self, array: np.ndarray, dtype: str = "i8", shape: Sequence[int] | None = None) -> View:
         content = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
-        buffer = self._device.allocator.allocate_buffer_copy(
-            rt.MemoryType.DEVICE_LOCAL, rt.BufferUsage.DEFAULT, self._device, content
-        )
+        with _on_device():
+            buffer = self._device.allocator.allocate_buffer_copy(
+                rt.MemoryType.DEVICE_LOCAL, rt.BufferUsage.DEFAULT, self._device, content
+            )
         element_type = getattr(rt.HalElementType, _ELEMENT_TYPES[dtype])
         return View(buffer, [content.size] if shape is None else list(shape), element_type)
 
+    @_on_device()
     def fill(self, view: View, byte: int) -> None:
         commands = rt.HalCommandBuffer(self._device)
         commands.fill(view.get_buffer(), bytes([byte]), end=True)
@@ -62,6 +77,7 @@ class Session:
         self._device.queue_execute(commands, wait_semaphores=[(done, 0)], signal_semaphores=[(done, 1)])
         done.wait(1)
 
+    @_on_device()
     def download(self, view: View) -> np.ndarray:
         """A copy of the bytes."""
         raw = View(view.get_buffer(), [view.byte_length], rt.HalElementType.UINT_8)
@@ -82,7 +98,8 @@ class Loaded:
                 arguments.push_int(argument)
             else:
                 arguments.push_ref(argument)
-        self._context.invoke(self._module.lookup_function(function), arguments, results)
+        with _on_device():
+            self._context.invoke(self._module.lookup_function(function), arguments, results)
         return [results.get_as_object(index, View) for index in range(len(results))]
 
 

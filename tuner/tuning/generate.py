@@ -1,14 +1,16 @@
 """Takes a request to a spec with no trials."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from tuner.errors import EmptySpaceError, InputError, TunerError
+from tuner.errors import EmptySpaceError, InputError, InternalError, TunerError
 from tuner.specs.generate import Generated, choose, write_generated
 from tuner.specs.spec_file import SpecFile
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import choose_target, usable_cores
+from tuner.toolchain.installation import installation_warnings
 from tuner.tuning.plan import make_plan
 from tuner.tuning.settings import Settings
 from tuner.values.config import Config
@@ -36,7 +38,7 @@ def generate(request: Request, file: str | Path | None, settings: Settings, knob
     spec = SpecFile(
         settings.spec or settings.out / f"{order.file_name}-{target.name}" / "spec.mlir", compiler
     )
-    warnings = list(spec.check())
+    warnings = [*installation_warnings(), *spec.check()]
     if foreign := {listed.item.arch for listed in order.listed} - {"", target.arch}:
         warnings.append(
             f"the suite's knobs are for {foreign.pop()}, so the cost model chose those for {target.arch}"
@@ -45,9 +47,9 @@ def generate(request: Request, file: str | Path | None, settings: Settings, knob
     def work(listed: Requested) -> list[Generated | Skipped]:
         given = Config({**(listed.item.knobs if listed.item.arch in ("", target.arch) else {}), **knobs})
         try:
-            return _choices(compiler, listed, given, settings.schedule)
+            return _choices(compiler, listed, given, settings.schedule, warnings.append)
         except TunerError as error:
-            if not listed.item.place:
+            if not listed.item.place or isinstance(error, InternalError):
                 raise
             if isinstance(error, InputError):
                 raise InputError(f"{listed.item.place}: {error}") from None
@@ -62,12 +64,12 @@ def generate(request: Request, file: str | Path | None, settings: Settings, knob
         compiler.flags(spec.path.absolute()),
         {entry.name: item.config for entry, item in zip(entries, generated, strict=True)},
         tuple(choice for choice in choices if isinstance(choice, Skipped)),
-        tuple(warnings),
+        tuple(dict.fromkeys(warnings)),
     )
 
 
 def _choices(
-    compiler: Compiler, listed: Requested, given: Config, schedule: str
+    compiler: Compiler, listed: Requested, given: Config, schedule: str, warn: Callable[[str], None]
 ) -> list[Generated | Skipped]:
     if listed.workload is None:
         return [Skipped(listed.item.place, listed.reason, failed=True)]
@@ -77,7 +79,7 @@ def _choices(
     choices: list[Generated | Skipped] = []
     for group in plan.groups:
         try:
-            choices.append(choose(compiler, group.problem, group.dispatches, given, schedule))
+            choices.append(choose(compiler, group.problem, group.dispatches, given, schedule, warn))
         except EmptySpaceError as error:
             if len(plan.groups) == 1:
                 raise

@@ -1,6 +1,6 @@
 """A program after IREE has split it into dispatches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import prod
 from typing import Literal
 
@@ -29,6 +29,17 @@ class Buffer:
 
 
 @dataclass(frozen=True)
+class Launch:
+    """How a dispatch is called: its device, the symbols down to its export, its sizes and push constants."""
+
+    driver: str = ""
+    executable_target: str = ""
+    symbols: tuple[str, ...] = ()
+    workload: tuple[int, ...] = ()
+    constants: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
 class Dispatch:
     """One kernel, with all that is fused into it.
 
@@ -44,6 +55,7 @@ class Dispatch:
     harness: str = ""
     buffers: tuple[Buffer, ...] = ()
     precision: str = "f32"
+    launch: Launch = field(default_factory=Launch)
 
 
 @dataclass(frozen=True)

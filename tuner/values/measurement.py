@@ -33,6 +33,10 @@ class Measurement:
     kernel: KernelStats | None = None
     device: str = ""
 
+    @property
+    def failed(self) -> bool:
+        return self.status not in (Status.OK, Status.DUPLICATE)
+
 
 @dataclass(frozen=True)
 class Trial:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from tuner.log import LOG_FILE
 from tuner.values.config import Config
 from tuner.values.measurement import Source, Trial
 
@@ -78,6 +79,10 @@ class SearchResult:
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
     end_to_end: EndToEnd | None = None
+
+    @property
+    def log(self) -> Path:
+        return self.folder / LOG_FILE
 
     @property
     def failed(self) -> bool:

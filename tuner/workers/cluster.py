@@ -10,12 +10,13 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from tuner.errors import ChildCrashError, DeviceLostError, InputError, TunerError
+from tuner.log import log_failure
 from tuner.toolchain.builds import Build, BuildJob
 from tuner.values.device import Device, Survey
 from tuner.values.result import EndToEnd
 from tuner.workers import cluster_host
 from tuner.workers.cases import Case, EndToEndCase, Timed
-from tuner.workers.cluster_roster import CONNECTION_LOST, GPU_RESOURCE, Roster, one_line, survey_of
+from tuner.workers.cluster_roster import CONNECTION_LOST, GPU_RESOURCE, Roster, message_of, survey_of
 
 try:
     import distributed
@@ -94,6 +95,9 @@ class ClusterWorkers:
             while True:
                 with contextlib.suppress(_AbandonedError):
                     return self._attempt(call, on)
+        except TunerError as error:
+            log_failure(f"{method} on the cluster", error)
+            raise
         except distributed.KilledWorker:
             raise ChildCrashError("each worker that took this task died") from None
         except (OSError, distributed.client.FutureCancelledError, distributed.client.ClosedClientError):
@@ -159,4 +163,4 @@ def _connect(address: str) -> distributed.Client:
     try:
         return _Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
-        raise InputError(f"cannot reach a Dask scheduler at {address}: {one_line(error)}") from None
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {message_of(error)}") from None

@@ -76,7 +76,7 @@ class Roster:
         answers = self._client.run(question, workers=list(workers), on_error="return") if workers else {}
         for address, answer in answers.items():
             if isinstance(answer, BaseException) and not isinstance(answer, OSError):
-                raise _refusal(workers[address], address, one_line(answer))
+                raise _refusal(workers[address], address, message_of(answer))
         return {address: answer for address, answer in answers.items() if not isinstance(answer, OSError)}
 
 
@@ -87,7 +87,7 @@ def survey_of(members: Iterable[Member]) -> Survey:
     return Survey(tuple(devices), tuple(sorted({fault for found in surveys for fault in found.faults})))
 
 
-def one_line(error: BaseException) -> str:
+def message_of(error: BaseException) -> str:
     return " ".join(str(error).split())[:300]
 
 

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tuner.errors import TunerError
+from tuner.errors import InternalError, TunerError
 from tuner.files.locking import locked
 from tuner.toolchain import guardian
 from tuner.toolchain.child import Child
@@ -122,6 +122,8 @@ class RunnerPool:
                 runner.call(
                     f"{_RUNNER}:prepare", self._uri, case, Path(self._scratch.name), limits=_UNHURRIED
                 )
+            except InternalError:
+                raise
             except TunerError as error:
                 self._fault = error
         self._case = case.key

@@ -130,6 +130,7 @@ def test_a_study_resumes_in_a_space_that_changed(tmp_path):
     [
         (lambda text: text.replace('"iree":"3.14"', '"iree":"3.13"'), "a study with another iree"),
         (lambda text: text.replace('"format":1', '"format":2'), "has study format 2"),
+        (lambda text: text.replace('"identity_version":1', '"identity_version":2'), "named by a newer tuner"),
         (lambda text: text.replace("\n", "\n?", 1), "is damaged"),
         (lambda text: text + json.dumps([1]) + "\n", "is damaged"),
         (lambda text: text.replace('"time_us":', '"time_us":"slow","was":'), "is damaged"),

@@ -8,7 +8,8 @@ from tuner.specs.notes import Note, read_note
 from tuner.specs.reading.annotations import lowering_of
 from tuner.specs.reading.library import Entry, Library
 from tuner.specs.syntax.errors import SpecSyntaxError
-from tuner.toolchain.installation import SUPPORTED_RELEASE, release_of
+from tuner.toolchain.installation import installed_release
+from tuner.toolchain.releases import release_of
 from tuner.values.kernel import KernelStats
 from tuner.values.lowering import Lowering, Tiling
 from tuner.values.target import Target, intrinsic_named
@@ -41,8 +42,8 @@ def _origin(note: Note, target: Target) -> Iterator[str]:
         note.target != target.name and note.arch not in (note.target, target.name)
     ):
         yield f"it was made for another target: {note.target}, not {target.name}"
-    if release_of(note.iree) != SUPPORTED_RELEASE:
-        yield f"it was made for another IREE release: {note.iree}, not {SUPPORTED_RELEASE}"
+    if release_of(note.iree).name != installed_release().name:
+        yield f"it was made for another IREE release: {note.iree}, not {installed_release().name}"
 
 
 def _attributes(lowering: Lowering, target: Target) -> Iterator[str]:

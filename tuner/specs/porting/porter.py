@@ -24,7 +24,8 @@ from tuner.specs.reading.matched import Matched, matched_ops
 from tuner.specs.reading.old_scripts import read_attention_script
 from tuner.toolchain.builds import verify_spec
 from tuner.toolchain.compile_pool import CompilePool
-from tuner.toolchain.installation import SUPPORTED_RELEASE, release_of
+from tuner.toolchain.installation import installed_release
+from tuner.toolchain.releases import release_of
 from tuner.values.config import Config
 from tuner.values.lowering import Lowering, Tiling
 from tuner.values.problem import Problem
@@ -68,7 +69,11 @@ class Porter:
         """Keeps an entry of ours unless it has stopped compiling."""
         name = port.old.name.removeprefix("match_")
         note = read_note(self._library.comment_of(port.old))
-        if not note or note.arch != self._target.arch or release_of(note.iree) != SUPPORTED_RELEASE:
+        if (
+            not note
+            or note.arch != self._target.arch
+            or release_of(note.iree).name != installed_release().name
+        ):
             return False
         try:
             kept = entries.RenderedEntry(name, own_body(self._library.text, name) or "")

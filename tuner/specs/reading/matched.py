@@ -117,7 +117,7 @@ def _attentions(pattern: Pattern) -> Iterator[Matched]:
         ]
         dtypes = [pattern.dtypes.get(operand, known[0]) for operand in maps if operand >= 0]
         try:
-            if set(roles) >= {"m", "n", "k1", "k2"}:
+            if set(roles) >= {"n", "k1", "k2"}:  # IREE drops the loop over a single query
                 yield _sized(pattern, ATTENTION, roles, maps, (*dtypes, "f32"))
         except InputError as error:
             failures.append(error)

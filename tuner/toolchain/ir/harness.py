@@ -10,11 +10,13 @@ from dataclasses import dataclass
 
 from iree.compiler import ir
 
+from tuner.backends.cpu import CPU
+from tuner.backends.registry import BACKENDS
 from tuner.resources import render
 from tuner.toolchain.ir.host import Calls
 from tuner.toolchain.ir.scalars import Scalars, UnknownValueError, fill_shape
 from tuner.toolchain.ir.traversal import ancestors, operand_groups, static_shape, symbol, text, users, walk
-from tuner.values.dispatch import Access, Buffer
+from tuner.values.dispatch import Access, Buffer, Launch
 
 _SUBSPAN = "hal.interface.binding.subspan"
 _CONSTANT = "hal.interface.constant.load"
@@ -29,6 +31,7 @@ class Harness:
     executable: str
     text: str
     buffers: tuple[Buffer, ...]
+    launch: Launch
 
 
 def push_constants(function: ir.Operation, calls: Calls, dynamic_size: int) -> list[int]:
@@ -45,7 +48,6 @@ def push_constants(function: ir.Operation, calls: Calls, dynamic_size: int) -> l
 def build_harness(
     export: ir.Operation,
     function: ir.Operation,
-    device: str,
     calls: Calls,
     constants: list[int],
     scalars: Scalars,
@@ -67,19 +69,16 @@ def build_harness(
     # Compiled alone, a private executable is dead code.
     executable.attributes["sym_visibility"] = ir.StringAttr.get("public")
     source = text(executable)
-    return Harness(
-        source,
-        render(
-            "payloads/harness.mlir.j2",
-            device=device,
-            executable=source,
-            symbols=[str(ir.StringAttr.get(symbol(op))) for op in (executable, variant, export)],
-            workload=[workload.get(index, 1) for index in range(workload_size)],
-            constants=constants,
-            buffers=buffers,
-        ),
-        buffers,
+    target = str(variant.attributes["target"])
+    launch = Launch(
+        next((b for b in BACKENDS.values() if f'<"{b.executable_backend}"' in target), CPU).hal_device,
+        target,
+        tuple(str(ir.StringAttr.get(symbol(op))) for op in (executable, variant, export)),
+        tuple(workload.get(index, 1) for index in range(workload_size)),
+        tuple(constants),
     )
+    harness = render("payloads/harness.mlir.j2", executable=source, buffers=buffers, **vars(launch))
+    return Harness(source, harness, buffers, launch)
 
 
 def _stand_in(constant: ir.Value, scalars: Scalars) -> int:

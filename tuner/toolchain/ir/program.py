@@ -5,15 +5,12 @@ from pathlib import Path
 
 from iree.compiler import ir
 
-from tuner.backends.cpu import CPU
-from tuner.backends.registry import BACKENDS
 from tuner.errors import CompileError
-from tuner.resources import render
 from tuner.toolchain.ir.harness import build_harness, push_constants
 from tuner.toolchain.ir.host import Calls, read_calls, read_entry_points
 from tuner.toolchain.ir.problems import read_precision, read_problem
 from tuner.toolchain.ir.scalars import Scalars, UnknownValueError
-from tuner.toolchain.ir.traversal import ancestors, symbol, text, walk
+from tuner.toolchain.ir.traversal import symbol, text, walk
 from tuner.values.dispatch import APPLIED_MARKER, Dispatch, Program
 
 _UKERNEL_REASON = "the IREE flags give it a hand-written kernel, which a spec cannot configure"
@@ -96,22 +93,24 @@ def _dispatch(
     if isinstance(problem, str) and not _has_ukernel(configured):
         return Dispatch(name, None, calls.count, problem, precision=read_precision(configured, None))
     try:
-        harness = build_harness(export, function, _device(export), calls, constants, scalars)
+        harness = build_harness(export, function, calls, constants, scalars)
     except UnknownValueError:
         reason = "the size of one of its operands is encoded, or known only when the program runs"
         return Dispatch(name, None, calls.count, reason)
     found, reason = (None, _UKERNEL_REASON) if isinstance(problem, str) else (problem, "")
     precision = read_precision(configured, found)
     return Dispatch(
-        name, found, calls.count, reason, harness.executable, harness.text, harness.buffers, precision
+        name,
+        found,
+        calls.count,
+        reason,
+        harness.executable,
+        harness.text,
+        harness.buffers,
+        precision,
+        harness.launch,
     )
 
 
 def _has_ukernel(function: ir.Operation) -> bool:
     return any("iree_codegen.ukernel" in op.attributes for op in walk(function))
-
-
-def _device(export: ir.Operation) -> str:
-    target = str(next(ancestors(export)).attributes["target"])
-    driver = next((b for b in BACKENDS.values() if f'<"{b.executable_backend}"' in target), CPU).hal_device
-    return render("payloads/device.mlir.j2", driver=driver, executable_target=target).strip()

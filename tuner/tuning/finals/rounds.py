@@ -1,22 +1,27 @@
 """Re-times the leaders in turns with the default and the incumbent, in every dispatch of their group."""
 
-from collections.abc import Sequence
+import statistics
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from tuner.errors import COMPILE_FAILURES
+from tuner.log import log
 from tuner.toolchain.builds import Build
 from tuner.tuning.finals.ranking import Candidate, Finalist, spread
 from tuner.tuning.plan import DispatchGroup
-from tuner.tuning.search.context import Context
 from tuner.tuning.trials.evaluator import Evaluator
-from tuner.tuning.trials.loop import threads_for
+from tuner.tuning.trials.testbed import Testbed
 from tuner.values.config import Config
 
 _NOISY = 0.05
 
 
 def run_finals(
-    context: Context, group: DispatchGroup, evaluators: Sequence[Evaluator], candidates: Sequence[Candidate]
+    testbed: Testbed,
+    group: DispatchGroup,
+    evaluators: Sequence[Evaluator],
+    candidates: Sequence[Candidate],
+    warn: Callable[[str], None],
 ) -> list[Finalist]:
     """`evaluators` are those of the group's dispatches, then of its other_matches. The default comes first.
 
@@ -33,9 +38,9 @@ def run_finals(
         if baseline.fault:
             faults.setdefault(default, baseline.fault + where)
         present = [c for c in candidates if c not in faults and name in c.jobs]
-        with threads_for(context, len(present)) as threads:
+        with testbed.threads(len(present)) as threads:
             for candidate, outcome in zip(
-                present, threads.map(partial(_qualify, context, evaluator), present), strict=True
+                present, threads.map(partial(_qualify, testbed, evaluator), present), strict=True
             ):
                 if isinstance(outcome, str):
                     faults[candidate] = outcome + where
@@ -54,27 +59,29 @@ def run_finals(
             if timed.mismatch:
                 faults.setdefault(candidate, f"computes wrong numbers{where}: {timed.mismatch}")
         if (noise := min(spread(timed.samples_us) for timed in timings.values())) > _NOISY:
-            context.warn(
-                f"the times of {name} vary by {noise:.0%} from round to round; the device may be busy"
-            )
+            warn(f"the times of {name} vary by {noise:.0%} from round to round; the device may be busy")
 
     ranking: list[Finalist] = []
     for candidate, own in samples.items():
-        twins = [
+        duplicates = [
             s
             for s in ranking
             if digests[s.candidate] == digests[candidate] and s.candidate.role != "hand_written"
         ]
-        if candidate in faults or candidate.role in ("default", "incumbent") or not twins:
+        if candidate in faults or candidate.role in ("default", "incumbent") or not duplicates:
             calls = tuple(dispatch.calls or 1 for dispatch in group.dispatches)
             ranking.append(Finalist(candidate, tuple(own), calls, faults.get(candidate, "")))
+    for finalist in ranking:
+        times = ", ".join(f"{statistics.median(own):.1f} µs" for own in finalist.samples_us)
+        result = finalist.fault or f"{times} {testbed.hardware.source}"
+        log.info("finals: %s; %s %s", result, finalist.candidate.role, finalist.candidate.label)
     return ranking
 
 
-def _qualify(context: Context, evaluator: Evaluator, candidate: Candidate) -> Build | str:
+def _qualify(testbed: Testbed, evaluator: Evaluator, candidate: Candidate) -> Build | str:
     """The build, or what is wrong with it. A crash costs one candidate here, and all in the race."""
     try:
-        build = context.workers.build(candidate.jobs[evaluator.dispatch.name])
+        build = testbed.workers.build(candidate.jobs[evaluator.dispatch.name])
     except COMPILE_FAILURES as error:
         return f"does not compile ({error})"
     outcome = evaluator.assess(build, candidate.config)

@@ -3,52 +3,53 @@
 from dataclasses import replace
 from pathlib import Path
 
-from tuner.errors import COMPILE_FAILURES, ChildCrashError, TunerError
+from tuner.errors import COMPILE_FAILURES, ChildCrashError, InternalError, TunerError
 from tuner.specs.proof import compile_program
 from tuner.toolchain import guardian
 from tuner.toolchain.dispatches import compilable
 from tuner.tuning.plan import Plan
-from tuner.tuning.search.context import Context
+from tuner.tuning.progress import Progress
 from tuner.tuning.trials.device_pool import DevicePool
+from tuner.tuning.trials.testbed import Testbed
 from tuner.values.dtypes import narrowest
 from tuner.values.result import EndToEnd
 from tuner.workers.cases import EndToEndCase
 
 
-def check_end_to_end(context: Context, plan: Plan, spec: str) -> EndToEnd | None:
+def check_end_to_end(testbed: Testbed, plan: Plan, spec: str, progress: Progress) -> EndToEnd | None:
     """Raises if the spec breaks the program. A single op, which its trials have covered, is only compiled."""
     if plan.program.dump:
         return None
     # A module holds its source's path, so only builds of one file can be seen to be the same.
     with guardian.scratch_folder() as folder:
-        return _check(context, plan, compilable(plan.workload.source, Path(folder)), spec)
+        return _check(testbed, plan, compilable(plan.workload.source, Path(folder)), spec, progress)
 
 
-def _check(context: Context, plan: Plan, source: Path, spec: str) -> EndToEnd | None:
+def _check(testbed: Testbed, plan: Plan, source: Path, spec: str, progress: Progress) -> EndToEnd | None:
     program = plan.program
-    context.progress.stage(f"Compiling all of {plan.workload.name} with the spec")
-    tuned = compile_program(context.compiler, source, spec)
+    progress.stage(f"Compiling all of {plan.workload.name} with the spec")
+    tuned = compile_program(testbed.compiler, source, spec)
     if plan.is_single_op:
         return None
-    if not context.measuring or program.obstacle:
-        reason = program.obstacle if context.measuring else "there is no device"
+    if not testbed.measuring or program.obstacle:
+        reason = program.obstacle if testbed.measuring else "there is no device"
         return EndToEnd(note=f"it compiles with the spec, and was not run: {reason}")
-    context.progress.stage(f"Running all of {plan.workload.name}, without and with the spec")
+    progress.stage(f"Running all of {plan.workload.name}, without and with the spec")
     precision = narrowest(dispatch.precision for dispatch in program.dispatches)
-    devices = DevicePool(context.hardware.devices)
+    devices = DevicePool(testbed.hardware.devices)
 
     def run(case: EndToEndCase) -> EndToEnd:
-        return devices.on_first(lambda device: context.workers.end_to_end(device, case))
+        return devices.on_first(lambda device: testbed.workers.end_to_end(device, case))
 
     try:
-        untuned = compile_program(context.compiler, source, None)
+        untuned = compile_program(testbed.compiler, source, None)
     except COMPILE_FAILURES as error:
         return EndToEnd(note=f"it compiles only with the spec, so there is nothing to compare with: {error}")
-    case = EndToEndCase(
-        program.entry_points, precision, context.settings.seed, plan.workload.recipe, untuned, tuned
-    )
+    case = EndToEndCase(program.entry_points, precision, testbed.seed, plan.workload.recipe, untuned, tuned)
     try:
         result = run(case)
+    except InternalError:
+        raise
     except TunerError as fault:
         try:
             run(replace(case, tuned=untuned))

@@ -1,54 +1,43 @@
-"""Tunes one group of dispatches: the trials, the finals and the decision."""
+"""Tunes one group of dispatches: the trials, and then the finals."""
 
-import hashlib
 import math
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
 
 from tuner.report.records import STUDIES
 from tuner.schedules.space import legal_configs
-from tuner.specs.reading.library import read_library
-from tuner.specs.spec_file import loadable
+from tuner.specs.support import buildable_kinds
 from tuner.tuning.finals import candidates
-from tuner.tuning.finals.decision import Decision, decide, remarks
-from tuner.tuning.finals.ranking import Candidate, Finalist
-from tuner.tuning.finals.rounds import run_finals
+from tuner.tuning.finals.selection import GroupResult, select_winner
 from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.replay.tables import write_table
-from tuner.tuning.search.context import Context
+from tuner.tuning.samplers.names import LEARNING
+from tuner.tuning.search.command import command_line
+from tuner.tuning.search.setup import Setup
+from tuner.tuning.settings import NO_DEVICE, Settings
 from tuner.tuning.studies.study import Study
-from tuner.tuning.trials.evaluator import Evaluator
-from tuner.tuning.trials.loop import run_candidates, run_trials
+from tuner.tuning.trials.evaluator import Evaluation, Evaluator
+from tuner.tuning.trials.failures import Failures
+from tuner.tuning.trials.loop import TrialLoop
+from tuner.values.config import Config
 from tuner.values.dispatch import Program
 from tuner.values.measurement import Trial
 from tuner.values.naming import problem_name
 
-_FINALISTS = 4
-# If every finalist fails in another dispatch of its group, the next ones get a turn.
-_ROUNDS = 3
-
-
-@dataclass(frozen=True)
-class GroupResult:
-    """`spec_before` is the user's spec as the finals saw it."""
-
-    group: DispatchGroup
-    trials: tuple[Trial, ...]
-    default: Finalist
-    incumbent: candidates.Incumbent | None
-    decision: Decision
-    remarks: tuple[str, ...]
-    spec_before: str
+_NOT_REPEATED = ("trials", "time_limit", "fresh", "candidates", "out", "spec", "accept_estimate")
 
 
 class GroupSearch:
-    def __init__(self, context: Context, group: DispatchGroup) -> None:
+    def __init__(self, setup: Setup, group: DispatchGroup, failures: Failures) -> None:
         self.group = group
-        self._context = context
-        first, *others = (*group.dispatches, *group.other_matches)
+        self._setup = setup
+        self._failures = failures
+        self._identity = setup.identity.of_study(group.problem, group.dispatches[0])
         self._evaluators = [
-            Evaluator(context, first, group.problem, group.recipe),
-            *(Evaluator(context, dispatch, group.problem, None) for dispatch in others),
+            Evaluator(
+                setup.testbed, dispatch, group.problem, None if index else group.recipe, setup.reporter.warn
+            )
+            for index, dispatch in enumerate((*group.dispatches, *group.other_matches))
         ]
 
     @cached_property
@@ -57,52 +46,56 @@ class GroupSearch:
         return (self._evaluators[0].baseline().time_us or 0) * sum(d.calls for d in self.group.dispatches)
 
     def run(self, ukernel_program: Program | None, deadline: float = math.inf) -> GroupResult:
-        context, group = self._context, self.group
+        setup, group, testbed = self._setup, self.group, self._setup.testbed
         trials = self._search(deadline)
-        context.progress.stage(f"Finals of {group.labels[0]}")
-        spec_before = context.spec.read()
-        incumbent = candidates.incumbent(context, group, read_library(loadable(spec_before)))
-        others: list[Candidate] = [
-            *([incumbent.candidate] if incumbent else []),
-            *candidates.ukernel(context, group, ukernel_program),
-            *candidates.hand_written(context, group, trials),
+        setup.reporter.stage(f"Finals of {group.labels[0]}")
+        outsiders = [
+            *candidates.ukernel(testbed, group, ukernel_program),
+            *candidates.hand_written(testbed, group, trials, setup.hand_written),
         ]
-        default = self._evaluators[0].baseline().build
-        leaders = candidates.leaders(
-            context, group, trials, default.kernel.digest if default else "", _FINALISTS * _ROUNDS
-        )
-        for start in range(0, max(len(leaders), 1), _FINALISTS):
-            heat = leaders[start : start + _FINALISTS]
-            ranking = run_finals(context, group, self._evaluators, [*others, *heat])
-            if sum(bool(s.fault) for s in ranking if s.candidate in heat) < len(heat):
-                break
-        decision = decide(ranking, trials)
-        return GroupResult(
-            group,
-            trials,
-            ranking[0],
-            incumbent,
-            decision,
-            tuple(remarks(ranking, decision.best)),
-            spec_before,
-        )
+        spec = setup.destination.spec.read()
+        return select_winner(testbed, group, self._evaluators, trials, spec, outsiders, setup.reporter.warn)
 
     def _search(self, deadline: float) -> tuple[Trial, ...]:
-        context, problem, evaluator = self._context, self.group.problem, self._evaluators[0]
-        settings = context.settings
-        configs = legal_configs(problem, context.target, settings.schedule)
-        source = hashlib.sha256(evaluator.dispatch.harness.encode()).hexdigest()
-        name = f"{problem_name(problem)[:150]}-{source[:8]}"
-        path = context.folder / STUDIES / f"{name}.journal"
+        setup, problem, evaluator = self._setup, self.group.problem, self._evaluators[0]
+        settings, target, name = setup.settings, setup.testbed.target, self._identity.name
+        configs = self._space()
+        path = setup.folder / STUDIES / f"{name}.journal"
         if settings.fresh:
             path.unlink(missing_ok=True)
-        identity = {**context.identity, "dispatch": source}
-        study = Study(path, identity, problem, context.target, configs, settings.sampler, settings.seed)
+            self._failures.forget(name)
+        study = Study(path, self._identity.parts, problem, target, configs, settings.sampler, settings.seed)
         evaluator.recall(trial.measurement for trial in study.trials)
         budget, done = settings.budget(len(configs)), sum(bool(trial.config) for trial in study.trials)
-        context.progress.begin(self.group.labels[0], done, max(budget, done))
-        run_trials(context, study, evaluator, problem, budget, deadline)
-        run_candidates(context, study, evaluator)
-        if settings.sampler == "exhaustive" and context.measuring and budget:
-            write_table(context.folder / "tables" / f"{name}.csv", problem, context.target, study.trials)
+        setup.reporter.begin(self.group.labels[0], done, max(budget, done))
+        loop = TrialLoop(setup.testbed, study, evaluator, self._finished)
+        loop.run_configs(problem, budget, deadline, learning=settings.sampler in LEARNING)
+        loop.run_hand_written(setup.hand_written)
+        if settings.sampler == "exhaustive" and setup.testbed.measuring and budget:
+            write_table(setup.folder / "tables" / f"{name}.csv", problem, target, study.trials)
         return tuple(study.trials)
+
+    def _space(self) -> list[Config]:
+        setup, testbed, problem = self._setup, self._setup.testbed, self.group.problem
+
+        def build(spec: str) -> None:
+            testbed.workers.build(testbed.job(self.group.dispatches[0], spec))
+
+        kinds = buildable_kinds(problem, testbed.target, setup.settings.schedule, build, setup.reporter.warn)
+        return legal_configs(problem, testbed.target, kinds)
+
+    def _finished(self, trial: Trial, evaluation: Evaluation) -> None:
+        self._setup.reporter.advance(trial)
+        if trial.measurement.failed:
+            self._failures.keep(self._identity.name, trial, evaluation, self._command())
+
+    def _command(self) -> list[str]:
+        """Searches this group alone, as this run does, and touches none of this run's files."""
+        setup = self._setup
+        alone = replace(
+            setup.settings,
+            devices=setup.settings.devices if setup.testbed.measuring else (NO_DEVICE,),
+            only=(problem_name(self.group.problem),),
+            **{name: getattr(Settings, name) for name in _NOT_REPEATED},
+        )
+        return command_line(setup.request, setup.file, alone)

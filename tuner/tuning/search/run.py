@@ -1,27 +1,32 @@
 """One run, from a request to a spec and its records."""
 
 import contextlib
+import logging
 import math
+import platform
+import shlex
 import time
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tuner.errors import EmptySpaceError, InputError, TunerError
+from tuner.errors import EmptySpaceError, InputError, InternalError, TunerError, bug_from
 from tuner.files.locking import locked
-from tuner.report.records import STUDIES, write_run
+from tuner.log import LOG_FILE, log, log_failure, recorded
+from tuner.report.records import FAILURES, STUDIES, write_run
 from tuner.toolchain.installation import iree_version
 from tuner.tuning.finals.candidates import ukernel_program
+from tuner.tuning.finals.selection import GroupResult
 from tuner.tuning.plan import Listing, Plan, make_plan
 from tuner.tuning.progress import Progress
-from tuner.tuning.search.context import Context
-from tuner.tuning.search.group import GroupResult, GroupSearch
+from tuner.tuning.search.command import command_line
+from tuner.tuning.search.group import GroupSearch
 from tuner.tuning.search.publishing import publish
-from tuner.tuning.search.setup import opened
+from tuner.tuning.search.setup import Setup, opened
 from tuner.tuning.settings import Settings
-from tuner.tuning.trials.loop import threads_for
+from tuner.tuning.trials.failures import Failures
 from tuner.values.result import DispatchResult, EndToEnd, SearchResult, Skipped
-from tuner.workloads.catalog import Workloads
+from tuner.version import __version__
 from tuner.workloads.request import Request
 
 _BUSY_PERCENT = 20
@@ -35,134 +40,184 @@ def run_search(
     request: Request, file: str | Path | None, settings: Settings, progress: Progress
 ) -> SearchResult:
     start = time.monotonic()
-    with opened(request, file, settings, progress) as (context, order):
-        _warn_if_busy(context)
-        plans, skipped = _plan(context, order)
-        deadline = start + (settings.time_limit or math.inf)
-        if settings.time_limit and not all(plan.is_single_op for plan in plans):
-            deadline -= _CLOSING_SHARE * settings.time_limit + time.monotonic() - start
-        with _alone_in(context.folder):
-            return _Run(context, deadline, skipped).over(plans)
+    with recorded() as run_log, opened(request, file, settings, progress) as setup:
+        _log_start(setup)
+        try:
+            with _bugs_named():
+                _warn_if_busy(setup)
+                plans, skipped = _plan(setup)
+                deadline = start + (settings.time_limit or math.inf)
+                if settings.time_limit and not all(plan.is_single_op for plan in plans):
+                    deadline -= _CLOSING_SHARE * settings.time_limit + time.monotonic() - start
+                with _alone_in(setup.folder):
+                    run_log.open(setup.folder)
+                    return _Run(setup, deadline, skipped).over(plans)
+        except TunerError as error:
+            if not (run_log.path or isinstance(error, InputError)):
+                run_log.open(setup.folder)
+            raise _logged(error, "the run stopped", setup.folder) from error.__cause__
+        except KeyboardInterrupt:
+            log.warning("the run was interrupted")
+            raise
 
 
 def list_dispatches(
     request: Request, file: str | Path | None, settings: Settings, progress: Progress
 ) -> list[Listing]:
-    with opened(request, file, settings, progress) as (context, order):
-        plans, skipped = _plan(context, order)
+    with opened(request, file, settings, progress) as setup:
+        plans, skipped = _plan(setup)
     return [
         *(row for plan in plans for row in plan.listing()),
         *(Listing(s.name, reason=s.reason) for s in skipped),
     ]
 
 
-def _plan(context: Context, order: Workloads) -> tuple[list[Plan], list[Skipped]]:
+def _plan(setup: Setup) -> tuple[list[Plan], list[Skipped]]:
     """In a suite, a workload that IREE refuses is skipped. Alone, it is bad input."""
     plans, skipped = [], []
-    for listed in order.listed:
+    for listed in setup.workloads.listed:
         if listed.workload is None:
             skipped.append(Skipped(listed.item.place, listed.reason, failed=True))
             continue
-        context.progress.stage(f"Reading the dispatches of {listed.workload.name}")
+        setup.reporter.stage(f"Reading the dispatches of {listed.workload.name}")
         try:
-            plans.append(make_plan(context.compiler, listed.workload, context.settings.only))
+            plans.append(make_plan(setup.testbed.compiler, listed.workload, setup.settings.only))
         except TunerError as error:
-            if len(order.listed) == 1:
-                raise InputError(str(error)) from None
-            skipped.append(Skipped(listed.workload.name, str(error), failed=True))
-    if context.settings.only and not any(plan.groups for plan in plans):
+            if len(setup.workloads.listed) == 1:
+                raise error if isinstance(error, InternalError) else InputError(str(error)) from None
+            reason = str(_logged(error, listed.workload.name, setup.folder))
+            skipped.append(Skipped(listed.workload.name, reason, failed=True))
+    if setup.settings.only and not any(plan.groups for plan in plans):
         raise InputError(
-            f"--only {' '.join(context.settings.only)} selects no tunable dispatch; --list shows them"
+            f"--only {' '.join(setup.settings.only)} selects no tunable dispatch; --list shows them"
         )
     return plans, skipped
 
 
 class _Run:
-    def __init__(self, context: Context, deadline: float, skipped: list[Skipped]) -> None:
-        self._context = context
+    def __init__(self, setup: Setup, deadline: float, skipped: list[Skipped]) -> None:
+        self._setup = setup
         self._deadline = deadline
         self._skipped = skipped
         self._results: list[DispatchResult] = []
-        self._whole: EndToEnd | None = None
+        self._end_to_end: EndToEnd | None = None
         self._weights: dict[GroupSearch, float] = {}
         self._started = False
 
     def over(self, plans: Sequence[Plan]) -> SearchResult:
-        tunings = [[GroupSearch(self._context, group) for group in plan.groups] for plan in plans]
-        self._weigh([tuning for own in tunings for tuning in own])
-        for plan, own in zip(plans, tunings, strict=True):
+        setup = self._setup
+        failures = Failures(setup.folder / FAILURES)
+        searches = [[GroupSearch(self._setup, group, failures) for group in plan.groups] for plan in plans]
+        self._weigh([search for own in searches for search in own])
+        for plan, own in zip(plans, searches, strict=True):
             self._skipped += [s for s in plan.skipped if plan.workload.recipe is None or not plan.groups]
-            results, whole = publish(self._context, plan, list(self._tune(plan, own)))
+            outcomes = list(self._tune(plan, own))
+            results, end_to_end = publish(setup.testbed, setup.destination, plan, outcomes, setup.reporter)
+            for result in results:
+                log.info("%s: %s", result.name, result.verdict)
             self._results += results
-            self._whole = whole if whole and (len(plans) == 1 or whole.failed) else self._whole
+            self._end_to_end = (
+                end_to_end if end_to_end and (len(plans) == 1 or end_to_end.failed) else self._end_to_end
+            )
             write_run(self._result())
         if not plans:
-            with self._context.spec.locked():
-                self._context.spec.write(self._context.spec.read())
+            with self._setup.destination.spec.locked():
+                self._setup.destination.spec.write(self._setup.destination.spec.read())
             write_run(self._result())
         return self._result()
 
-    def _weigh(self, tunings: Sequence[GroupSearch]) -> None:
+    def _weigh(self, searches: Sequence[GroupSearch]) -> None:
         """With a time limit, each group's share of it is its share of the untuned time."""
-        self._weights = dict.fromkeys(tunings, 1.0)
-        if self._deadline == math.inf or len(tunings) < 2:
+        self._weights = dict.fromkeys(searches, 1.0)
+        if self._deadline == math.inf or len(searches) < 2:
             return
-        self._context.progress.stage(f"Timing the defaults of {len(tunings)} dispatches")
+        self._setup.reporter.stage(f"Timing the defaults of {len(searches)} dispatches")
 
-        def weight(tuning: GroupSearch) -> float:
+        def weight(search: GroupSearch) -> float:
             with contextlib.suppress(TunerError):
-                return tuning.default_total_us or 1.0
+                return search.default_total_us or 1.0
             return 1.0
 
-        with threads_for(self._context, self._context.workers.slots) as threads:
-            self._weights = dict(zip(tunings, threads.map(weight, tunings), strict=True))
+        with self._setup.testbed.threads(self._setup.testbed.workers.slots) as threads:
+            self._weights = dict(zip(searches, threads.map(weight, searches), strict=True))
 
-    def _tune(self, plan: Plan, tunings: Sequence[GroupSearch]) -> Iterator[GroupResult]:
-        context = self._context
-        has_ukernels = any(tuning.group.problem.op.has_ukernels for tuning in tunings)
-        ukernels = ukernel_program(context, plan.workload) if has_ukernels else None
-        for tuning in sorted(tunings, key=lambda tuning: -self._weights[tuning]):
+    def _tune(self, plan: Plan, searches: Sequence[GroupSearch]) -> Iterator[GroupResult]:
+        setup = self._setup
+        has_ukernels = any(search.group.problem.op.has_ukernels for search in searches)
+        ukernels = ukernel_program(setup.testbed, plan.workload) if has_ukernels else None
+        for search in sorted(searches, key=lambda search: -self._weights[search]):
             left, share = (
                 self._deadline - time.monotonic(),
-                self._weights[tuning] / sum(self._weights.values()),
+                self._weights[search] / sum(self._weights.values()),
             )
-            del self._weights[tuning]
-            labels = tuning.group.labels
+            del self._weights[search]
+            labels = search.group.labels
             if left <= 0 and self._started:
                 self._skipped += [Skipped(label, "the time limit was reached") for label in labels]
                 continue
             self._started = True
             try:
-                yield tuning.run(ukernels, time.monotonic() + left * share * _TRIALS_SHARE)
+                with _bugs_named():
+                    outcome = search.run(ukernels, time.monotonic() + left * share * _TRIALS_SHARE)
             except InputError:
                 raise
             except TunerError as error:
                 expected = isinstance(error, EmptySpaceError) and not plan.is_single_op
-                self._skipped += [Skipped(label, str(error), failed=not expected) for label in labels]
+                reason = str(_logged(error, labels[0], setup.folder))
+                self._skipped += [Skipped(label, reason, failed=not expected) for label in labels]
+            else:
+                yield outcome
 
     def _result(self) -> SearchResult:
-        context = self._context
+        setup = self._setup
         return SearchResult(
-            folder=context.folder,
-            spec=context.spec.path,
-            csv=context.folder / "trials.csv",
-            iree_flags=context.compiler.flags(context.spec.path.absolute()),
-            target=context.target.name,
-            device=context.hardware.model,
+            folder=setup.folder,
+            spec=setup.destination.spec.path,
+            csv=setup.folder / "trials.csv",
+            iree_flags=setup.testbed.compiler.flags(setup.destination.spec.path.absolute()),
+            target=setup.testbed.target.name,
+            device=setup.testbed.hardware.model,
             iree_version=iree_version(),
             date=datetime.now(UTC).isoformat(timespec="seconds"),
             results=tuple(self._results),
             skipped=tuple(self._skipped),
-            warnings=tuple(context.warnings),
-            end_to_end=self._whole,
+            warnings=tuple(setup.reporter.warnings),
+            end_to_end=self._end_to_end,
         )
 
 
-def _warn_if_busy(context: Context) -> None:
-    for device in context.hardware.devices:
-        percent = context.workers.busy_percent(device)
+def _log_start(setup: Setup) -> None:
+    hardware = setup.testbed.hardware
+    log.info("%s", shlex.join(command_line(setup.request, setup.file, setup.settings)))
+    log.info("tuner %s, IREE %s, Python %s", __version__, iree_version(), platform.python_version())
+    devices = ", ".join(f"{device} ({device.name})" for device in hardware.devices)
+    log.info("target %s, %s", hardware.target.name, f"measured on {devices}" if devices else "estimated")
+
+
+@contextlib.contextmanager
+def _bugs_named() -> Iterator[None]:
+    """An exception that the tuner does not raise on purpose is a bug, unless the system raised it."""
+    try:
+        yield
+    except (TunerError, OSError):
+        raise
+    except Exception as error:
+        raise bug_from(error) from error
+
+
+def _logged(error: TunerError, what: str, folder: Path) -> TunerError:
+    """A bug's message gains the place of its traceback."""
+    log_failure(what, error, logging.ERROR)
+    if isinstance(error, InternalError):
+        return InternalError(f"{error}; its traceback is in {folder / LOG_FILE}")
+    return error
+
+
+def _warn_if_busy(setup: Setup) -> None:
+    for device in setup.testbed.hardware.devices:
+        percent = setup.testbed.workers.busy_percent(device)
         if percent is not None and percent > _BUSY_PERCENT:
-            context.warn(
+            setup.reporter.warn(
                 f"{device} was {percent:.0f}% busy before the search began, so its times may be too high"
             )
 

@@ -1,10 +1,8 @@
 """Opens a run. Every check of the user's input happens here, before any file changes."""
 
 import contextlib
-import hashlib
-import json
-import shlex
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from tuner.errors import InputError
@@ -15,51 +13,77 @@ from tuner.specs.spec_file import SpecFile
 from tuner.specs.staleness import refuse_stale
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import usable_cores
-from tuner.toolchain.installation import iree_version
+from tuner.toolchain.installation import installation_warnings, iree_version
 from tuner.tuning.progress import Progress
-from tuner.tuning.search.context import Context
+from tuner.tuning.search.publishing import Destination
+from tuner.tuning.search.reporter import Reporter
 from tuner.tuning.settings import Settings
-from tuner.tuning.trials.hardware import Hardware, choose_hardware
+from tuner.tuning.studies.identity import RunIdentity, short_digest
+from tuner.tuning.trials.hardware import choose_hardware
+from tuner.tuning.trials.testbed import Testbed
 from tuner.workers.interface import Workers
 from tuner.workers.local import LocalWorkers
 from tuner.workloads.catalog import Workloads, workloads_for
 from tuner.workloads.request import Request
 
 
+@dataclass(frozen=True)
+class Setup:
+    """What was asked for, and what was made of it. `hand_written` are the candidates, by their labels."""
+
+    request: Request
+    file: str | Path | None
+    settings: Settings
+    workloads: Workloads
+    hand_written: dict[str, Library]
+    testbed: Testbed
+    identity: RunIdentity
+    folder: Path
+    destination: Destination
+    reporter: Reporter
+
+
 @contextlib.contextmanager
 def opened(
     request: Request, file: str | Path | None, settings: Settings, progress: Progress
-) -> Iterator[tuple[Context, Workloads]]:
-    iree_version()
+) -> Iterator[Setup]:
+    warnings = installation_warnings()
     if settings.target.strip().lower() != "auto":
         # A wrong name is reported before a cluster is waited for.
         load_target(settings.target)
     with contextlib.closing(_workers(settings)) as workers:
         hardware = choose_hardware(settings, workers.survey())
-        order = workloads_for(request, file, hardware.target)
+        workloads = workloads_for(request, file, hardware.target)
         compiler = Compiler(hardware.target, settings.iree_flags)
-        identity = _identity(settings, hardware, compiler)
-        folder = settings.out / _folder_name(order, hardware, identity)
+        identity = RunIdentity(
+            target=hardware.target,
+            device=hardware.model,
+            flags=compiler.flags(),
+            iree_version=iree_version(),
+            sampler=settings.sampler,
+            seed=settings.seed,
+            schedule=settings.schedule,
+            cache=settings.cache,
+        )
+        origin = str(workloads.origin.resolve()) if workloads.origin else workloads.name
+        folder = settings.out / identity.folder_name(workloads.file_name, origin)
         check_writable(folder, folder=True)
         spec = SpecFile(settings.spec or folder / "spec.mlir", compiler)
-        warnings = [*hardware.warnings, *spec.check()]
+        reporter = Reporter(progress)
+        for warning in (*warnings, *hardware.warnings, *spec.check()):
+            reporter.warn(warning)
         takes_estimates = settings.spec is None or settings.accept_estimate or not spec.has_content
-        candidates = dict(_candidate(compiler, path) for path in settings.candidates)
-        yield (
-            Context(
-                settings,
-                hardware,
-                compiler,
-                workers,
-                progress,
-                identity,
-                folder,
-                spec,
-                takes_estimates,
-                candidates,
-                warnings,
-            ),
-            order,
+        yield Setup(
+            request,
+            file,
+            settings,
+            workloads,
+            dict(_hand_written(compiler, path) for path in settings.candidates),
+            Testbed(compiler, workers, hardware, settings.seed, cold_cache=settings.cache == "cold"),
+            identity,
+            folder,
+            Destination(spec, takes_estimates),
+            reporter,
         )
 
 
@@ -74,29 +98,7 @@ def _workers(settings: Settings) -> Workers:
     return ClusterWorkers(settings.cluster, cache_bytes)
 
 
-def _identity(settings: Settings, hardware: Hardware, compiler: Compiler) -> dict[str, str]:
-    return {
-        "target": f"{hardware.target.name} {_digest(repr(hardware.target))}",
-        "device": hardware.model,
-        "flags": shlex.join(compiler.flags()),
-        "IREE version": iree_version(),
-        "sampler": settings.sampler,
-        "seed": str(settings.seed),
-        "schedule": settings.schedule,
-        "cache": settings.cache,
-    }
-
-
-def _folder_name(order: Workloads, hardware: Hardware, identity: dict[str, str]) -> str:
-    origin = str(order.origin.resolve()) if order.origin else order.name
-    return f"{order.file_name}-{hardware.target.name}-{_digest(json.dumps([origin, identity]))}"
-
-
-def _candidate(compiler: Compiler, path: Path) -> tuple[str, Library]:
+def _hand_written(compiler: Compiler, path: Path) -> tuple[str, Library]:
     """The label holds a digest, so an edited file is a new trial."""
     library = refuse_stale(compiler, path)
-    return f"{path.name} ({_digest(library.text)})", library
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
+    return f"{path.name} ({short_digest(library.text)})", library

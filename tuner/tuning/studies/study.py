@@ -12,6 +12,7 @@ from optuna.trial import TrialState
 
 from tuner.errors import InputError
 from tuner.tuning.samplers.legal import LegalSampler, valid_time
+from tuner.tuning.studies.identity import VERSION as IDENTITY_VERSION
 from tuner.tuning.studies.journal import Journal, damaged
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
@@ -105,11 +106,16 @@ class Study:
     def _claim(self, path: Path | None, identity: Mapping[str, str]) -> None:
         stamp = self._study.user_attrs.get("tuner")
         if stamp is None:
-            self._study.set_user_attr("tuner", {"format": FORMAT_VERSION, "identity": dict(identity)})
+            versions = {"format": FORMAT_VERSION, "identity_version": IDENTITY_VERSION}
+            self._study.set_user_attr("tuner", {**versions, "identity": dict(identity)})
         elif stamp["format"] > FORMAT_VERSION:
             raise InputError(
                 f"{path} has study format {stamp['format']}, and this tuner reads up to {FORMAT_VERSION};"
                 " upgrade the tuner, or start over with --fresh"
+            )
+        elif stamp.get("identity_version", 1) > IDENTITY_VERSION:
+            raise InputError(
+                f"{path} was named by a newer tuner; upgrade the tuner, or start over with --fresh"
             )
         elif (stored := stamp["identity"]) != dict(identity):
             changed = sorted(key for key in {*stored, *identity} if stored.get(key) != identity.get(key))

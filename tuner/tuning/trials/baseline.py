@@ -2,14 +2,14 @@
 
 import hashlib
 import math
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tuner.errors import COMPILE_FAILURES, DeviceLostError, TunerError
-from tuner.toolchain.builds import PATIENT_CPU_SECONDS, Build, BuildJob
-from tuner.tuning.search.context import Context
+from tuner.log import logging_threads
+from tuner.toolchain.builds import Build
 from tuner.tuning.trials.device_pool import DevicePool
 from tuner.tuning.trials.estimating import estimate_build
+from tuner.tuning.trials.testbed import Testbed
 from tuner.values.device import Device
 from tuner.values.dispatch import Dispatch
 from tuner.values.dtypes import is_float
@@ -40,39 +40,31 @@ class Baseline:
         return _LEAST_SECONDS + 5 * default_seconds + size / _UPLOAD_BYTES_PER_SECOND
 
 
-def job_for(context: Context, dispatch: Dispatch, spec: str | None, *, patient: bool = False) -> BuildJob:
-    if context.measuring:
-        job = BuildJob(context.compiler, dispatch.harness, spec, "module")
-    else:
-        job = BuildJob(context.compiler, dispatch.executable, spec, "kernel")
-    return replace(job, cpu_seconds=PATIENT_CPU_SECONDS) if patient else job
-
-
 def take_baseline(
-    context: Context, dispatch: Dispatch, problem: Problem, recipe: Recipe | None, pool: DevicePool
+    testbed: Testbed, dispatch: Dispatch, problem: Problem, recipe: Recipe | None, pool: DevicePool
 ) -> Baseline:
     """Raises TunerError if no candidate could be checked."""
     try:
-        build = context.workers.build(job_for(context, dispatch, None, patient=True))
+        build = testbed.workers.build(testbed.job(dispatch, None, patient=True))
     except COMPILE_FAILURES as error:
-        if context.measuring and recipe is None:
+        if testbed.measuring and recipe is None:
             raise TunerError(f"its untuned build, which gives the right answer, fails: {error}") from None
         return Baseline(
-            None, case=_case(context, dispatch, problem, recipe, b""), fault=f"does not compile: {error}"
+            None, case=_case(testbed, dispatch, problem, recipe, b""), fault=f"does not compile: {error}"
         )
-    if not context.measuring:
-        return Baseline(build, estimate_build(problem, context.target, None, build))
-    case = _case(context, dispatch, problem, recipe, b"" if recipe else build.module)
+    if not testbed.measuring:
+        return Baseline(build, estimate_build(problem, testbed.target, None, build))
+    case = _case(testbed, dispatch, problem, recipe, b"" if recipe else build.module)
 
     def measure(device: Device) -> Timed | None:
         try:
-            return context.workers.trial(device, case, build.module, math.inf, _PATIENT_SECONDS)
+            return testbed.workers.trial(device, case, build.module, math.inf, _PATIENT_SECONDS)
         except DeviceLostError:
             return None
 
-    devices = context.hardware.devices
+    devices = testbed.hardware.devices
     try:
-        with ThreadPoolExecutor(len(devices)) as threads:
+        with logging_threads(len(devices)) as threads:
             timings = {
                 d: timed for d, timed in zip(devices, threads.map(measure, devices), strict=True) if timed
             }
@@ -88,14 +80,14 @@ def take_baseline(
 
 
 def _case(
-    context: Context, dispatch: Dispatch, problem: Problem, recipe: Recipe | None, baseline: bytes
+    testbed: Testbed, dispatch: Dispatch, problem: Problem, recipe: Recipe | None, baseline: bytes
 ) -> Case:
     copies = 1
-    if context.settings.cache == "cold":
+    if testbed.cold_cache:
         # Twice the cache, because it does not evict strictly the oldest line.
         size = sum(buffer.byte_size for buffer in dispatch.buffers)
-        copies = min(max(2, -(-2 * context.target.cache_bytes // size)), _MOST_COPIES)
-    seed = context.settings.seed
-    key = hashlib.sha256(repr((dispatch.harness, context.compiler.flags(), recipe, seed, copies)).encode())
+        copies = min(max(2, -(-2 * testbed.target.cache_bytes // size)), _MOST_COPIES)
+    seed = testbed.seed
+    key = hashlib.sha256(repr((dispatch.harness, testbed.compiler.flags(), recipe, seed, copies)).encode())
     exact = not is_float(problem.dtype)
     return Case(key.hexdigest(), dispatch.buffers, dispatch.precision, exact, seed, copies, recipe, baseline)

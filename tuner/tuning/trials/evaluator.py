@@ -2,17 +2,17 @@
 
 import math
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from tuner.errors import COMPILE_FAILURES, ChildCrashError, ChildTimeoutError, TunerError
 from tuner.specs.marked import MarkedSpec
-from tuner.toolchain.builds import Build
-from tuner.tuning.search.context import Context
-from tuner.tuning.trials.baseline import Baseline, job_for, take_baseline
+from tuner.toolchain.builds import Build, BuildJob
+from tuner.tuning.trials.baseline import Baseline, take_baseline
 from tuner.tuning.trials.device_pool import DevicePool
 from tuner.tuning.trials.estimating import estimate_build
+from tuner.tuning.trials.testbed import Testbed
 from tuner.values.config import Config
 from tuner.values.device import Device
 from tuner.values.dispatch import Dispatch
@@ -26,17 +26,35 @@ _HOPELESS = 1.3
 _DRIFT = 0.05
 
 
+@dataclass(frozen=True)
+class Evaluation:
+    """`details` is the whole error, of which the measurement has one line."""
+
+    measurement: Measurement
+    job: BuildJob
+    details: str = ""
+
+
 class Evaluator:
     """Thread-safe. Each distinct kernel is measured once."""
 
-    def __init__(self, context: Context, dispatch: Dispatch, problem: Problem, recipe: Recipe | None) -> None:
+    def __init__(
+        self,
+        testbed: Testbed,
+        dispatch: Dispatch,
+        problem: Problem,
+        recipe: Recipe | None,
+        warn: Callable[[str], None],
+    ) -> None:
         self.dispatch = dispatch
-        self._context = context
+        self._testbed = testbed
         self._problem = dispatch.problem or problem
         self._recipe = recipe
-        self._pool = DevicePool(context.hardware.devices)
+        self._warn = warn
+        self._pool = DevicePool(testbed.hardware.devices)
         self._baseline: Future[Baseline] | None = None
         self._kernels: dict[str, Future[Measurement]] = {}
+        self._crashes: dict[str, str] = {}
         self._best_us = math.inf
         self._lock = threading.Lock()
 
@@ -48,7 +66,7 @@ class Evaluator:
         if first:
             try:
                 future.set_result(
-                    take_baseline(self._context, self.dispatch, self._problem, self._recipe, self._pool)
+                    take_baseline(self._testbed, self.dispatch, self._problem, self._recipe, self._pool)
                 )
             except BaseException as error:
                 future.set_exception(error)
@@ -61,14 +79,19 @@ class Evaluator:
                 future.set_result(measurement)
                 self._best_us = min(self._best_us, measurement.time_us or math.inf)
 
-    def evaluate(self, spec: MarkedSpec, config: Config | None) -> Measurement:
+    def evaluate(self, spec: MarkedSpec, config: Config | None) -> Evaluation:
+        job = self._testbed.job(self.dispatch, spec.text)
         try:
-            build = self._context.workers.build(job_for(self._context, self.dispatch, spec.text))
+            build = self._testbed.workers.build(job)
         except COMPILE_FAILURES as error:
-            return self._failure(error)
+            return Evaluation(self._failure(error), job, error.details)
         if not self._applied(spec, build):
-            return self._outcome(Status.NOT_APPLIED, build, error="no entry of the spec matched the dispatch")
-        return self.assess(build, config)
+            missed = self._outcome(
+                Status.NOT_APPLIED, build, error="no entry of the spec matched the dispatch"
+            )
+            return Evaluation(missed, job)
+        measurement = self.assess(build, config)
+        return Evaluation(measurement, job, self._crashes.get(build.kernel.digest, ""))
 
     def assess(self, build: Build, config: Config | None) -> Measurement:
         baseline = self.baseline()
@@ -97,21 +120,21 @@ class Evaluator:
 
     def race(self, entrants: Sequence[tuple[Build, Config | None]]) -> list[Timed]:
         """Times `entrants` in turns on one card. Warns if the default is among them, and has drifted."""
-        baseline, context = self.baseline(), self._context
+        baseline, testbed = self.baseline(), self._testbed
         case = baseline.case
-        if not context.measuring or case is None:
-            estimates = (estimate_build(self._problem, context.target, config, b) for b, config in entrants)
+        if not testbed.measuring or case is None:
+            estimates = (estimate_build(self._problem, testbed.target, config, b) for b, config in entrants)
             return [Timed((estimate,), "") for estimate in estimates]
 
         def run(device: Device) -> list[Timed]:
-            timings = context.workers.race(
+            timings = testbed.workers.race(
                 device, case, [b.module for b, _ in entrants], baseline.seconds_allowed
             )
             before = self._pool.baseline_us(device)
             if before and entrants[0][0] is baseline.build:
                 now = timings[0].undisturbed_us
                 if abs(now / before - 1) > _DRIFT:
-                    context.warn(
+                    self._warn(
                         f"the baseline of {self.dispatch.name} drifted from {before:.4g} to {now:.4g} µs"
                         " during the search, so trial times are rough; the finals were timed in turns"
                     )
@@ -127,19 +150,20 @@ class Evaluator:
 
     def _measure(self, build: Build, config: Config | None, baseline: Baseline) -> Measurement:
         case = baseline.case
-        if not self._context.measuring or case is None:
+        if not self._testbed.measuring or case is None:
             return self._outcome(
-                Status.OK, build, estimate_build(self._problem, self._context.target, config, build)
+                Status.OK, build, estimate_build(self._problem, self._testbed.target, config, build)
             )
 
         def run(device: Device) -> Measurement:
             scale = self._pool.scale(device)
             hopeless_us = _HOPELESS * min(self._best_us, baseline.time_us or math.inf) / scale
             try:
-                timed = self._context.workers.trial(
+                timed = self._testbed.workers.trial(
                     device, case, build.module, hopeless_us, baseline.seconds_allowed
                 )
             except COMPILE_FAILURES as error:
+                self._crashes[build.kernel.digest] = error.details
                 return replace(self._failure(error), kernel=build.kernel, device=str(device))
             if timed.mismatch:
                 return self._outcome(Status.WRONG_RESULT, build, error=timed.mismatch, device=str(device))
@@ -152,10 +176,10 @@ class Evaluator:
     def _outcome(
         self, status: Status, build: Build, time_us: float | None = None, error: str = "", device: str = ""
     ) -> Measurement:
-        return Measurement(status, self._context.hardware.source, time_us, error, build.kernel, device)
+        return Measurement(status, self._testbed.hardware.source, time_us, error, build.kernel, device)
 
     def _failure(self, error: TunerError) -> Measurement:
         statuses = {ChildTimeoutError: Status.TIMEOUT, ChildCrashError: Status.CRASHED}
         return Measurement(
-            statuses.get(type(error), Status.COMPILE_FAILED), self._context.hardware.source, error=str(error)
+            statuses.get(type(error), Status.COMPILE_FAILED), self._testbed.hardware.source, error=str(error)
         )

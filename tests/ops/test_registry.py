@@ -1,0 +1,34 @@
+"""No op lacks a part, in any layer."""
+
+import pytest
+
+from tests.schedules.samples import REQUESTS, TARGETS, group_of
+from tuner.ops.registry import OPS, op_with
+from tuner.schedules.kinds import CONFIG
+from tuner.schedules.registry import SCHEDULES
+from tuner.specs.matchers import MATCHERS
+from tuner.specs.porting.families import PORTING_RULES
+from tuner.toolchain.ir.problems import READERS
+from tuner.workloads.catalog import workload_for
+from tuner.workloads.payloads import PAYLOADS
+
+pytestmark = pytest.mark.parametrize("op", OPS.values(), ids=OPS)
+
+
+def test_its_record_is_consistent(op):
+    named = {*op.required_roles, *op.gemm_roles, *(role for product in op.products for role in product)}
+    assert named <= set(op.roles) and len(op.operands) == len(op.symbols)
+    assert {"m", "n", op.depth_role} <= {op.gemm_roles.get(role, role) for role in op.roles}
+    assert op_with(op.family, op.roles) is op
+    assert [other.table.name for other in OPS.values()].count(op.table.name) == 1
+
+
+def test_each_layer_knows_its_family(op):
+    assert all(op.family in layer for layer in (READERS, PAYLOADS, MATCHERS, PORTING_RULES))
+
+
+@pytest.mark.parametrize("target", TARGETS, ids=lambda target: target.backend)
+def test_it_has_a_config_schedule_and_a_workload_with_a_reference(op, target):
+    assert any(op.name in s.ops and s.on_gpu == target.is_gpu and s.kind == CONFIG for s in SCHEDULES)
+    request = next(request for request in REQUESTS if group_of(request, target).problem.op is op)
+    assert workload_for(request, target).recipe is not None

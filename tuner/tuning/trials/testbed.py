@@ -1,0 +1,51 @@
+"""Where a run compiles and measures."""
+
+import contextlib
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+
+from tuner.log import logging_threads
+from tuner.toolchain.builds import PATIENT_CPU_SECONDS, BuildJob
+from tuner.toolchain.compiler import Compiler
+from tuner.tuning.trials.hardware import Hardware
+from tuner.values.dispatch import Dispatch
+from tuner.values.target import Target
+from tuner.workers.interface import Workers
+
+
+@dataclass(frozen=True)
+class Testbed:
+    """`seed` is that of the random inputs. With `cold_cache`, operands stay out of the device's cache."""
+
+    compiler: Compiler
+    workers: Workers
+    hardware: Hardware
+    seed: int = 0
+    cold_cache: bool = False
+
+    @property
+    def target(self) -> Target:
+        return self.hardware.target
+
+    @property
+    def measuring(self) -> bool:
+        return bool(self.hardware.devices)
+
+    def job(self, dispatch: Dispatch, spec: str | None, *, patient: bool = False) -> BuildJob:
+        """A module that can be run if there is a device, and otherwise the kernel alone."""
+        if self.measuring:
+            job = BuildJob(self.compiler, dispatch.harness, spec, "module")
+        else:
+            job = BuildJob(self.compiler, dispatch.executable, spec, "kernel")
+        return replace(job, cpu_seconds=PATIENT_CPU_SECONDS) if patient else job
+
+    @contextlib.contextmanager
+    def threads(self, count: int) -> Iterator[ThreadPoolExecutor]:
+        """On Ctrl-C, stops the children before it waits for the threads."""
+        with logging_threads(count) as threads:
+            try:
+                yield threads
+            except KeyboardInterrupt:
+                self.workers.cancel()
+                raise
