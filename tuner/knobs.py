@@ -104,6 +104,7 @@ _DECLARED = (
     Knob("async_copy", "Copies with `cp.async`, past the registers.", _SWITCH, 0, _NVIDIA),
     Knob("ldmatrix", "Feeds the matrix instructions with `ldmatrix`.", _SWITCH, 0, _NVIDIA),
     Knob("fast_exp2", "Uses the hardware's `ex2.approx` in the softmax.", _SWITCH, 0, _NVIDIA),
+    Knob("flush_denormals", "Flushes f32 denormals to zero in attention, as IREE does.", _SWITCH, 1, _AMD),
 )
 
 KNOBS = {knob.name: knob for knob in _DECLARED}

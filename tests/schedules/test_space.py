@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from tuner.files.targets import load_target, shipped_targets
-from tuner.schedules.space import legal_configs, violation
+from tuner.schedules.space import attributes_of, config_of, legal_configs, violation
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
 from tuner.toolchain.builds import BuildJob, build
@@ -134,3 +134,15 @@ def test_square_tiles_are_left_out_where_both_would_be_masked():
     problem = dispatch_of(Request("attention", "1x1x1000x64"), "mi300x").problem
     tiles = {(config["tile_m"], config["tile_k"]) for config in legal_configs(problem, load_target("mi300x"))}
     assert (128, 64) in tiles and all(queries != keys for queries, keys in tiles)
+
+
+@pytest.mark.parametrize("workload", [ATTENTION, KINDS[3]], ids=["VectorDistribute", "Reduction"])
+def test_keeping_denormals_costs_instructions_and_reads_back(workload):
+    problem, target = dispatch_of(workload, "mi300x").problem, load_target("mi300x")
+    flushing = legal_configs(problem, target)[0]
+    keeping = Config(flushing, flush_denormals=0)
+    assert (
+        built(workload, "mi300x", keeping).kernel.vector_ops
+        > built(workload, "mi300x", flushing).kernel.vector_ops
+    )
+    assert config_of(problem, target, attributes_of(problem, target, keeping))["flush_denormals"] == 0

@@ -37,7 +37,7 @@ class AttentionOnIntrinsics(ConfigSchedule):
     ops = ("attention",)
     knobs = (
         *("intrinsic", "intrinsic_pv", "tile_m", "tile_n", "tile_k", "subgroups_m", "subgroups_n"),
-        *("promote", "prefetch", "waves_per_eu", "reorder", "pad_shared"),
+        *("promote", "prefetch", "waves_per_eu", "reorder", "pad_shared", "flush_denormals"),
     )
 
     def unsupported(self, problem: Problem, target: Target) -> str | None:

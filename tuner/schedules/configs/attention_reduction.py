@@ -30,7 +30,7 @@ class AttentionByReduction(ConfigSchedule):
     title = "Reduction"
     pipelines = ("Reduction",)
     ops = ("attention",)
-    knobs = ("tile_n", "tile_k", "subgroups_k", "thread_k", "waves_per_eu")
+    knobs = ("tile_n", "tile_k", "subgroups_k", "thread_k", "waves_per_eu", "flush_denormals")
 
     def competes(self, problem: Problem) -> bool:
         return problem.size("m") <= _DECODING_QUERIES
