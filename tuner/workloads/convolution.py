@@ -11,10 +11,10 @@ from tuner.workloads.shapes import loop, operand, parse_shape
 from tuner.workloads.workload import Workload
 
 _ROLES = {"n": "batch", "oh": "image", "ow": "image", "oc": "oc", "kh": "filter", "kw": "filter", "ic": "ic"}
-# The loops in linalg's order, then the dimensions of the image and of the filter.
+# The loops in linalg's order, then the dimensions of the image, of the filter and of the result.
 _LAYOUTS = {
-    "nhwc": ("n oh ow oc kh kw ic", "n oh ow ic", "kh kw ic oc"),
-    "nchw": ("n oc oh ow ic kh kw", "n ic oh ow", "oc ic kh kw"),
+    "nhwc": ("n oh ow oc kh kw ic", "n oh ow ic", "kh kw ic oc", "n oh ow oc"),
+    "nchw": ("n oc oh ow ic kh kw", "n ic oh ow", "oc ic kh kw", "n oc oh ow"),
 }
 _WINDOWS = {"oh": "kh", "ow": "kw"}
 
@@ -28,14 +28,14 @@ def windowed(
     name: str,
     kind: str,
     roles: Mapping[str, str],
-    layouts: Mapping[str, tuple[str, str, str]],
+    layouts: Mapping[str, tuple[str, str, str, str]],
     request: Request,
     dtype: str,
     sizes: Sequence[int | None],
 ) -> Workload:
     """An op that slides a window over an image. `roles` has the loops in the order of `sizes`."""
     layout, stride = request.layout_among(*layouts), request.stride
-    order, image_names, filter_names = (names.split() for names in layouts[layout])
+    order, image_names, filter_names, result_names = (names.split() for names in layouts[layout])
     size_of = dict(zip(roles, sizes, strict=True))
     loops = {own: loop(roles[own], size_of[own], request.timed_batch) for own in order}
 
@@ -49,7 +49,7 @@ def windowed(
         kind,
         tuple(loops.values()),
         (Operand(dtype, tuple(shape), tuple(indices)), operand(dtype, loops, filter_names)),
-        operand(accumulator(dtype), loops, order[:4]),
+        operand(accumulator(dtype), loops, result_names),
     )
     return linalg_workload(
         f"{name}_{layout}{f'_stride{stride}' if stride > 1 else ''}", request, problem, sizes
