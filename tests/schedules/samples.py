@@ -14,6 +14,7 @@ REQUESTS = [
     Request("matmul", "128x128x256"),
     Request("matmul", "1x128x512", transpose_b=True),
     Request("conv", "2x16x16x32x3x3x32"),
+    Request("depthwise", "2x16x16x32x3x3", layout="nchw"),
 ]
 # One for each backend.
 TARGETS = [load_target(name) for name in ("mi300x", "h100", "cpu")]

@@ -8,6 +8,7 @@ from tuner.ops.record import Op
 _RECORDS = (
     "contraction:CONTRACTION",
     "convolution:CONVOLUTION",
+    "depthwise:DEPTHWISE",
     "attention:ATTENTION",
 )
 

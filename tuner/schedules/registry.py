@@ -16,6 +16,7 @@ _MODULES = (
     "configs.gemm_reduction",
     "configs.gemm_threads",
     "configs.cpu",
+    "configs.depthwise",
     "scripts.attention",
     "scripts.matmul_intrinsic",
     "scripts.matmul_threads",

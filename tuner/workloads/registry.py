@@ -20,6 +20,7 @@ WORKLOADS = {
     "matmul": ShapeWorkload("contraction:matmul", "MxNxK or BxMxNxK", ("transpose_b", "broadcast_rhs")),
     "contraction": ShapeWorkload("contraction:contraction", "see --equation", ("equation",)),
     "conv": ShapeWorkload("convolution:convolution", "NxOHxOWxOCxKHxKWxIC", ("stride", "layout")),
+    "depthwise": ShapeWorkload("depthwise:depthwise", "NxOHxOWxCxKHxKW", ("stride", "layout")),
     "attention-backward": ShapeWorkload(
         "attention_backward:attention_backward", "BxHxSxD", ("kv_len", "mask")
     ),
