@@ -4,6 +4,7 @@ import codecs
 import json
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -11,8 +12,11 @@ from tests.specs.samples import MEASURED, entry_for, mmt, program, saved
 from tuner.cli import upgrade as upgrade_command
 from tuner.cli.main import main
 from tuner.errors import TunerError
+from tuner.files.targets import load_target
 from tuner.specs.blocks import render_library
 from tuner.toolchain.installation import compiler_path
+from tuner.workloads.catalog import workload_for
+from tuner.workloads.request import Request
 
 PROBLEM = mmt(64, 64, 64)
 CURRENT = render_library([entry_for(PROBLEM, note=replace(MEASURED, source="estimated"))])
@@ -123,3 +127,18 @@ def test_bad_input_gets_one_line(tuner, folder, arguments, content, message):
     status, out, err = tuner(command, "--target", "mi300x", *rest)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+def test_the_curated_nvidia_script_can_be_checked(cli, tmp_path):
+    spec = Path(__file__).parents[2] / "results/curated/h200-attention-script/spec.mlir"
+    (tmp_path / "op.mlir").write_text(
+        workload_for(Request("attention", "2x10x4096x64"), load_target("h200")).source
+    )
+    assert cli("check", spec, "op.mlir", "--target", "h200", "--json").json["passed"]
+
+
+def test_a_cpu_convolution_that_iree_rebuilds_is_ported_with_its_special_form(cli, tmp_path):
+    cli("generate", "conv", "--shape", "1x8x8x16x3x3x16", "--target", "cpu", "-o", "spec.mlir")
+    (tmp_path / "old.mlir").write_text((tmp_path / "spec.mlir").read_text().replace("iree=3.", "iree=2."))
+    (entry,) = cli("upgrade", "old.mlir", "-o", "new.mlir", "--json").json["entries"]
+    assert entry["status"] == "ported" and "IREE rebuilds this op" in (tmp_path / "new.mlir").read_text()

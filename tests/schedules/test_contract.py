@@ -27,7 +27,9 @@ from tuner.specs.reading.annotations import lowering_of
 from tuner.specs.reading.evaluate import read_entry
 from tuner.specs.reading.library import read_library
 from tuner.specs.reading.matched import matched_ops
-from tuner.toolchain.builds import BuildJob, build
+from tuner.specs.upgrade import upgrade
+from tuner.toolchain.builds import BuildJob, build, verify_spec
+from tuner.toolchain.compile_pool import CompilePool
 from tuner.toolchain.compiler import Compiler
 from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.replay.tables import read_table, write_table
@@ -127,6 +129,16 @@ def test_the_priors_best_config_applies_compiles_and_has_an_estimate(case):
     built = build(BuildJob(Compiler(case.target), case.group.dispatches[0].executable, spec.text, "kernel"))
     assert spec.shows_in(built.configured)
     assert 0 < estimate_us(case.problem, case.target, config, built.kernel) < 1e7
+
+
+def test_a_spec_with_it_loads_and_can_be_ported_from_another_release(case):
+    config = case.configs[prior_us(case.problem, case.target, case.configs).argmin()]
+    note = Note(case.target.name, case.target.arch, "3.12.0", "measured")
+    text = render_library([render_entry(case.problem, case.target, config, note)])
+    with CompilePool(Compiler(case.target), jobs=1) as pool:
+        verify_spec(pool.compiler, text)
+        (entry,) = upgrade(pool, read_library(text)).entries
+    assert entry.status == "ported", entry.reason
 
 
 def test_each_config_can_be_set(case):

@@ -70,8 +70,9 @@ def configure(compiler: Compiler, executable: str, spec: str, stop: threading.Ev
 def verify_spec(compiler: Compiler, spec: str) -> None:
     """Raises one of COMPILE_FAILURES unless IREE parses and verifies the text."""
     with guardian.scratch_folder() as folder:
-        # IREE must run some stage, and this one finds nothing to do in a spec.
-        compiler.run(compilable(spec, Path(folder)), "--compile-from=input", "--compile-to=abi")
+        # IREE must run some stage. This one touches only executables, where earlier ones would tidy a script.
+        stage = ("--compile-from=executable-configurations", "--compile-to=executable-targets")
+        compiler.run(compilable(spec, Path(folder)), *stage)
 
 
 def _run(job: BuildJob, folder: Path, stop: threading.Event | None, *args: str | Path) -> None:

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from tuner.errors import COMPILE_FAILURES, EmptySpaceError, InputError
-from tuner.schedules.configs.base import ConfigSchedule
-from tuner.schedules.registry import SCHEDULES
 from tuner.schedules.space import violation
 from tuner.specs import entries
 from tuner.specs.blocks import own_body, render_library
@@ -26,7 +24,6 @@ from tuner.toolchain.builds import verify_spec
 from tuner.toolchain.compile_pool import CompilePool
 from tuner.toolchain.installation import installed_release
 from tuner.toolchain.releases import release_of
-from tuner.values.config import Config
 from tuner.values.lowering import Lowering, Tiling
 from tuner.values.problem import Problem
 
@@ -109,7 +106,8 @@ class Porter:
 
     def _port_layout(self, port: Port, reading: Reading, matched: Matched) -> None:
         target, knobs = self._target, read_knobs(self._library.comment_of(port.old))
-        script = knobs if knobs and _is_beyond_attributes(knobs) else None
+        # An entry of ours that runs transforms has its knobs in its comment alone.
+        script = knobs if reading.transforms else None
         annotations = (
             Annotations(Lowering("", Tiling())) if script else self._annotations(port.old, reading, matched)
         )
@@ -187,8 +185,3 @@ class Porter:
         """Whether the entry takes the form's op. Raises if the kernel then fails to compile."""
         spec = marked_entry(entry)
         return spec.shows_in(self._pool.build(form.executable, spec.text).configured)
-
-
-def _is_beyond_attributes(knobs: Config) -> bool:
-    """Whether an entry of ours keeps these knobs in its comment alone."""
-    return any(s.claims(knobs) and not isinstance(s, ConfigSchedule) for s in SCHEDULES)
