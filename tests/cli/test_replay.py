@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -84,3 +85,14 @@ def test_bad_options_get_one_line(table, capsys, arguments, message):
     assert main(["replay", str(table), *arguments]) == 2
     printed = capsys.readouterr()
     assert (printed.out, printed.err.count("\n"), message in printed.err) == ("", 1, True)
+
+
+@pytest.mark.oldest
+def test_the_estimate_compiles_with_the_flags_that_it_is_given(cli):
+    table = Path(__file__).parents[2] / "results/curated/tables/h200_matmul_2048x10240x1280.csv"
+    command = ["replay", table, "--trials", 1, "--json", "--verbose"]
+    ran = cli(*command, "--estimate", "--", "--iree-opt-level=O3")
+    assert ran.status == 0 and ran.json["estimated_us"] > 0
+    assert "--iree-opt-level=O3" in ran.err
+    refused = cli(*command, "--", "--iree-opt-level=O3")
+    assert refused.status == 2 and "need --estimate" in refused.err

@@ -100,6 +100,7 @@ class KillsABusyWorker(tuner.Progress):
             self.killed_after = len(self.seen)
 
 
+@pytest.mark.oldest
 def test_a_search_outlives_a_killed_worker_and_counts_each_trial_once(cluster, tmp_path):
     cluster.start("first")
     cluster.start("second")
@@ -181,6 +182,7 @@ def test_a_worker_that_joins_late_is_examined_too(cluster):
             workers.build(NONSENSE)
 
 
+@pytest.mark.oldest
 def test_losing_the_scheduler_is_a_failure_that_says_how_to_go_on(cluster, monkeypatch):
     monkeypatch.setattr(cluster_module, "CONNECT_SECONDS", 3)
     cluster.start("holder", "--resources", "GPU=1")

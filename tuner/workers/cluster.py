@@ -21,7 +21,7 @@ from tuner.workers.cluster_roster import CONNECTION_LOST, GPU_RESOURCE, Roster, 
 try:
     import distributed
 except ImportError:
-    raise InputError("--cluster needs Dask: pip install 'tuner[cluster]'") from None
+    raise InputError("--cluster needs Dask: pip install '.[cluster]' in the tuner's clone") from None
 
 CONNECT_SECONDS = 15.0
 # For the first worker, and for a successor to the last one that could do a task. Dask restarts a dead worker.
