@@ -16,3 +16,11 @@ def test_a_name_cannot_forge_a_record_or_reach_the_terminal(tmp_path):
         log.log.info("%s", "a\x1b[2J\udce9\nforged")
         run_log.open(tmp_path)
     assert (tmp_path / "run.log").read_text().endswith("a?[2J?\n    forged\n")
+
+
+def test_a_full_disk_costs_only_the_log(tmp_path, capfd):
+    (tmp_path / "run.log").symlink_to("/dev/full")
+    with log.recorded() as run_log:
+        run_log.open(tmp_path)
+        log.log.info("lost")
+    assert capfd.readouterr().err == ""

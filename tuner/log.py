@@ -38,6 +38,18 @@ class _Formatter(logging.Formatter):
         return "\n    ".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
 
 
+class _LogFile(RotatingFileHandler):
+    """A full disk costs the log, and the run then names it in its own words."""
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        if not isinstance(sys.exception(), OSError):
+            super().handleError(record)
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            super().close()
+
+
 class RunLog(logging.Handler):
     """Holds its records until `open`, because bad input changes no file. Each run gets only its own."""
 
@@ -50,7 +62,7 @@ class RunLog(logging.Handler):
 
     def open(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        file = RotatingFileHandler(folder / LOG_FILE, maxBytes=SIZE_LIMIT, backupCount=1, encoding="utf-8")
+        file = _LogFile(folder / LOG_FILE, maxBytes=SIZE_LIMIT, backupCount=1, encoding="utf-8")
         file.setFormatter(_Formatter())
         while self._waiting:
             file.handle(self._waiting.popleft())

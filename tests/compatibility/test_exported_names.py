@@ -66,6 +66,15 @@ def test_a_search_gives_what_it_gave(tmp_path, capfd):
     assert capfd.readouterr() == ("", "")
 
 
+def test_a_caller_can_stop_a_search_from_its_progress(tmp_path):
+    class Impatient(Progress):
+        def advance(self, trial):
+            raise LookupError("seen enough")
+
+    with pytest.raises(LookupError, match="seen enough"):
+        search("attention", progress=Impatient(), out=tmp_path, **EVERY_OPTION)
+
+
 def test_bad_input_raises_what_it_raised():
     with pytest.raises(InputError) as raised:
         search("attention", shape="2x10")

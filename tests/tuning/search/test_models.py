@@ -63,7 +63,7 @@ def test_only_that_selects_nothing_is_bad_input(cli):
     assert "--only conv selects no tunable dispatch" in ran.err
 
 
-def test_a_static_dispatch_that_a_dynamic_entry_could_match_is_its_bystander():
+def test_a_static_dispatch_that_a_dynamic_entry_could_match_is_among_its_other_matches():
     function = """
         func.func @{name}(%x: tensor<{m}x32xf32>, %w: tensor<32x48xf32>, %y: tensor<{m}x48xf32>)
             -> tensor<{m}x48xf32> {{

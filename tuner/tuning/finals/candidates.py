@@ -59,7 +59,7 @@ def hand_written(
         library = specs[label]
         entry = _taker(testbed, group, library)
         config = _knobs(testbed, group, library, entry) if entry else None
-        found.append(_contender(testbed, group, "hand_written", label, library.text, config))
+        found.append(_candidate(testbed, group, "hand_written", label, library.text, config))
         found += [_own(testbed, group, config)] if config else []
     return found
 
@@ -70,7 +70,7 @@ def incumbent(testbed: Testbed, group: DispatchGroup, library: Library) -> Incum
         return None
     config = _knobs(testbed, group, library, entry)
     note = read_note(library.comment_of(entry))
-    return Incumbent(_contender(testbed, group, "incumbent", entry.name, library.text, config), note)
+    return Incumbent(_candidate(testbed, group, "incumbent", entry.name, library.text, config), note)
 
 
 def ukernel_program(testbed: Testbed, workload: Workload) -> Program | None:
@@ -106,10 +106,10 @@ def _with_ukernels(testbed: Testbed) -> Compiler:
 def _own(testbed: Testbed, group: DispatchGroup, config: Config) -> Candidate:
     # The very text of its trial, so that the cache has the kernel.
     text = marked_entry(render_entry(group.problem, testbed.target, config)).text
-    return _contender(testbed, group, "config", str(config), text, config)
+    return _candidate(testbed, group, "config", str(config), text, config)
 
 
-def _contender(
+def _candidate(
     testbed: Testbed, group: DispatchGroup, role: Role, label: str, spec: str, config: Config | None
 ) -> Candidate:
     dispatches = (*group.dispatches, *(group.other_matches if role == "config" else ()))

@@ -43,7 +43,7 @@ def problem_from(cells: Mapping[str, str], f8: str) -> Problem:
     name = cells.get("op") or CONTRACTION.table.name
     op = next((op for op in OPS.values() if op.table.name == name), None)
     if op is None or len(sizes) not in ((4,) if _has_keys(op) else (3, 4)):
-        products = " and ".join(op.table.name for op in OPS.values() if not _has_keys(op))
+        products = ", ".join(op.table.name for op in OPS.values() if not _has_keys(op))
         raise ValueError(
             f"cannot read {name!r} of shape {cells['shape']!r}; {products} take MxNxK, attention BxHxSxD"
         )

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tuner.errors import EmptySpaceError, InputError, InternalError, TunerError, bug_from
+from tuner.errors import EmptySpaceError, InputError, InternalError, TunerError, one_line
 from tuner.files.locking import locked
 from tuner.log import LOG_FILE, log, log_failure, recorded
 from tuner.report.records import FAILURES, STUDIES, write_run
@@ -43,7 +43,7 @@ def run_search(
     with recorded() as run_log, opened(request, file, settings, progress) as setup:
         _log_start(setup)
         try:
-            with _bugs_named():
+            with setup.reporter.bugs_named():
                 _warn_if_busy(setup)
                 plans, skipped = _plan(setup)
                 deadline = start + (settings.time_limit or math.inf)
@@ -56,8 +56,8 @@ def run_search(
             if not (run_log.path or isinstance(error, InputError)):
                 run_log.open(setup.folder)
             raise _logged(error, "the run stopped", setup.folder) from error.__cause__
-        except KeyboardInterrupt:
-            log.warning("the run was interrupted")
+        except BaseException as error:
+            log.error("the run stopped: %s", one_line(error))
             raise
 
 
@@ -157,7 +157,7 @@ class _Run:
                 continue
             self._started = True
             try:
-                with _bugs_named():
+                with setup.reporter.bugs_named():
                     outcome = search.run(ukernels, time.monotonic() + left * share * _TRIALS_SHARE)
             except InputError:
                 raise
@@ -192,17 +192,6 @@ def _log_start(setup: Setup) -> None:
     log.info("tuner %s, IREE %s, Python %s", __version__, iree_version(), platform.python_version())
     devices = ", ".join(f"{device} ({device.name})" for device in hardware.devices)
     log.info("target %s, %s", hardware.target.name, f"measured on {devices}" if devices else "estimated")
-
-
-@contextlib.contextmanager
-def _bugs_named() -> Iterator[None]:
-    """An exception that the tuner does not raise on purpose is a bug, unless the system raised it."""
-    try:
-        yield
-    except (TunerError, OSError):
-        raise
-    except Exception as error:
-        raise bug_from(error) from error
 
 
 def _logged(error: TunerError, what: str, folder: Path) -> TunerError:
