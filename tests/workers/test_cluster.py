@@ -178,7 +178,7 @@ def test_a_worker_that_joins_late_is_examined_too(cluster):
     with closing(ClusterWorkers(cluster.address, 0)) as workers:
         cluster.kill("current")
         cluster.start("old", iree="3.9.0")
-        with pytest.raises(InputError, match=r"the worker old \(.*\) is refused: .*3\.9\.0 is not supported"):
+        with pytest.raises(InputError, match=r"the worker old \(.*\) is refused: .*3\.9\.0 is too old"):
             workers.build(NONSENSE)
 
 

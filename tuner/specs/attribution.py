@@ -22,11 +22,15 @@ def instrumented(library: Library, only: Collection[Entry] | None = None) -> str
     Lines keep their numbers. With `only`, those entries just leave their mark, and no other matches.
     """
     edits = [] if only is None else list(_leaving_out(library, only))
+    # A failed trial keeps its instrumented copy, which may come back as a candidate.
+    stem = "tuner.traced"
+    while f"@{stem}_" in library.text:
+        stem += ".again"
     for index, entry in enumerate(library.entries):
         wanted = _is_pair(entry) and (only is None or entry in only)
-        if wanted and (added := _traced_action(library, entry, index, dry=only is not None)):
+        if wanted and (added := _traced_action(library, entry, stem, index, dry=only is not None)):
             matcher = library.text[entry.start : entry.end].rpartition("->")[0]
-            edits.append((entry.start, entry.end, f"{matcher}-> @tuner.traced_{index}"))
+            edits.append((entry.start, entry.end, f"{matcher}-> @{stem}_{index}"))
             edits.append((entry.module.end, entry.module.end, added))
     return _edited(library.text, edits)
 
@@ -74,7 +78,7 @@ def _edited(text: str, edits: Iterable[_Edit]) -> str:
     return "".join(pieces) + text[copied:]
 
 
-def _traced_action(library: Library, entry: Entry, index: int, *, dry: bool) -> str:
+def _traced_action(library: Library, entry: Entry, stem: str, index: int, *, dry: bool) -> str:
     """A sequence with the action's signature that marks the op's function, then includes the action."""
     assert entry.action
     op, text = entry.action.op, library.text
@@ -86,7 +90,7 @@ def _traced_action(library: Library, entry: Entry, index: int, *, dry: bool) -> 
     signature = op.groups("(")[0]
     return _one_line(
         "specs/traced_action.mlir.j2",
-        index=index,
+        symbol=f"{stem}_{index}",
         signature=spell([signature]),
         names=[name for name, _ in arguments],
         types=[spell(kind) for _, kind in arguments],
