@@ -85,9 +85,7 @@ def constants_without(table: Table, tables: Sequence[Table]) -> Constants:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tables", nargs="+", type=Path)
-    parser.add_argument(
-        "--shipped", action="store_true", help="fit nothing, and decide the shipped constants"
-    )
+    parser.add_argument("--shipped", action="store_true", help="fit nothing, and judge the shipped constants")
     arguments = parser.parse_args()
     tables = {path.stem: read_table(path) for path in arguments.tables}
     known = [] if arguments.shipped else list(tables.values())

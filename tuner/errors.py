@@ -64,7 +64,11 @@ def bug_from(error: BaseException) -> InternalError:
 
 
 def one_line(error: BaseException) -> str:
-    return f"{type(error).__name__}: {' '.join(str(error).split())[:400]}"
+    return f"{type(error).__name__}: {message_of(error, 400)}"
+
+
+def message_of(error: BaseException, limit: int = 300) -> str:
+    return " ".join(str(error).split())[:limit]
 
 
 def traceback_of(error: BaseException) -> str:

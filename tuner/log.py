@@ -11,8 +11,9 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from tuner.errors import TunerError, clipped
+from tuner.values.naming import printable
+from tuner.values.result import LOG_FILE
 
-LOG_FILE = "run.log"
 # A full file becomes `run.log.1`, and replaces the one before it.
 SIZE_LIMIT = 8 << 20
 
@@ -35,7 +36,7 @@ class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         """Only a record's first line starts at the margin. Users' names may hold terminal escapes."""
         lines = super().format(record).expandtabs().splitlines()
-        return "\n    ".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+        return "\n    ".join(map(printable, lines))
 
 
 class _LogFile(RotatingFileHandler):

@@ -14,7 +14,7 @@ def chart_series(result: DispatchResult) -> dict[str, Any]:
     trials = [
         trial
         for trial in sorted(result.trials, key=lambda trial: trial.number)
-        if trial.measurement.status in (Status.OK, Status.DUPLICATE)
+        if not trial.measurement.failed
         and trial.measurement.source is result.source
         and trial.measurement.time_us
     ]

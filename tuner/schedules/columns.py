@@ -15,7 +15,6 @@ class KnobColumns:
     def __init__(self, configs: Sequence[Config]) -> None:
         self.configs = configs
         rows = [config.to_dict() for config in configs]
-        self._count = len(rows)
         self._levels: dict[str, list[KnobValue]] = {}
         self._codes: dict[str, np.ndarray] = {}
         for name in dict.fromkeys(chain.from_iterable(rows)):
@@ -28,7 +27,7 @@ class KnobColumns:
             self._codes[name] = np.fromiter(map(positions.__getitem__, values), np.int32, len(values))
 
     def __len__(self) -> int:
-        return self._count
+        return len(self.configs)
 
     @property
     def names(self) -> list[str]:
@@ -40,7 +39,7 @@ class KnobColumns:
 
     def codes(self, name: str) -> np.ndarray:
         """Each config's position in `levels`; one past the end where it lacks the knob."""
-        return self._codes.get(name, np.zeros(self._count, np.int32))
+        return self._codes.get(name, np.zeros(len(self), np.int32))
 
     def is_numeric(self, name: str) -> bool:
         return all(isinstance(level, int) for level in self.levels(name))

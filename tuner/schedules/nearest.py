@@ -96,7 +96,7 @@ def _takers(problem: Problem, target: Target, given: Config, choice: Choice) -> 
     """The schedules that have every given knob. A pipeline, or a knob that one kind has, beats `choice`."""
     serving = schedules_for(problem, target)
     if "pipeline" in given:
-        schedule_of(problem, target, given)
+        schedule_of(problem, target, given)  # refuses a pipeline that does not serve this op
         serving = [schedule for schedule in serving if given["pipeline"] in schedule.pipelines]
     names = given.keys() - {"pipeline"}
     takers = [schedule for schedule in serving if names <= set(schedule.knobs)]

@@ -5,6 +5,7 @@ import re
 # The native module alone. `iree.runtime` wraps it, and takes up to two seconds more to import.
 from iree._runtime.libs import _runtime
 
+from tuner.errors import message_of
 from tuner.values.device import Device
 
 
@@ -15,7 +16,7 @@ def list_devices(backend: str) -> tuple[list[Device], str]:
         found = driver.query_available_devices()
         infos = [driver.dump_device_info(device["device_id"]) for device in found]
     except (RuntimeError, ValueError) as error:
-        return [], " ".join(str(error).split())[:300]
+        return [], message_of(error)
     return [
         described(backend, index, device, info)
         for index, (device, info) in enumerate(zip(found, infos, strict=True))

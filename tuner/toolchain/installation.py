@@ -21,6 +21,10 @@ def installed_release() -> Release:
     return release_of(iree_version())
 
 
+def is_installed_release(version: str) -> bool:
+    return release_of(version).name == installed_release().name
+
+
 def installation_warnings() -> list[str]:
     compiler, runtime = (_versions()[name] for name in (_COMPILER, _RUNTIME))
     warnings = []
@@ -29,7 +33,7 @@ def installation_warnings() -> list[str]:
             f"IREE {compiler} is not a release that the tuner was tested with ({_NAMES});"
             " each entry is still proven to apply"
         )
-    if release_of(compiler).name != release_of(runtime).name:
+    if not is_installed_release(runtime):
         warnings.append(
             f"IREE's compiler is {compiler} and its runtime {runtime}, which may not run its modules"
         )

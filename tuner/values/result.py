@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from tuner.log import LOG_FILE
 from tuner.values.config import Config
 from tuner.values.measurement import Source, Trial
+
+LOG_FILE = "run.log"
 
 
 @dataclass(frozen=True)

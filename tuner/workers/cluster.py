@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from concurrent.futures import CancelledError
 from typing import Any
 
-from tuner.errors import ChildCrashError, DeviceLostError, InputError, TunerError
+from tuner.errors import ChildCrashError, DeviceLostError, InputError, TunerError, message_of
 from tuner.log import log_failure
 from tuner.toolchain.builds import Build, BuildJob
 from tuner.values.device import Device, Survey
 from tuner.values.result import EndToEnd
 from tuner.workers import cluster_host
 from tuner.workers.cases import Case, EndToEndCase, Timed
-from tuner.workers.cluster_roster import CONNECTION_LOST, GPU_RESOURCE, Roster, message_of, survey_of
+from tuner.workers.cluster_roster import CONNECTION_LOST, GPU_RESOURCE, Roster, survey_of
 
 try:
     import distributed

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from tuner.errors import InputError, TunerError
+from tuner.errors import InputError, TunerError, message_of
 from tuner.values.device import Survey
 from tuner.workers import cluster_host
 
@@ -85,10 +85,6 @@ def survey_of(members: Iterable[Member]) -> Survey:
     surveys = [member.found for member in members]
     devices = sorted({device for found in surveys for device in found.devices}, key=str)
     return Survey(tuple(devices), tuple(sorted({fault for found in surveys for fault in found.faults})))
-
-
-def message_of(error: BaseException) -> str:
-    return " ".join(str(error).split())[:300]
 
 
 def _declares_gpu(info: dict[str, Any]) -> bool:

@@ -82,7 +82,7 @@ class AttentionOnIntrinsics(ConfigSchedule):
                 tile <= loops[index].size or loops[index].dynamic, "a tile must not be longer than its loop"
             )
         for position in promote:
-            check_copy(problem.inputs[position], tiles, options["threads"], "QKV"[position])
+            check_copy(problem.inputs[position], tiles, options["threads"], problem.op.symbols[position])
         chained = _chains(pv, target)
         gpu_rules.check_shared_memory(_shared_bytes(problem, target, config, chained=chained), target)
 

@@ -8,14 +8,7 @@ from tuner.schedules.configs.base import ConfigSchedule, launch
 from tuner.schedules.configs.recovery import Totals
 from tuner.schedules.demand import attention, guesses
 from tuner.schedules.demand.records import GpuDemand
-from tuner.schedules.tiling import (
-    divides,
-    indices,
-    ones,
-    per_loop,
-    require,
-    tile_options,
-)
+from tuner.schedules.tiling import divides, indices, ones, per_loop, require, tile_options
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
 from tuner.values.lowering import Basis, Lowering, Tiling
@@ -63,10 +56,8 @@ class AttentionByReduction(ConfigSchedule):
         def matmul(without: str, along: int) -> Tiling:
             own = [index for index, loop in enumerate(loops) if loop.role != without]
             # The last place of a basis varies fastest, so neighbouring lanes read neighbouring memory.
-            places = [index for index in range(len(loops)) if index not in (keys[-1], along)] + [
-                keys[-1],
-                along,
-            ]
+            last = [keys[-1], along]
+            places = [index for index in range(len(loops)) if index not in last] + last
             mapping = tuple(places.index(index) for index in own)
             unused = (1,) * (len(loops) - 2)
             return Tiling(

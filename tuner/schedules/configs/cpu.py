@@ -11,14 +11,7 @@ from tuner.schedules.configs.gemm_view import reduction_loops
 from tuner.schedules.configs.recovery import Totals
 from tuner.schedules.demand import cpu
 from tuner.schedules.demand.records import CpuDemand
-from tuner.schedules.tiling import (
-    divides,
-    indices,
-    ones,
-    per_loop,
-    require,
-    tile_options,
-)
+from tuner.schedules.tiling import divides, indices, ones, per_loop, require, tile_options
 from tuner.values.config import Config
 from tuner.values.dispatch import APPLIED_MARKER
 from tuner.values.lowering import Lowering, Tiling

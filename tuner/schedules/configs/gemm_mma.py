@@ -12,14 +12,7 @@ from tuner.schedules.copies import check_copy
 from tuner.schedules.demand import contraction, guesses
 from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.interface import Variant
-from tuner.schedules.tiling import (
-    divides,
-    ones,
-    per_loop,
-    require,
-    spread_subgroups,
-    tile_options,
-)
+from tuner.schedules.tiling import divides, ones, per_loop, require, spread_subgroups, tile_options
 from tuner.values.config import Config
 from tuner.values.dtypes import byte_size
 from tuner.values.kernel import KernelStats

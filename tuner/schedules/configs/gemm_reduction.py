@@ -9,13 +9,7 @@ from tuner.schedules.configs.gemm_view import gemm_view
 from tuner.schedules.configs.recovery import Totals
 from tuner.schedules.demand import contraction, guesses
 from tuner.schedules.demand.records import GpuDemand
-from tuner.schedules.tiling import (
-    divides,
-    ones,
-    per_loop,
-    require,
-    tile_options,
-)
+from tuner.schedules.tiling import divides, ones, per_loop, require, tile_options
 from tuner.values.config import Config
 from tuner.values.dtypes import byte_size
 from tuner.values.kernel import KernelStats

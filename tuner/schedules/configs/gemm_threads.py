@@ -11,13 +11,7 @@ from tuner.schedules.configs.recovery import Totals
 from tuner.schedules.demand import contraction, guesses
 from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.interface import Variant
-from tuner.schedules.tiling import (
-    divides,
-    ones,
-    per_loop,
-    require,
-    tile_options,
-)
+from tuner.schedules.tiling import divides, ones, per_loop, require, tile_options
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
 from tuner.values.lowering import Lowering, Tiling

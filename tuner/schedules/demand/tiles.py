@@ -4,6 +4,7 @@ import numpy as np
 
 from tuner.schedules.columns import KnobColumns
 from tuner.schedules.gpu_rules import ROW_PADDING_BYTES
+from tuner.schedules.scripts.base import PIPELINE
 from tuner.values.dtypes import byte_size, short_name
 from tuner.values.problem import Problem
 from tuner.values.target import Target, intrinsic_named
@@ -34,7 +35,7 @@ def intrinsic_shapes(knobs: KnobColumns, name: str) -> np.ndarray:
 
 
 def prefetched(target: Target, knobs: KnobColumns, scalar: np.ndarray) -> np.ndarray:
-    obeyed = target.codegen.prefetches_matrix_configs | scalar | knobs.equals("pipeline", "Script")
+    obeyed = target.codegen.prefetches_matrix_configs | scalar | knobs.equals("pipeline", PIPELINE)
     return np.asarray(obeyed & (knobs.number("prefetch") > 1))
 
 
@@ -72,7 +73,7 @@ def shared_layout(
     target: Target, knobs: KnobColumns, rows: np.ndarray, row_bytes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """The bytes of shared memory, and how many lanes meet in a bank. IREE pads rows only if they then fit."""
-    padding = np.where(knobs.equals("pipeline", "Script"), knobs.number("pad_bits") / 8, ROW_PADDING_BYTES)
+    padding = np.where(knobs.equals("pipeline", PIPELINE), knobs.number("pad_bits") / 8, ROW_PADDING_BYTES)
     padded = (knobs.number("pad_shared") > 0) & (rows * (row_bytes + padding) <= target.shared_bytes)
     conflicts = np.maximum(np.gcd(row_bytes.astype(np.int64), _CACHE_LINE) / ROW_PADDING_BYTES, 1)
     buffers = np.where(knobs.equals("async_copy", 1), knobs.number("prefetch"), 1)

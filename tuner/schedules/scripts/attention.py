@@ -11,9 +11,7 @@ from tuner.schedules.interface import Variant
 from tuner.schedules.scripts import helpers, rules
 from tuner.schedules.scripts.base import PIPELINE, Script, TemplateValues
 from tuner.schedules.scripts.loops import TiledLoops
-from tuner.schedules.tiling import (
-    require,
-)
+from tuner.schedules.tiling import require
 from tuner.values.config import Config
 from tuner.values.lowering import Lowering
 from tuner.values.problem import Problem
@@ -63,18 +61,15 @@ class AttentionScript(Script):
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
         loops = TiledLoops(problem)
+        queries, keys = loops["m"].size, loops["k2"].size
         for tiling in _CONFIG.tilings(problem, target):
-            whole_rows = (tiling["tile_n"], tiling["subgroups_n"], tiling["promote"]) == (
-                problem.size("n"),
-                1,
-                "kv",
-            )
-            too_small = tiling.number("subgroups_m") < min(2, loops["m"].size // 64) or tiling.number(
-                "tile_k"
-            ) < min(32, loops["k2"].size & -loops["k2"].size)
-            spills = tiling.number("tile_m") > _MOST_ROWS * tiling.number("subgroups_m")
+            tile_m, tile_n, tile_k = tiling.numbers("tile_m", "tile_n", "tile_k")
+            subgroups_m, subgroups_n = tiling.numbers("subgroups_m", "subgroups_n")
+            whole_rows = tile_n == problem.size("n") and subgroups_n == 1 and tiling["promote"] == "kv"
+            too_small = subgroups_m < min(2, queries // 64) or tile_k < min(32, keys & -keys)
+            spills = tile_m > _MOST_ROWS * subgroups_m
             if whole_rows and not too_small and not spills:
-                for variant in _variants(problem, target, loops["k2"].size // tiling.number("tile_k")):
+                for variant in _variants(problem, target, keys // tile_k):
                     yield Config(pipeline=PIPELINE, **{knob: tiling[knob] for knob in _TILING}, **variant)
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:

@@ -11,9 +11,7 @@ from tuner.schedules.scripts.helpers import Stage
 from tuner.schedules.scripts.loops import TiledLoops
 from tuner.schedules.scripts.matmul import MatmulScript
 from tuner.schedules.scripts.rules import dividing_tile, divisors
-from tuner.schedules.tiling import (
-    require,
-)
+from tuner.schedules.tiling import require
 from tuner.values.config import Config
 from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem

@@ -5,15 +5,14 @@ from itertools import product
 
 from tuner.knobs import KnobValue
 from tuner.schedules import gpu_rules
+from tuner.schedules.copies import check_tile_copy
 from tuner.schedules.interface import Variant
 from tuner.schedules.scripts import helpers, rules
 from tuner.schedules.scripts.base import PIPELINE, TemplateValues
 from tuner.schedules.scripts.loops import TiledLoops
 from tuner.schedules.scripts.matmul import MatmulScript
 from tuner.schedules.scripts.rules import dividing_tile, divisors
-from tuner.schedules.tiling import (
-    require,
-)
+from tuner.schedules.tiling import require
 from tuner.values.config import Config
 from tuner.values.dtypes import bits
 from tuner.values.lowering import Basis, Tiling
@@ -53,7 +52,8 @@ class MatmulScriptOnIntrinsics(MatmulScript):
         shared = [(operand, loops.tile_of(operand, **tile)) for operand in problem.inputs]
         rules.check_async_copy(config, threads, shared)
         rules.check_shared_tiles(config, target, shared)
-        rules.check_copies(threads, shared, problem.op.symbols)
+        for (operand, shape), name in zip(shared, problem.op.symbols, strict=True):
+            check_tile_copy(shape, operand.dtype, threads, name)
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
         loops = TiledLoops(problem)

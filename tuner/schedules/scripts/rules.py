@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import prod
 
 from tuner.schedules import gpu_rules
-from tuner.schedules.copies import COPY_BITS, check_tile_copy, copy_width
+from tuner.schedules.copies import COPY_BITS, copy_width
 from tuner.schedules.interface import Variant
 from tuner.schedules.scripts.loops import TiledLoops
 from tuner.schedules.tiling import require
@@ -58,11 +58,6 @@ def check_shared_tiles(config: Config, target: Target, tiles: Iterable[tuple[Ope
     )
     buffers = config.number("prefetch") if config.number("async_copy") else 1
     gpu_rules.check_shared_memory(buffers * needed, target)
-
-
-def check_copies(threads: int, tiles: Iterable[tuple[Operand, list[int]]], names: Sequence[str]) -> None:
-    for (operand, shape), name in zip(tiles, names, strict=True):
-        check_tile_copy(shape, operand.dtype, threads, name)
 
 
 def can_use_ldmatrix(problem: Problem, target: Target, operands: Sequence[Operand]) -> bool:

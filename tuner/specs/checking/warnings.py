@@ -8,8 +8,7 @@ from tuner.specs.notes import Note, read_note
 from tuner.specs.reading.annotations import lowering_of
 from tuner.specs.reading.library import Entry, Library
 from tuner.specs.syntax.errors import SpecSyntaxError
-from tuner.toolchain.installation import installed_release
-from tuner.toolchain.releases import release_of
+from tuner.toolchain.installation import installed_release, is_installed_release
 from tuner.values.kernel import KernelStats
 from tuner.values.lowering import Lowering, Tiling
 from tuner.values.target import Target, intrinsic_named
@@ -42,7 +41,7 @@ def _origin(note: Note, target: Target) -> Iterator[str]:
         note.target != target.name and note.arch not in (note.target, target.name)
     ):
         yield f"it was made for another target: {note.target}, not {target.name}"
-    if release_of(note.iree).name != installed_release().name:
+    if not is_installed_release(note.iree):
         yield f"it was made for another IREE release: {note.iree}, not {installed_release().name}"
 
 

@@ -22,8 +22,7 @@ from tuner.specs.reading.matched import Matched, matched_ops
 from tuner.specs.reading.old_scripts import read_attention_script
 from tuner.toolchain.builds import verify_spec
 from tuner.toolchain.compile_pool import CompilePool
-from tuner.toolchain.installation import installed_release
-from tuner.toolchain.releases import release_of
+from tuner.toolchain.installation import is_installed_release
 from tuner.values.lowering import Lowering, Tiling
 from tuner.values.problem import Problem
 
@@ -66,11 +65,7 @@ class Porter:
         """Keeps an entry of ours unless it has stopped compiling."""
         name = port.old.name.removeprefix("match_")
         note = read_note(self._library.comment_of(port.old))
-        if (
-            not note
-            or note.arch != self._target.arch
-            or release_of(note.iree).name != installed_release().name
-        ):
+        if not note or note.arch != self._target.arch or not is_installed_release(note.iree):
             return False
         try:
             kept = entries.RenderedEntry(name, own_body(self._library.text, name) or "")

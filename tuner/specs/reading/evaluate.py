@@ -137,9 +137,8 @@ class _Evaluator:
                 if isinstance(kind := self._value(op, op.after("=")), TensorType):
                     pattern.demand(operand, kind)
             case "match.dim_is_multiple_of" | "match.dim_bounds", "operand", int(operand), [int(axis)]:
-                pattern.limits[operand, axis] = pattern.limits.get(
-                    (operand, axis), SizeLimit()
-                ) & self._limit(op)
+                known = pattern.limits.get((operand, axis), SizeLimit())
+                pattern.limits[operand, axis] = known & self._limit(op)
             case "match.dims_equal", "sizes", str(role), [*sizes]:
                 pattern.sizes[role] = tuple(s if isinstance(s, int) and s >= 0 else None for s in sizes)
             case _, "op", _, _ if name.removeprefix("match.") in _MATCH_OPS:

@@ -75,9 +75,8 @@ def incumbent(testbed: Testbed, group: DispatchGroup, library: Library) -> Incum
 
 def ukernel_program(testbed: Testbed, workload: Workload) -> Program | None:
     """The workload as it is with IREE's hand-written kernels on. The flag acts before dispatches exist."""
-    if not testbed.target.traits.ukernel_flag or any(
-        flag.startswith(testbed.target.traits.ukernel_flag) for flag in testbed.compiler.user_flags
-    ):
+    flag = testbed.target.traits.ukernel_flag
+    if not flag or any(given.startswith(flag) for given in testbed.compiler.user_flags):
         return None
     try:
         return program_of(_with_ukernels(testbed), workload)

@@ -23,9 +23,9 @@ def run_finals(
     candidates: Sequence[Candidate],
     warn: Callable[[str], None],
 ) -> list[Finalist]:
-    """`evaluators` are those of the group's dispatches, then of its other_matches. The default comes first.
+    """`evaluators` are those of the group's dispatches, then of its other matches. The default comes first.
 
-    A candidate whose kernels are all those of an earlier one gets no finalist.
+    A candidate whose kernels are all those of an earlier one is left out of the ranking.
     """
     default = Candidate("default")
     faults: dict[Candidate, str] = {}

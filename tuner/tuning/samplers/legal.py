@@ -30,8 +30,7 @@ _STRATEGIES: dict[str, Callable[[Problem, Target, KnobColumns, np.random.Generat
 def valid_time(measurement: Measurement) -> float | None:
     """The time of a kernel that could win. A wrong result has none, however fast it was."""
     time_us = measurement.time_us
-    counts = measurement.status in (Status.OK, Status.DUPLICATE)
-    return time_us if counts and time_us is not None and 0 < time_us < math.inf else None
+    return time_us if not measurement.failed and time_us is not None and 0 < time_us < math.inf else None
 
 
 class LegalSampler(optuna.samplers.BaseSampler):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tuner.errors import EmptySpaceError, InputError, InternalError, TunerError, one_line
 from tuner.files.locking import locked
-from tuner.log import LOG_FILE, log, log_failure, recorded
+from tuner.log import log, log_failure, recorded
 from tuner.report.records import FAILURES, STUDIES, write_run
 from tuner.toolchain.installation import iree_version
 from tuner.tuning.finals.candidates import ukernel_program
@@ -25,7 +25,7 @@ from tuner.tuning.search.publishing import publish
 from tuner.tuning.search.setup import Setup, opened
 from tuner.tuning.settings import Settings
 from tuner.tuning.trials.failures import Failures
-from tuner.values.result import DispatchResult, EndToEnd, SearchResult, Skipped
+from tuner.values.result import LOG_FILE, DispatchResult, EndToEnd, SearchResult, Skipped
 from tuner.version import __version__
 from tuner.workloads.request import Request
 
@@ -107,7 +107,7 @@ class _Run:
     def over(self, plans: Sequence[Plan]) -> SearchResult:
         setup = self._setup
         failures = Failures(setup.folder / FAILURES)
-        searches = [[GroupSearch(self._setup, group, failures) for group in plan.groups] for plan in plans]
+        searches = [[GroupSearch(setup, group, failures) for group in plan.groups] for plan in plans]
         self._weigh([search for own in searches for search in own])
         for plan, own in zip(plans, searches, strict=True):
             self._skipped += [s for s in plan.skipped if plan.workload.recipe is None or not plan.groups]
@@ -121,8 +121,9 @@ class _Run:
             )
             write_run(self._result())
         if not plans:
-            with self._setup.destination.spec.locked():
-                self._setup.destination.spec.write(self._setup.destination.spec.read())
+            spec = setup.destination.spec
+            with spec.locked():
+                spec.write(spec.read())
             write_run(self._result())
         return self._result()
 
@@ -146,10 +147,8 @@ class _Run:
         has_ukernels = any(search.group.problem.op.has_ukernels for search in searches)
         ukernels = ukernel_program(setup.testbed, plan.workload) if has_ukernels else None
         for search in sorted(searches, key=lambda search: -self._weights[search]):
-            left, share = (
-                self._deadline - time.monotonic(),
-                self._weights[search] / sum(self._weights.values()),
-            )
+            left = self._deadline - time.monotonic()
+            share = self._weights[search] / sum(self._weights.values())
             del self._weights[search]
             labels = search.group.labels
             if left <= 0 and self._started:

@@ -61,8 +61,9 @@ class TrialLoop:
                 )
                 for future in done:
                     number, config = in_flight.pop(future)
-                    measurement = future.result().measurement
-                    self._tell(Trial(number, config, measurement), future.result())
+                    evaluation = future.result()
+                    measurement = evaluation.measurement
+                    self._tell(Trial(number, config, measurement), evaluation)
                     worked = worked or measurement.time_us is not None
                     failures += measurement.status is not Status.TIMEOUT
             baseline.result()
