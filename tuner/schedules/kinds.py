@@ -2,9 +2,10 @@
 
 CONFIG = "config"
 SCRIPT = "script"
+KERNEL = "kernel"
 ANY = "any"
 
-KINDS = (CONFIG, SCRIPT)
+KINDS = (CONFIG, SCRIPT, KERNEL)
 
 # A value of `--schedule`, or the kinds that remain of it.
 Choice = str | tuple[str, ...]

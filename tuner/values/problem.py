@@ -1,12 +1,13 @@
 """A dispatch's root op, exactly as a spec sees it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from math import prod
 
 from tuner.ops.record import Op
 from tuner.ops.registry import OPS
+from tuner.values.fusion import Fusion
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Problem:
     output: Operand
     mask: Operand | None = None
     igemm: tuple[Loop, ...] = ()
+    fusion: Fusion = field(default_factory=Fusion)
 
     @property
     def op(self) -> Op:

@@ -1,0 +1,32 @@
+"""What IREE has fused around an attention op. A whole kernel depends on it, and a config does not."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Band:
+    """The query at position i sees key j if `lowest <= j - i <= highest` and `j < limit`. None is no bound.
+
+    Rows are counted through the op's `m` loops in their order, and keys through its `k2` loops. Grouped
+    heads share those loops, so a row's position is its number modulo `period`, which divides the rows.
+    With no `period`, the product of the last `depth` of the `m` loops takes its place, and may be dynamic.
+    """
+
+    lowest: int | None = None
+    highest: int | None = None
+    limit: int | None = None
+    period: int | None = None
+    depth: int = 1
+
+
+@dataclass(frozen=True)
+class Fusion:
+    """`obstacle` says why no whole kernel can replace the op.
+
+    A mask is a `band` if the IR proves it to be one. Any other mask is read from memory. If the dispatch
+    broadcasts it first, `stored_indices` are those of the tensor in memory, over the op's loops.
+    """
+
+    obstacle: str = ""
+    band: Band | None = None
+    stored_indices: tuple[str, ...] | None = None
