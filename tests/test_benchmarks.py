@@ -12,3 +12,43 @@ def test_the_cost_model_can_be_fitted():
     table = ROOT / "results/curated/tables/h200_attention_2x10x4096x64.csv"
     command = [sys.executable, ROOT / "benchmarks/model_fit.py", table]
     assert f"| {table.stem} | 0." in subprocess.check_output(command, text=True)
+
+
+@pytest.fixture
+def versus(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks")
+
+
+def test_the_comparison_with_libraries_runs_a_winner_on_its_own_inputs(tmp_path):
+    script = f"""
+import numpy as np
+from pathlib import Path
+from tuner.tuning.settings import Settings
+from tuner.workloads.request import Request
+from versus.cases import Case
+from versus.tuned import Program, tune
+
+case = Case("", Request("attention", "1x4x16x16", kv_heads=2, mask="window:3"))
+builds = tune(case, Settings(devices=("cpu",), trials=1, out=Path({str(tmp_path)!r})))
+q, k, v = (np.random.default_rng(n).normal(size=(1, 2, group, 16, 16)) for n, group in enumerate((2, 1, 1)))
+weights = np.exp(q @ k.swapaxes(-1, -2) / 4) * case.mask.array(16, 16)
+output = Program(case, builds, builds.tuned, [q, k, v]).output()
+np.testing.assert_allclose(output.reshape(q.shape), weights / weights.sum(-1, keepdims=True) @ v, atol=0.02)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT / "benchmarks", check=True)
+
+
+def test_the_means_over_the_fastest_library_cover_the_same_rows(versus):
+    from versus.table import Row, footer, line
+
+    rows = [
+        Row("a", times={"Tuned": 10, "cuDNN": 20, "FlashAttention-2": 10, "Triton": 40}),
+        Row(
+            "b", times={"Tuned": 40, "cuDNN": 10, "Triton": 40}, faults={"FlashAttention-2": ("refused", "")}
+        ),
+        Row("c", times={"Tuned": 160, "cuBLAS": 10}),
+        Row("d", times={"cuDNN": 10, "Triton": 1}, faults={"Tuned": ("wrong", "")}),
+    ]
+    assert line(rows[1]).endswith("| 40.0 | 10.0 | refused |  | 40.0 | 4.00 | 4.00 |")
+    assert "of the 2 rows that have both: tuned 2.00, Triton 4.00." in footer(rows)
+    assert "all 3 tuned rows: 4.00" in footer(rows)

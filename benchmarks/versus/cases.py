@@ -1,0 +1,68 @@
+"""The workloads that are compared."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from tuner.workloads.masks import Mask, parse_mask
+from tuner.workloads.request import Request
+
+O3 = ("--iree-opt-level=O3",)
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    request: Request
+    iree_flags: tuple[str, ...] = ()
+
+    @property
+    def sizes(self) -> list[int]:
+        return [int(size) for size in self.request.shape.split("x")]
+
+    @property
+    def lengths(self) -> tuple[int, int]:
+        """Of attention's queries and keys."""
+        return self.sizes[2], self.request.kv_len or self.sizes[2]
+
+    @property
+    def mask(self) -> Mask | None:
+        return None if self.request.mask == "none" else parse_mask(self.request.mask, *self.lengths)
+
+    @property
+    def label(self) -> str:
+        request = self.request
+        details = [
+            request.kv_len and f"{request.kv_len} keys",
+            request.kv_heads and f"{request.kv_heads} key heads",
+            self.mask and request.mask,
+            request.dtype != "f16" and request.dtype,
+            *(flag.rpartition("=")[2] for flag in self.iree_flags),
+        ]
+        return ", ".join([self.name, request.shape, *filter(None, details)])
+
+
+CASES = (
+    Case("SDXL self-attention", Request("attention", "2x10x4096x64")),
+    Case("SDXL inner self-attention", Request("attention", "2x20x1024x64")),
+    Case("SDXL cross-attention", Request("attention", "2x20x1024x64", kv_len=77)),
+    Case("Flux attention", Request("attention", "1x24x4608x128", dtype="bf16")),
+    Case("Llama prefill attention", Request("attention", "1x32x2048x128", kv_heads=8, mask="causal"), O3),
+    Case("Llama sliding window", Request("attention", "1x32x4096x128", kv_heads=8, mask="window:512"), O3),
+    Case("Llama decode attention", Request("attention", "4x32x1x128", kv_len=4096, kv_heads=8)),
+    Case("ViT-B attention", Request("attention", "32x12x197x64")),
+    Case("ViT-H attention", Request("attention", "16x16x257x80")),
+    Case("Whisper attention", Request("attention", "4x20x1500x64")),
+    Case("SDXL feed-forward", Request("matmul", "2048x10240x1280", transpose_b=True)),
+    Case("Llama prefill projection", Request("matmul", "2048x4096x4096", transpose_b=True)),
+    Case("Llama decode projection", Request("matmul", "1x4096x14336", transpose_b=True)),
+    Case("Square matmul", Request("matmul", "1024x1024x1024", dtype="f32")),
+    Case("SDXL convolution", Request("conv", "2x32x32x1280x3x3x1280")),
+)
+
+
+def selected(op: str | None, only: Sequence[str]) -> list[Case]:
+    return [
+        case
+        for case in CASES
+        if op in (None, case.request.op) and any(text in case.label for text in only or [""])
+    ]
