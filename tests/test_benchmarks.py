@@ -1,5 +1,8 @@
+import contextlib
+import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -29,7 +32,7 @@ from versus.cases import Case
 from versus.tuned import Program, tune
 
 case = Case("", Request("attention", "1x4x16x16", kv_heads=2, mask="window:3"))
-builds = tune(case, Settings(devices=("cpu",), trials=1, out=Path({str(tmp_path)!r})))
+builds = tune(case, Settings(devices=("cpu",), schedule="config", trials=1, out=Path({str(tmp_path)!r})))
 q, k, v = (np.random.default_rng(n).normal(size=(1, 2, group, 16, 16)) for n, group in enumerate((2, 1, 1)))
 weights = np.exp(q @ k.swapaxes(-1, -2) / 4) * case.mask.array(16, 16)
 output = Program(case, builds, builds.tuned, [q, k, v]).output()
@@ -52,3 +55,28 @@ def test_the_means_over_the_fastest_library_cover_the_same_rows(versus):
     assert line(rows[1]).endswith("| 40.0 | 10.0 | refused |  | 40.0 | 4.00 | 4.00 |")
     assert "of the 2 rows that have both: tuned 2.00, Triton 4.00." in footer(rows)
     assert "all 3 tuned rows: 4.00" in footer(rows)
+
+
+def troubled(case, row, announce):
+    if case == "no operands":
+        raise MemoryError("out of memory")
+    troubles = {"cuDNN": lambda: os._exit(1), "Triton": threading.Event().wait, "cuBLAS": lambda: 1 / 0}
+    for name in case.split():
+        if name not in row.faults:
+            announce(name)
+            troubles.get(name, int)()
+            row.times[name] = 1.0
+
+
+def test_a_contender_that_dies_or_hangs_costs_the_others_nothing(versus):
+    from versus.table import Row
+    from versus.worker import Worker
+
+    with contextlib.closing(Worker(troubled, 60)) as worker:
+        lost, row = (worker.filled(case, Row("")) for case in ("no operands", "cuDNN cuBLAS Tuned"))
+        worker._seconds = 1
+        _, turn, reason = worker._attempt("Triton", Row(""))
+    assert "out of memory" in lost.faults["Tuned"][1]
+    assert row.times == {"Tuned": 1.0}
+    assert "died" in row.faults["cuDNN"][1] and "division" in row.faults["cuBLAS"][1]
+    assert (turn, reason) == ("Triton", "it gave no answer for 1 s")

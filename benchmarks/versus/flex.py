@@ -4,6 +4,7 @@ import contextlib
 import multiprocessing
 import os
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -30,6 +31,10 @@ def flex(case: Case, tensors: Sequence[torch.Tensor]) -> pytorch.Call:
     return partial(compiled, *tensors, block_mask=blocks, enable_gqa=bool(case.request.kv_heads))
 
 
+def compile_with(threads: int) -> None:
+    torch._inductor.config.compile_threads = threads
+
+
 def _sees(mask: Mask) -> Callable[..., torch.Tensor]:
     size = mask.size
     return {
@@ -40,26 +45,28 @@ def _sees(mask: Mask) -> Callable[..., torch.Tensor]:
 
 
 def fill_cache(cases: Sequence[Case]) -> dict[Case, str]:
-    """Compiles each case in a process of its own. Returns why some could not be compiled."""
-    # This process only loads from the cache, and a pool of compilers would take cores from the searches.
-    torch._inductor.config.compile_threads = 1
+    """Compiles each case in a process of its own. Returns why some could not be compiled.
+
+    The main module must not import `torch`. Its name would enter the children's cache keys, through pickle.
+    """
     if not cases:
         return {}
     faults = dict.fromkeys(cases, f"it was not compiled within {_COMPILE_SECONDS} s")
+    deadline = time.monotonic() + _COMPILE_SECONDS
     threads = max(1, usable_cores() // len(cases))
     processes = multiprocessing.get_context("spawn").Pool(min(len(cases), usable_cores()))
     with tempfile.TemporaryDirectory() as lock, processes, contextlib.suppress(multiprocessing.TimeoutError):
         done = processes.imap_unordered(partial(_compile, Path(lock), threads), cases)
         for _ in cases:
-            case, faults[case] = done.next(_COMPILE_SECONDS)
+            case, faults[case] = done.next(max(deadline - time.monotonic(), 0))
     return {case: fault for case, fault in faults.items() if fault}
 
 
 def _compile(lock: Path, threads: int, case: Case) -> tuple[Case, str]:
     os.dup2(2, 1)  # Standard output holds the table alone.
-    torch._inductor.config.compile_threads = threads
-    _autotune_in_turns(lock)
     try:
+        compile_with(threads)
+        _autotune_in_turns(lock)
         flex(case, pytorch.operands(case))()
     except Exception as error:
         return case, one_line(error)

@@ -12,11 +12,14 @@ ROUNDS = 7
 CALLS = 10
 
 
-def kernel_times(calls: Mapping[str, Callable[[], object]]) -> dict[str, float]:
+def kernel_times(
+    calls: Mapping[str, Callable[[], object]], announce: Callable[[str], None]
+) -> dict[str, float]:
     """In µs: the medians of short rounds, taken in turns. One of which no kernel was seen is left out."""
     samples = defaultdict(list)
     for _ in range(ROUNDS):
         for name, call in calls.items():
+            announce(name)
             if time := _round_us(call):
                 samples[name].append(time)
     return {name: statistics.median(times) for name, times in samples.items()}

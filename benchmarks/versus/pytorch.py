@@ -16,6 +16,12 @@ _DTYPES = {"f16": torch.float16, "bf16": torch.bfloat16, "f32": torch.float32}
 _ATTENTION_BACKENDS = {"cuDNN": SDPBackend.CUDNN_ATTENTION, "FlashAttention-2": SDPBackend.FLASH_ATTENTION}
 
 
+def open_gpu() -> str:
+    """Names it and PyTorch's version, if there is one."""
+    torch.backends.cudnn.benchmark = True
+    return f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}" if torch.cuda.is_available() else ""
+
+
 def operands(case: Case) -> list[torch.Tensor]:
     """In the layouts of the payload."""
     request = case.request

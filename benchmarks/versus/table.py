@@ -54,6 +54,15 @@ def footer(rows: Sequence[Row]) -> str:
     return "\n".join(["", *lines])
 
 
+def reasons(rows: Sequence[Row]) -> str:
+    return "".join(
+        f"- {row.label}: {name}, {word}: {reason}\n"
+        for row in rows
+        for name, (word, reason) in row.faults.items()
+        if reason
+    )
+
+
 def _mean(rows: Sequence[Row], name: str) -> str:
     return f"{geometric_mean(row.ratio(name) for row in rows):.2f}"
 

@@ -1,0 +1,81 @@
+"""Compares in a child process, since a faulty kernel spoils its process's CUDA context, or never returns."""
+
+import multiprocessing
+import os
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+
+from tuner.errors import one_line
+from versus.cases import Case
+from versus.table import TUNED, Row
+
+# Fills a row, leaving out the contenders that have a fault in it. It announces each contender's turn.
+Compare = Callable[[Case, Row, Callable[[str], None]], None]
+
+
+class Worker:
+    """A contender that ends the child, or takes `seconds` over one turn, is out. The others start again."""
+
+    def __init__(self, compare: Compare, seconds: float) -> None:
+        self._compare = compare
+        self._seconds = seconds
+        self._child: tuple[BaseProcess, Connection] | None = None
+
+    def filled(self, case: Case, row: Row) -> Row:
+        while True:
+            row, turn, reason = self._attempt(case, row)
+            if not reason:
+                return row
+            self.close()
+            if not turn or turn in row.faults:
+                row.faults.setdefault(TUNED, ("failed", reason))
+                return row
+            row.faults[turn] = "failed", reason
+
+    def close(self) -> None:
+        if self._child:
+            (process, pipe), self._child = self._child, None
+            process.kill()
+            process.join()
+            pipe.close()
+
+    def _attempt(self, case: Case, row: Row) -> tuple[Row, str, str]:
+        """The row as far as it got, whose turn it was, and what went wrong."""
+        _, pipe = self._child = self._child or self._started()
+        turn = ""
+        try:
+            pipe.send((case, row))
+            while pipe.poll(self._seconds):
+                news, text, row = pipe.recv()
+                if news == "end":
+                    return row, turn, text
+                turn = text
+        except (EOFError, OSError):
+            return row, turn, "its process died"
+        return row, turn, f"it gave no answer for {self._seconds:g} s"
+
+    def _started(self) -> tuple[BaseProcess, Connection]:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(self._compare, theirs))
+        process.start()
+        theirs.close()
+        return process, ours
+
+
+def _serve(compare: Compare, pipe: Connection) -> None:
+    os.dup2(2, 1)  # Standard output holds the table alone.
+    while True:
+        _answer(compare, pipe, *pipe.recv())
+
+
+def _answer(compare: Compare, pipe: Connection, case: Case, row: Row) -> None:
+    try:
+        compare(case, row, lambda name: pipe.send(("turn", name, row)))
+    except Exception as error:
+        traceback.print_exc()
+        pipe.send(("end", one_line(error), row))
+    else:
+        pipe.send(("end", "", row))
