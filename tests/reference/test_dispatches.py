@@ -12,6 +12,7 @@ from tuner.reference.dispatches import sample_of
 from tuner.reference.inputs import input_sets
 from tuner.reference.tensors import evaluate
 from tuner.workers.fixtures import reference_of
+from tuner.workloads.masks import parse_mask
 from tuner.workloads.request import Request
 
 
@@ -20,8 +21,21 @@ def case(op, shape, **options):
 
 
 def test_masked_attention_over_several_tiles_of_keys_equals_the_plain_formula():
-    (query, key, value, keep), output = case("attention", "1x2x1300x16", dtype="f32", mask="causal")
-    np.testing.assert_allclose(output, plain_attention(query, key, value, keep)[0], atol=1e-5)
+    dispatch = dispatch_of(
+        Request("attention", "1x2x1300x16", dtype="f32", mask="causal"), "--iree-opt-level=O3"
+    )
+    inputs = input_sets(dispatch, seed=0)[0]
+    (output,) = reference_of(dispatch, inputs).values()
+    expected = plain_attention(*inputs.values(), np.tri(1300, dtype=bool))
+    np.testing.assert_allclose(evaluate(output.tensor).values, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("mask", ["causal", "window:5"])
+def test_each_head_of_a_group_is_timed_with_the_whole_mask(mask):
+    dispatch = dispatch_of(Request("attention", "1x4x32x16", kv_heads=2, mask=mask))
+    parsed = parse_mask(mask, 32, 32)
+    timed = input_sets(dispatch, 0, parsed.of_one_head)[0][3].reshape(4, 32, 32)
+    assert ((timed == 0 if mask == "causal" else timed != 0) == parsed.array(32, 32)).all()
 
 
 def test_attention_never_holds_a_matrix_of_all_scores():

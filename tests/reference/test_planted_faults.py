@@ -26,7 +26,7 @@ def faults_found(request, kernels):
     """Each of `kernels` takes a dispatch's inputs as f32, and the type that they had."""
     dispatch = dispatch_of(request)
     *buffers, result = dispatch.buffers
-    mask = parse_mask(request.mask, 1, 1 << 20)
+    mask = parse_mask(request.mask, int(request.shape.split("x")[-2]), 1 << 20)
     fixture = make_fixture(case_of(dispatch, 0, mask), run_baseline=None)
     sets = [[unpacked(own[at], b.shape, b.dtype) for at, b in enumerate(buffers)] for own in fixture.inputs]
 
@@ -49,7 +49,7 @@ def flash(
         query = query.reshape(len(key) if key.ndim == 3 else 1, -1, key.shape[-1])
         query = query * np.float32(query.shape[-1] ** -0.5 * np.log2(np.e))
         query = query if dtype == ml_dtypes.float8_e4m3fnuz else query.astype(dtype).astype(np.float32)
-        keep = sees(np.ones(key.shape[-2], bool) if keep is None else keep != 0)
+        keep = sees(np.ones(key.shape[-2], bool) if keep is None else _visible(keep, query.shape[:-1]))
         key, value = (np.concatenate([own, 0 * own[..., :padding, :]], -2) for own in (key, value))
         keep = np.concatenate([keep, np.ones_like(keep[..., :padding])], -1)
         top, total, weighted = np.float32(first_maximum if running_maximum else 0), 0, 0
@@ -65,6 +65,11 @@ def flash(
         return factor * weighted / total
 
     return kernel
+
+
+def _visible(mask, rows):
+    """A causal mask is added to the scores, and the others are booleans."""
+    return (mask == 0 if np.isinf(mask).any() or not mask.any() else mask != 0).reshape(*rows, -1)
 
 
 def without(part):

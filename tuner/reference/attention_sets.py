@@ -16,8 +16,8 @@ from tuner.values.dispatch import Dispatch
 from tuner.values.dtypes import is_float
 from tuner.values.graph import IrOp
 
-# Which keys each query sees, given the numbers of both.
-Visibility = Callable[[int, int], np.ndarray]
+# Which keys each query of one head sees, given their number.
+Visibility = Callable[[int], np.ndarray]
 
 # Sharper than a unit normal, so that a few keys carry each query and the loss of one shows.
 QUERY_SCALE = 1.5
@@ -42,7 +42,7 @@ def attention_sets(
         buffer = dispatch.buffers[at]
         keys = prod(buffer.shape[axis] for axis in along_keys)
         if mask:
-            timed = arrays.mask_of(mask(prod(buffer.shape) // keys, keys), buffer, along_keys)
+            timed = arrays.mask_of(mask(keys), buffer, along_keys)
         else:
             timed = arrays.speckled_mask(buffer, along_keys, generator)
         masks = [

@@ -20,13 +20,28 @@ class Band:
 
 
 @dataclass(frozen=True)
+class Formula:
+    """The scalar ops that compute an element of a mask, as lines of MLIR. The last gives the element.
+
+    Its arguments are the `indices` along some axes of the mask, and then the `sizes` of some. Each is a
+    name with its axis.
+    """
+
+    lines: tuple[str, ...]
+    indices: tuple[tuple[str, int], ...]
+    sizes: tuple[tuple[str, int], ...] = ()
+
+
+@dataclass(frozen=True)
 class Fusion:
     """`obstacle` says why no whole kernel can replace the op.
 
     A mask is a `band` if the IR proves it to be one. Any other mask is read from memory. If the dispatch
     broadcasts it first, `stored_indices` are those of the tensor in memory, over the op's loops.
+    A band comes with the `formula` that was proven, which is what a matcher looks for.
     """
 
     obstacle: str = ""
     band: Band | None = None
     stored_indices: tuple[str, ...] | None = None
+    formula: Formula | None = None

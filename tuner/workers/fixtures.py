@@ -102,7 +102,7 @@ def make_fixture(case: Case, run_baseline: Callable[[Mapping[int, np.ndarray]], 
 
 
 def inputs_of(case: Case) -> list[Inputs]:
-    return input_sets(case.dispatch, case.seed, case.mask.array if case.mask else None)
+    return input_sets(case.dispatch, case.seed, case.mask.of_one_head if case.mask else None)
 
 
 def reference_of(dispatch: Dispatch, inputs: Inputs) -> dict[int, Output]:

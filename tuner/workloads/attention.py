@@ -40,8 +40,9 @@ def attention(request: Request, dtype: str, target: Target) -> Workload:
             operand(dtype, loops, ["b", "h", "n", "k2"] if sdxl else ["b", "h", "k2", "n"]),
         ),
         operand("f32", loops, ["b", "h", *group, "m", "n"]),
-        operand("i1", loops, ["m", "k2"]) if mask else None,
     )
+    if mask:
+        problem = mask.applied_to(problem, operand(mask.dtype(dtype), loops, ["b", "h", *group, "m", "k2"]))
     check_size(problem)
     permutation = ((0, 3, 1, 2, 4) if group else (0, 2, 1, 3)) if sdxl else ()
     details = [

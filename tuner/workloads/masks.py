@@ -1,17 +1,24 @@
 """Attention masks."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tuner.errors import InputError
+from tuner.resources import render
+from tuner.values.dtypes import bits
+from tuner.values.fusion import Formula, Fusion
+from tuner.values.problem import Operand, Problem
 
 
 @dataclass(frozen=True)
 class Mask:
+    """`queries` are those of one head."""
+
     kind: str
-    size: int = 0
+    size: int
+    queries: int
 
     def __str__(self) -> str:
         return self.kind if self.kind == "causal" else f"{self.kind}{self.size}"
@@ -26,6 +33,22 @@ class Mask:
         reach = min(self.size, queries + keys)
         return np.asarray((j >= i - reach) & (j <= i + reach))
 
+    def of_one_head(self, keys: int) -> np.ndarray:
+        return self.array(self.queries, keys)
+
+    def dtype(self, inputs: str) -> str:
+        """PyTorch adds a causal mask to the scores, in the inputs' type. No f8 type that we take has -inf."""
+        if self.kind != "causal":
+            return "i1"
+        return "f16" if bits(inputs) == 8 else inputs
+
+    def applied_to(self, problem: Problem, mask: Operand) -> Problem:
+        """With the mask computed from its last two axes, as PyTorch's export does."""
+        lines = render("payloads/formula.mlir.j2", kind=self.kind, size=self.size, dtype=mask.dtype)
+        rank = len(mask.shape)
+        formula = Formula(tuple(lines.splitlines()), (("%i", rank - 2), ("%j", rank - 1)))
+        return replace(problem, mask=mask, fusion=Fusion(formula=formula))
+
 
 def parse_mask(text: str, queries: int, keys: int) -> Mask | None:
     parts = re.fullmatch(r"(none|causal)|(padding|window)\s*:\s*([0-9]{1,18})", text.strip().lower())
@@ -33,7 +56,7 @@ def parse_mask(text: str, queries: int, keys: int) -> Mask | None:
         raise InputError(f"unknown mask {text!r}; choose none, causal, padding:N or window:N")
     if parts[1] == "none":
         return None
-    mask = Mask(parts[1] or parts[2], int(parts[3] or 0))
+    mask = Mask(parts[1] or parts[2], int(parts[3] or 0), queries)
     if (mask.kind == "padding" and mask.size == 0) or (mask.kind == "window" and queries > keys + mask.size):
         raise InputError(f"the mask {text} leaves some of the {queries} queries none of the {keys} keys")
     return mask

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tuner.resources import render
 from tuner.values.dtypes import bits, is_float
-from tuner.values.naming import affine_map, loop_names, spelled, tensor_type
+from tuner.values.naming import affine_map, axes_map, loop_names, spelled, tensor_type
 from tuner.values.problem import Operand, Problem, terms
 
 _NAMED_CONTRACTIONS = {("m", "n", "k"): "matmul", ("b", "m", "n", "k"): "batch_matmul"}
@@ -35,7 +35,26 @@ def _attention(problem: Problem, permutation: Sequence[int]) -> str:
         permutation=list(permutation),
         permuted=tensor_type(permuted),
         permuted_sizes=_dynamic_sizes(problem, permuted),
+        **_mask(problem),
     )
+
+
+def _mask(problem: Problem) -> dict[str, object]:
+    """The program computes a mask that has a formula, and broadcasts one that is stored with fewer axes."""
+    mask, fusion, arguments = problem.mask, problem.fusion, list(problem.inputs)
+    if mask is None or (fusion.formula is None and fusion.stored_indices is None):
+        return {"mask": None, "argument_types": [tensor_type(o) for o in (*arguments, mask) if o]}
+    read = [] if fusion.stored_indices is None else [fusion.stored_indices]
+    for indices in read:
+        shape = tuple(mask.shape[mask.indices.index(index)] for index in indices)
+        arguments.append(Operand(mask.dtype, shape, indices))
+    return {
+        "argument_types": [tensor_type(operand) for operand in arguments],
+        "mask": mask,
+        "formula": fusion.formula,
+        "mask_sizes": _dynamic_sizes(problem, mask),
+        "mask_maps": [axes_map(problem, mask.indices, kept) for kept in (*read, mask.indices)],
+    }
 
 
 def _linalg(problem: Problem, permutation: Sequence[int]) -> str:
