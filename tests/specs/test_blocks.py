@@ -1,4 +1,6 @@
 from dataclasses import replace
+from functools import reduce
+from itertools import permutations
 from typing import get_args
 
 import pytest
@@ -51,6 +53,24 @@ def test_a_hand_written_entry_survives_and_keeps_its_name():
 def test_a_static_entry_is_tried_before_a_dynamic_one_that_would_shadow_it():
     dynamic = entry_for(mmt(None, 64, 64), config=Config(SMALL_TILES.to_dict(), pipeline="TileAndFuse"))
     assert listed(with_entry(with_entry(render_library(), dynamic), A)) == [A.matcher, dynamic.matcher]
+
+
+GENERAL, BAND, DYNAMIC_BAND = (
+    entry_for(mmt(64, 64, 64), f"attention_masked_{sizes}_f16{band}")
+    for sizes, band in (("8x64", ""), ("8x64", "_causal_0808cd"), ("8xB", "_window4_0808cd"))
+)
+
+
+@pytest.mark.parametrize("entries", list(permutations([GENERAL, BAND, DYNAMIC_BAND])))
+def test_a_band_is_tried_before_the_general_entry_that_would_shadow_it(entries):
+    expected = [BAND.matcher, DYNAMIC_BAND.matcher, GENERAL.matcher]
+    assert listed(reduce(with_entry, entries, render_library())) == expected
+    assert listed(with_entries(render_library(), entries)) == expected
+
+
+def test_a_general_entry_follows_its_band_even_below_a_users_entry():
+    text = render_library([A, BAND]).replace(f"// Entry {A.name}", "// Mine")
+    assert listed(with_entry(text, GENERAL)) == [A.matcher, BAND.matcher, GENERAL.matcher]
 
 
 @pytest.mark.parametrize(

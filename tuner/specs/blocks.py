@@ -12,10 +12,19 @@ from tuner.specs.edits import Edit, edited
 from tuner.specs.entries import RenderedEntry
 from tuner.specs.notes import read_note
 from tuner.specs.ownership import PAIR, Ownership
+from tuner.values.naming import without_band
 
 _MARKERS = ("TUNING_SPEC_BEGIN", "TUNING_SPEC_END", "TUNING_MATCH_BEGIN", "TUNING_MATCH_END")
 _MARKER_LINE = re.compile(rf"^[ \t]*//[ \t]*({'|'.join(_MARKERS)})\b.*\n?", re.MULTILINE)
 _SIZES = re.compile(r"_((?:\d+|B)(?:x(?:\d+|B))+)_")
+
+
+@dataclass(frozen=True, order=True)
+class _Breadth:
+    """Narrower entries are tried first: a general one matches bands too, and a dynamic size static ones."""
+
+    general: bool
+    wildcards: int
 
 
 @dataclass(frozen=True)
@@ -83,39 +92,43 @@ def with_entries(text: str, entries: Iterable[RenderedEntry]) -> str:
 def _new_pairs(
     own: Ownership, block: slice, entries: Sequence[RenderedEntry], newline: str
 ) -> Iterator[Edit]:
+    lines = list(_lines(own, block))
     ranks = {entry.name: _rank(entry) for entry in entries}
-    places = {rank: _place(own, block, *rank) for rank in set(ranks.values())}
-    ordered = sorted(entries, key=lambda entry: (places[ranks[entry.name]], ranks[entry.name][0]))
-    for at, together in groupby(ordered, key=lambda entry: places[ranks[entry.name]]):
+    by_rank = {rank: _place(lines, block.start, *rank) for rank in set(ranks.values())}
+    # A user's pair may stand above our entry for a band, which the general one must still not shadow.
+    bands = {without_band(name): end for name, end in lines if name and without_band(name) != name}
+    places = {name: max(by_rank[rank], bands.get(name, 0)) for name, rank in ranks.items()}
+    ordered = sorted(entries, key=lambda entry: (places[entry.name], ranks[entry.name][0]))
+    for at, together in groupby(ordered, key=lambda entry: places[entry.name]):
         before, after = own.code[:at].rsplit(maxsplit=1)[-1], own.code[at:].lstrip()
         lead = ", " if "@" in before and not before.endswith(",") else ""
         pairs = f"{newline}        , ".join(entry.pair for entry in together)
         yield at, at, f"        {lead}{pairs}{',' if after.startswith('@') else ''}{newline}"
 
 
-def _rank(entry: RenderedEntry) -> tuple[int, bool]:
-    """Its dynamic sizes, and whether it gives way: it could take a user's ops without having won them."""
-    note, wildcards = read_note(entry.body), _wildcards(entry.name)
-    return wildcards, wildcards > 0 and note is not None and note.source != "measured"
-
-
-def _place(own: Ownership, block: slice, wildcards: int, gives_way: bool) -> int:
-    """A dynamic size matches static ones too, so entries with fewer of them must be tried first."""
-    at: int = block.start
+def _lines(own: Ownership, block: slice) -> Iterator[tuple[str, int]]:
+    """For each line of code, the name of the tuner's entry that it lists, if any, and where it ends."""
     for line in re.finditer(r".*\n", own.code[block]):
         pair = PAIR.fullmatch(line[0].strip(" \t\r\n,"))
         name = pair[1].removeprefix("match_") if pair else ""
-        if own.owns(name):
-            if _wildcards(name) > wildcards:
-                break
-        elif not line[0].strip():
-            continue
-        elif not gives_way:
+        if line[0].strip():
+            yield name if own.owns(name) else "", block.start + line.end()
+
+
+def _rank(entry: RenderedEntry) -> tuple[_Breadth, bool]:
+    """Its breadth, and whether it gives way: it could take a user's ops without having won them."""
+    note, breadth = read_note(entry.body), _breadth(entry.name)
+    return breadth, breadth.wildcards > 0 and note is not None and note.source != "measured"
+
+
+def _place(lines: Sequence[tuple[str, int]], at: int, breadth: _Breadth, gives_way: bool) -> int:
+    for name, end in lines:
+        if _breadth(name) > breadth if name else not gives_way:
             break
-        at = block.start + line.end()
+        at = end
     return at
 
 
-def _wildcards(name: str) -> int:
+def _breadth(name: str) -> _Breadth:
     sizes = _SIZES.search(name)
-    return sizes[1].count("B") if sizes else 0
+    return _Breadth(without_band(name) == name, sizes[1].count("B") if sizes else 0)

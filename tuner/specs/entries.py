@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tuner.resources import render
+from tuner.schedules.kinds import KERNEL
 from tuner.schedules.registry import schedule_of
 from tuner.specs.matchers import render_matcher
 from tuner.specs.notes import Note, note_lines
@@ -42,8 +43,9 @@ def render_entry(
     name = name or entry_name(problem)
     schedule = schedule_of(problem, target, config)
     action = schedule.render(name, problem, target, schedule.validated(problem, target, config))
-    comments = [layout_text(problem), *(note_lines(note, config) if note else [])]
-    return assemble_entry(name, comments, render_matcher(name, problem), action)
+    kernel = schedule.kind == KERNEL
+    comments = [layout_text(problem, kernel=kernel), *(note_lines(note, config) if note else [])]
+    return assemble_entry(name, comments, render_matcher(name, problem, kernel=kernel), action)
 
 
 def assemble_entry(name: str, comments: Sequence[str], matcher: str, action: str) -> RenderedEntry:

@@ -1,22 +1,24 @@
 """Renders the matcher of an entry."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from tuner.resources import render
 from tuner.schedules.tiling import indices
 from tuner.specs.reading.pattern import SizeLimit
-from tuner.values.naming import affine_map, mask_layouts, tensor_type
-from tuner.values.problem import Problem
+from tuner.values.naming import affine_map, axes_map, band_text, mask_layouts, tensor_type
+from tuner.values.problem import Operand, Problem
 
 # Limits on sizes that the problem leaves dynamic: by operand, then by axis.
 Guards = Mapping[int, Mapping[int, SizeLimit]]
 
 
-def render_matcher(name: str, problem: Problem, guards: Guards | None = None) -> str:
-    return MATCHERS[problem.op.family](name, problem, guards or {})
+def render_matcher(name: str, problem: Problem, guards: Guards | None = None, *, kernel: bool = False) -> str:
+    """A whole `kernel` assumes more than a config does, so its matcher proves more."""
+    return MATCHERS[problem.op.family](name, problem, guards or {}, kernel)
 
 
-def _linalg(name: str, problem: Problem, guards: Guards) -> str:
+def _linalg(name: str, problem: Problem, guards: Guards, kernel: bool) -> str:
     sizes: dict[str, list[int]] = {}
     for loop in problem.loops:
         sizes.setdefault(loop.role, []).append(-1 if loop.dynamic else loop.size)
@@ -26,19 +28,43 @@ def _linalg(name: str, problem: Problem, guards: Guards) -> str:
     )
 
 
-def _attention(name: str, problem: Problem, guards: Guards) -> str:
+def _attention(name: str, problem: Problem, guards: Guards, kernel: bool) -> str:
     inputs = [affine_map(problem, operand.indices) for operand in problem.inputs]
     output = affine_map(problem, problem.output.indices)
     values = {f"d{index}" for index in indices(problem.loops, "n")}
-    per_row = affine_map(problem, tuple(index for index in problem.output.indices if index not in values))
-    masks = [[affine_map(problem, layout)] for layout in mask_layouts(problem)] or [[]]
+    rows = tuple(index for index in problem.output.indices if index not in values)
+    per_row = affine_map(problem, rows)
+    masks = [[affine_map(problem, layout)] for layout in mask_layouts(problem, kernel=kernel)] or [[]]
     return render(
         "specs/match_attention.mlir.j2",
         name=name,
         layouts=[[*inputs, affine_map(problem, ()), *mask, output, per_row, per_row] for mask in masks],
         types=[tensor_type(operand) for operand in problem.inputs],
         guards=guards,
+        kernel=kernel,
+        mask=_mask(problem, problem.mask) if problem.mask and (kernel or problem.fusion.formula) else None,
+        rank=len(problem.output.indices),
+        division=[
+            axes_map(problem, problem.output.indices, kept)
+            for kept in (rows, problem.output.indices, problem.output.indices)
+        ],
     )
+
+
+def _mask(problem: Problem, mask: Operand) -> dict[str, object]:
+    fusion = problem.fusion
+    read = [] if fusion.stored_indices is None else [fusion.stored_indices]
+    # A ported entry may leave some sizes open.
+    dynamic = {f"d{at}" for at, loop in enumerate(problem.loops) if loop.dynamic}
+    shape = tuple(None if i in dynamic else size for i, size in zip(mask.indices, mask.shape, strict=True))
+    return {
+        "type": tensor_type(replace(mask, shape=shape)),
+        "maps": [axes_map(problem, mask.indices, kept) for kept in (*read, mask.indices)],
+        "broadcast": bool(read),
+        "formula": fusion.formula,
+        "rule": band_text(fusion.band) if fusion.band else "",
+        "dynamic_axes": [axis for axis, size in enumerate(mask.shape) if size is None],
+    }
 
 
 # By the family of an op.

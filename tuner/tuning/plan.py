@@ -1,14 +1,14 @@
 """Finds a workload's dispatches, and groups those that one entry would configure."""
 
 import fnmatch
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tuner.errors import InputError
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload, read_program
 from tuner.values.dispatch import Dispatch, Program
-from tuner.values.naming import problem_name
+from tuner.values.naming import general_name, problem_name
 from tuner.values.problem import Problem
 from tuner.values.result import Skipped
 from tuner.workloads.masks import Mask
@@ -19,8 +19,8 @@ from tuner.workloads.workload import Workload
 class DispatchGroup:
     """The trials run on the first of `dispatches`, and the finals on all.
 
-    `other_matches` have static sizes where the entry's are dynamic. It may configure them, so it must be
-    right there too. `mask` is the one that attention is timed with.
+    `other_matches` have static sizes where the entry's are dynamic, or a band where it takes any mask. It may
+    configure them, so it must be right there too. `mask` is the one that attention is timed with.
     """
 
     problem: Problem
@@ -82,13 +82,11 @@ def make_plan(compiler: Compiler, workload: Workload, only: Sequence[str] = ()) 
         )
 
     members: dict[str, list[Dispatch]] = {}
-    problems: dict[str, Problem] = {}
     skipped = []
     for dispatch in sorted(program.dispatches, key=lambda dispatch: -dispatch.calls):
         if dispatch.problem is None:
             skipped.append(Skipped(label(dispatch), dispatch.reason))
         else:
-            problems.setdefault(problem_name(dispatch.problem), dispatch.problem)
             members.setdefault(problem_name(dispatch.problem), []).append(dispatch)
     groups = []
     for name, dispatches in members.items():
@@ -98,17 +96,27 @@ def make_plan(compiler: Compiler, workload: Workload, only: Sequence[str] = ()) 
         elif not dispatches[0].calls:
             skipped += [Skipped(text, "it runs only while the program loads") for text in labels]
         else:
+            problem = _shared_problem({d.name: d.problem for d in dispatches if d.problem})
             covered = (
-                d for d in tunable if d not in dispatches and d.problem and _covers(problems[name], d.problem)
+                d for d in tunable if d not in dispatches and d.problem and _covers(problem, d.problem)
             )
-            groups.append(
-                DispatchGroup(problems[name], tuple(dispatches), labels, tuple(covered), workload.mask)
-            )
+            groups.append(DispatchGroup(problem, tuple(dispatches), labels, tuple(covered), workload.mask))
     return Plan(workload, program, tuple(groups), tuple(skipped))
 
 
 def _selects(pattern: str, name: str) -> bool:
     return pattern in name or fnmatch.fnmatchcase(name, pattern)
+
+
+def _shared_problem(problems: Mapping[str, Problem]) -> Problem:
+    """The first dispatch's, with an obstacle unless one kernel would serve them all."""
+    first = next(iter(problems.values()))
+    for name, other in problems.items():
+        if not first.fusion.obstacle and (other.mask, other.fusion) != (first.mask, first.fusion):
+            cause = other.fusion.obstacle or "the mask has another type or layout"
+            obstacle = f"the entry also serves {name}, where {cause}"
+            return replace(first, fusion=replace(first.fusion, obstacle=obstacle))
+    return first
 
 
 def _covers(general: Problem, other: Problem) -> bool:
@@ -118,7 +126,8 @@ def _covers(general: Problem, other: Problem) -> bool:
         replace(theirs, dynamic=True) if ours.dynamic else theirs
         for ours, theirs in zip(general.loops, other.loops, strict=True)
     )
-    return problem_name(replace(other, loops=loops)) == problem_name(general)
+    opened = replace(other, loops=loops)
+    return problem_name(general) in (problem_name(opened), general_name(opened))
 
 
 def _is_whole(program: Program) -> bool:

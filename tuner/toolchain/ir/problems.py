@@ -1,18 +1,18 @@
 """Reads a dispatch's root op as a Problem."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from iree.compiler import ir
 from iree.compiler.dialects import iree_codegen, linalg
 
 from tuner.ops.registry import any_op, op_with
+from tuner.toolchain.ir.fusions import ATTENTION, read_fusion
 from tuner.toolchain.ir.scalars import Scalars
 from tuner.toolchain.ir.traversal import static_shape, walk
 from tuner.values.dtypes import narrowest
 from tuner.values.problem import Loop, Operand, Problem
 
-_ATTENTION = "iree_linalg_ext.online_attention"
 _ATTENTION_INITS = 3
 
 _Indexed = tuple[ir.Value, ir.AffineMap]
@@ -42,10 +42,12 @@ def read_problem(seen: ir.Operation, configured: ir.Operation, scalars: Scalars)
         return f"its root op ({roots[0].name}) is not {any_op()}"
     if len(problems) > 1:
         return "it has several root ops, and an entry configures one"
-    visible = [problem for op in walk(seen) if (problem := _problem(op, scalars)) is not None]
-    if problems[0] in visible:
-        return problems[0]
-    return visible[0] if len(visible) == 1 else "IREE lays out its operands anew after a spec has run"
+    visible = [(problem, op) for op in walk(seen) if (problem := _problem(op, scalars)) is not None]
+    same = [(problem, op) for problem, op in visible if problem == problems[0]]
+    if not same and len(visible) != 1:
+        return "IREE lays out its operands anew after a spec has run"
+    problem, op = (same or visible)[0]
+    return replace(problem, fusion=read_fusion(seen, op, problem)) if op.name == ATTENTION else problem
 
 
 def read_precision(function: ir.Operation, problem: Problem | None) -> str:
@@ -104,7 +106,7 @@ def _convolution(op: ir.Operation) -> _Root | None:
 
 
 def _attention(op: ir.Operation) -> _Root | None:
-    if op.name != _ATTENTION:
+    if op.name != ATTENTION:
         return None
     maps = [attribute.value for attribute in op.attributes["indexing_maps"]]
     operands = list(zip(op.operands, maps, strict=True))

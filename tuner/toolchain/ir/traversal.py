@@ -47,3 +47,22 @@ def static_shape(shaped: ir.Type) -> tuple[int | None, ...]:
 
 def text(op: ir.Operation) -> str:
     return str(op.get_asm(use_local_scope=True))
+
+
+def made_by(value: ir.Value, name: str) -> ir.Operation | None:
+    """The op that defines `value`, if it has this name."""
+    op = producer(value)
+    return op if op is not None and op.name == name else None
+
+
+def body_of(op: ir.Operation) -> ir.Block:
+    return op.regions[0].blocks[0]
+
+
+def loop_positions(generic: ir.Operation) -> list[list[int] | None]:
+    """For each operand, the loop of each of its axes. None unless its map is a projected permutation."""
+    maps = [attribute.value for attribute in generic.attributes["indexing_maps"]]
+    return [
+        [int(str(result)[1:]) for result in indexing.results] if indexing.is_projected_permutation else None
+        for indexing in maps
+    ]

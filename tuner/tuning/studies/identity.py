@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 
 from tuner.resources import render
 from tuner.values.dispatch import Dispatch
-from tuner.values.naming import problem_name
+from tuner.values.naming import general_name
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
@@ -56,7 +56,7 @@ class RunIdentity:
     def of_study(self, problem: Problem, dispatch: Dispatch) -> StudyIdentity:
         digest = hashlib.sha256(_dispatch_text(dispatch).encode()).hexdigest()
         return StudyIdentity(
-            f"{problem_name(problem)[:150]}-{digest[:8]}", {**self._parts(), "dispatch": digest}
+            f"{general_name(problem)[:150]}-{digest[:8]}", {**self._parts(), "dispatch": digest}
         )
 
     @property
