@@ -2,8 +2,11 @@
 
 import pytest
 
-from tests.specs.attentions import MODELS, O3
+from tests.specs.attentions import MODELS, O3, pytorch
+from tuner.toolchain.compiler import Compiler
 from tuner.tuning.plan import make_plan
+from tuner.workloads.catalog import workload_for
+from tuner.workloads.request import Request
 from tuner.workloads.workload import Workload
 
 
@@ -37,3 +40,29 @@ def test_each_band_is_a_group_that_the_general_entry_must_also_suit():
     general, causal, window = groups_of("a mask of floats", "causal", "a window")
     assert general.other_matches == (*causal.dispatches, *window.dispatches)
     assert causal.other_matches == window.other_matches == ()
+
+
+def advice(source, *flags):
+    warnings = []
+    make_plan(Compiler(O3.target, flags), Workload("model", source, 8), warn=warnings.append)
+    return warnings
+
+
+@pytest.mark.parametrize("flags", [(), ("--iree-opt-level=O1",)])
+def test_the_flag_that_removes_pytorchs_dense_mask_is_named(flags):
+    assert advice(pytorch(heads=32, key_heads=8, length=2048), *flags) == [
+        "in model, attention reads a dense mask of 268 MB that another dispatch writes;"
+        " `-- --iree-opt-level=O3` removes it, and lets a kernel skip the hidden tiles unread"
+    ]
+
+
+def test_so_is_it_for_a_shape_and_for_a_broadcast():
+    shape = workload_for(Request("attention", "1x2x128x64", mask="window:8"), O3.target).source
+    assert advice(shape)[0].endswith("skip the hidden tiles unread")
+    assert advice(MODELS["a mask that heads share"])[0].endswith("removes it")
+
+
+def test_no_flag_is_named_that_would_change_nothing():
+    assert not advice(pytorch(), *O3.user_flags)
+    assert not advice(MODELS["a mask of floats"])
+    assert not advice(MODELS["nothing"])

@@ -1,11 +1,12 @@
 """Finds a workload's dispatches, and groups those that one entry would configure."""
 
 import fnmatch
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from tuner.errors import InputError
 from tuner.toolchain.compiler import Compiler
+from tuner.toolchain.dense_masks import dense_mask_advice
 from tuner.toolchain.dispatches import read_payload, read_program
 from tuner.values.dispatch import Dispatch, Program
 from tuner.values.naming import general_name, problem_name
@@ -66,10 +67,18 @@ def program_of(compiler: Compiler, workload: Workload) -> Program:
     return read_program(compiler, workload.source, workload.dynamic_size)
 
 
-def make_plan(compiler: Compiler, workload: Workload, only: Sequence[str] = ()) -> Plan:
+def make_plan(
+    compiler: Compiler,
+    workload: Workload,
+    only: Sequence[str] = (),
+    warn: Callable[[str], None] | None = None,
+) -> Plan:
+    """`warn` is told of a flag that would remove a dense mask, which takes a second reading to find."""
     program = program_of(compiler, workload)
     if not program.dispatches:
         raise InputError(f"{workload.name} has no dispatch: it is empty, or computes nothing")
+    if warn and (advice := dense_mask_advice(compiler, program, lambda other: program_of(other, workload))):
+        warn(f"in {workload.name}, {advice}")
     tunable = [dispatch for dispatch in program.dispatches if dispatch.problem]
 
     def label(dispatch: Dispatch) -> str:
