@@ -1,12 +1,14 @@
 """One small attention, with each thing that IREE may fuse around it. All are read at O3."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 from tests.specs.samples import MI300X
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload
-from tuner.values.fusion import Band
+from tuner.values.fusion import Band, Formula, Fusion
+from tuner.workloads.payloads import payload_for
 
 O3 = Compiler(MI300X, ("--iree-opt-level=O3",))
 LENGTH = 128
@@ -214,3 +216,17 @@ func.func @main({", ".join(f"{name}: {type_}" for name, type_ in types.items())}
       -> {types["%q"]}
   return %o : {types["%q"]}
 }}"""
+
+
+def wrapped_at_its_size():
+    """A dynamic length, with each index taken modulo that length, as IREE leaves it after a reshape."""
+    problem = dispatch_of(pytorch(length="?")).problem
+    lines = (
+        "%row = arith.remsi %i, %i_size : index",
+        "%column = arith.remsi %j, %j_size : index",
+        "%seen = arith.cmpi sge, %row, %column : index",
+    )
+    formula = Formula(lines, (("%i", 1), ("%j", 2)), (("%i_size", 1), ("%j_size", 2)))
+    return payload_for(
+        replace(problem, mask=replace(problem.mask, dtype="i1"), fusion=Fusion(formula=formula))
+    )

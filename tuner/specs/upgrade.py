@@ -81,7 +81,9 @@ def _prove_whole(pool: CompilePool, text: str, slots: Sequence[Slot]) -> None:
     verify_spec(pool.compiler, text)
     traced = instrumented(library)
     drafted = [
-        (port, draft, entry) for (port, draft), entry in zip(slots, library.entries, strict=True) if draft
+        (port, draft, entry)
+        for (port, draft), entry in zip(slots, library.entries, strict=True)
+        if draft and draft.form.stated == draft.form.problem
     ]
     configured = pool.each(lambda item: pool.configure(item[1].form.executable, traced), drafted)
     for (port, _, entry), ir in zip(drafted, configured, strict=True):

@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 
 from tuner.toolchain import builds
 from tuner.toolchain.compiler import Compiler
+from tuner.toolchain.dispatches import DEFAULT_DYNAMIC_SIZE
 from tuner.toolchain.executables import Executable, split_program
 
 _Item = TypeVar("_Item")
@@ -33,8 +34,10 @@ class CompilePool:
     def each(self, work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[_Result]:
         return self._pool.map(work, items)
 
-    def split(self, program: str | Path, *, unfolded: bool = False) -> list[Executable]:
-        return split_program(self.compiler, program, unfolded=unfolded)
+    def split(
+        self, program: str | Path, *, unfolded: bool = False, dynamic_size: int = DEFAULT_DYNAMIC_SIZE
+    ) -> list[Executable]:
+        return split_program(self.compiler, program, unfolded=unfolded, dynamic_size=dynamic_size)
 
     def configure(self, executable: Executable, spec: str) -> str:
         """The dispatch's IR once `spec` has run on it."""

@@ -7,15 +7,20 @@ from pathlib import Path
 from tuner.errors import CompileError
 from tuner.toolchain import guardian
 from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
-from tuner.toolchain.dispatches import compilable, ir_reader, lower_to_sources, read_sources
+from tuner.toolchain.dispatches import (
+    DEFAULT_DYNAMIC_SIZE,
+    compilable,
+    ir_reader,
+    lower_to_sources,
+    read_sources,
+)
 from tuner.values.dispatch import Dispatch
 from tuner.values.problem import Problem
 
 _SPLITTER = "tuner.toolchain.ir.splitting:split_executables"
-_UNFOLDED = (
-    "--iree-preprocessing-pass-pipeline=builtin.module(util.func("
-    "iree-preprocessing-make-single-dispatch,iree-dispatch-creation-convert-dispatch-regions-to-workgroups))"
-)
+_PREPROCESSING = "--iree-preprocessing-pass-pipeline=builtin.module(util.func({}))"
+_MAKE_REGION = "iree-preprocessing-make-single-dispatch"
+_FREEZE_REGIONS = "iree-dispatch-creation-convert-dispatch-regions-to-workgroups"
 
 
 @dataclass(frozen=True)
@@ -32,9 +37,19 @@ class Executable:
         return self.dispatch.problem if self.dispatch else None
 
 
-def split_program(compiler: Compiler, program: str | Path, *, unfolded: bool = False) -> list[Executable]:
-    """Takes text or a file. With `unfolded`, a function is one dispatch whose ops keep their loops."""
-    flags = (*compiler.user_flags, *([_UNFOLDED] if unfolded else []))
+def split_program(
+    compiler: Compiler,
+    program: str | Path,
+    *,
+    unfolded: bool = False,
+    dynamic_size: int = DEFAULT_DYNAMIC_SIZE,
+) -> list[Executable]:
+    """Takes text or a file. With `unfolded`, a function is one dispatch whose ops keep their loops.
+
+    IREE can form that dispatch only with static sizes, so the text may bring its own region.
+    """
+    passes = [_FREEZE_REGIONS] if "flow.dispatch.region" in str(program) else [_MAKE_REGION, _FREEZE_REGIONS]
+    flags = (*compiler.user_flags, *([_PREPROCESSING.format(",".join(passes))] if unfolded else []))
     with guardian.scratch_folder() as scratch:
         folder = Path(scratch)
         path = program if isinstance(program, Path) else compilable(program, folder)
@@ -42,6 +57,6 @@ def split_program(compiler: Compiler, program: str | Path, *, unfolded: bool = F
         dispatches: dict[str, Dispatch] = {}
         # A dispatch that IREE cannot configure by itself may still compile with a spec.
         with contextlib.suppress(CompileError):
-            dispatches = {d.name: d for d in read_sources(compiler, sources).dispatches}
+            dispatches = {d.name: d for d in read_sources(compiler, sources, dynamic_size).dispatches}
         found = ir_reader().call(_SPLITTER, sources.path, limits=PROGRAM_LIMITS)
     return [Executable(", ".join(names), dispatches.get(names[0]), source) for names, source in found]

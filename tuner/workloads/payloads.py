@@ -20,7 +20,12 @@ def payload_for(problem: Problem, permutation: Sequence[int] = ()) -> str:
     return PAYLOADS[problem.op.family](problem, permutation)
 
 
-def _attention(problem: Problem, permutation: Sequence[int]) -> str:
+def fused_payload(problem: Problem) -> str:
+    """Attention and its mask, as one dispatch whatever the flags."""
+    return _attention(problem, (), one_dispatch=True)
+
+
+def _attention(problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = False) -> str:
     result = replace(problem.output, dtype="f32" if bits(problem.dtype) == 8 else problem.dtype)
     permuted = replace(
         result,
@@ -35,6 +40,7 @@ def _attention(problem: Problem, permutation: Sequence[int]) -> str:
         permutation=list(permutation),
         permuted=tensor_type(permuted),
         permuted_sizes=_dynamic_sizes(problem, permuted),
+        one_dispatch=one_dispatch,
         **_mask(problem),
     )
 

@@ -10,7 +10,9 @@ from tuner.specs.reading.evaluate import read_entry
 from tuner.specs.reading.library import Entry, Library
 from tuner.specs.reading.matched import Matched, matched_ops
 from tuner.specs.reading.pattern import Pattern
-from tuner.values.problem import Problem
+from tuner.values.fusion import Fusion
+from tuner.values.naming import band_text
+from tuner.values.problem import Operand, Problem
 
 _ROOT_LINE = re.compile(r"= ((?:linalg|iree_linalg_ext)\.\w+) .*lowering_config = .*")
 _SCALE_TYPE = re.compile(r"tensor<[^>]*>, (\w+)[,)]")
@@ -82,6 +84,8 @@ def _differences(pattern: Pattern, matched: Matched, problem: Problem) -> Iterat
             yield f"the {name} is {operand.dtype}, not {pattern.dtypes[position]}"
     if len(matched.maps) == 5 and problem.mask is None:
         yield "the op has no mask"
+    elif matched.is_exact:
+        yield from _fused(matched.problem(), problem, kernel=matched.kernel)
     for role in dict.fromkeys([*matched.roles, *(loop.role for loop in problem.loops)]):
         yield from _sizes(role, matched, problem)
     if pattern.maps and sorted(matched.roles) == sorted(loop.role for loop in problem.loops):
@@ -93,6 +97,31 @@ def _differences(pattern: Pattern, matched: Matched, problem: Problem) -> Iterat
             if operand.indices != indexing.indices:
                 actual, wanted = (", ".join(side.indices) for side in (operand, indexing))
                 yield f"the {name} is indexed by ({actual}), not ({wanted})"
+
+
+def _fused(wanted: Problem, problem: Problem, *, kernel: bool) -> Iterator[str]:
+    ours, theirs = wanted.fusion, problem.fusion
+    if kernel and theirs.obstacle:
+        yield f"no kernel can replace the op, since {theirs.obstacle}"
+    elif not (wanted.mask and problem.mask):
+        yield from ["the op has a mask"] if problem.mask else []
+    elif ours.formula != theirs.formula:
+        if theirs.band is None:
+            hint = "" if theirs.obstacle else " (IREE fuses a mask with attention at --iree-opt-level=O3)"
+            yield f"the dispatch does not compute the mask by the entry's formula{hint}"
+        else:
+            other = "another formula" if ours.formula else "a formula, not read from memory"
+            yield f"the mask is computed by {other}: {band_text(theirs.band)}"
+    elif wanted.mask.dtype != problem.mask.dtype:
+        yield f"the mask is {problem.mask.dtype}, not {wanted.mask.dtype}"
+    elif (wanted.mask.indices, ours.stored_indices) != (problem.mask.indices, theirs.stored_indices):
+        yield f"the mask is {_storage(problem.mask, theirs)}, not {_storage(wanted.mask, ours)}"
+
+
+def _storage(mask: Operand, fusion: Fusion) -> str:
+    if fusion.stored_indices is None:
+        return f"indexed by ({', '.join(mask.indices)})"
+    return f"broadcast from ({', '.join(fusion.stored_indices)})"
 
 
 def _sizes(role: str, matched: Matched, problem: Problem) -> Iterator[str]:

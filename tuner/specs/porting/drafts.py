@@ -32,7 +32,7 @@ class Draft:
 
     def rendered(self, name: str, target: Target) -> RenderedEntry:
         note = Note(target.name, target.arch, iree_version(), "ported", checked_on=self.check.on)
-        problem, pattern = self.form.problem, self.form.pattern
+        problem, pattern = self.form.stated, self.form.pattern
         schedule = schedule_of(problem, target, self.config)
         if self.lowering is None or not isinstance(schedule, ConfigSchedule):
             return render_entry(problem, target, self.config, note, name)
@@ -43,6 +43,10 @@ class Draft:
             render_matcher(name, pattern, self._guards()),
             schedule.render_lowering(name, problem, target, self.lowering),
         )
+
+    def for_payload(self, target: Target) -> RenderedEntry:
+        """The entry that is proven, whose formula is spelled as in the payload."""
+        return replace(self, form=replace(self.form, exact=None)).rendered("draft", target)
 
     def conditions(self) -> str:
         """The limits on its open loops, in words."""

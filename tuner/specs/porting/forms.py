@@ -1,6 +1,7 @@
 """Builds the payloads that prove an entry, and learns from them how IREE presents its op today."""
 
-from collections.abc import Mapping
+import contextlib
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from math import lcm, prod
 
@@ -9,15 +10,18 @@ from tuner.specs.porting.families import rules_for
 from tuner.specs.reading.matched import Matched
 from tuner.specs.reading.pattern import SizeLimit
 from tuner.toolchain.compile_pool import CompilePool
+from tuner.toolchain.dispatches import DEFAULT_DYNAMIC_SIZE
 from tuner.toolchain.executables import Executable
 from tuner.values.problem import Operand, Problem
-from tuner.workloads.payloads import payload_for
+from tuner.workloads.payloads import fused_payload, payload_for
 
 HEAD_SIZES = (128, 64)
 
 # Sizes for loops that a matcher leaves open. Every usual tile divides the first.
 _TILED_SIZE = 7680
 _STAND_INS = {"batch": 2, "filter": 3, "image": 480}
+# For queries and keys that stay dynamic: several tiles, and a part of one.
+_DYNAMIC_LENGTH = 300
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Form:
     The matcher takes any size within its limit for each of the `open` loops. A `folded` form is not the
     op as the old matcher states it, but what IREE now makes of that op by merging or dropping loops. A
     `static` one is folded only because sizes that the matcher leaves open are known in the model.
+    An `exact` matcher also proves what is fused around the op.
     """
 
     problem: Problem
@@ -34,6 +39,14 @@ class Form:
     executable: Executable
     folded: bool
     static: bool = False
+    exact: Matched | None = None
+
+    @property
+    def stated(self) -> Problem:
+        """With the matcher's own formula for its band, which IREE may spell otherwise in the payload."""
+        if self.exact is None:
+            return self.problem
+        return replace(self.problem, fusion=replace(self.problem.fusion, formula=self.exact.fusion.formula))
 
     @property
     def sizes(self) -> list[int | None]:
@@ -43,7 +56,7 @@ class Form:
     @property
     def pattern(self) -> Problem:
         """The problem with every open loop dynamic, which is how a matcher is told to take any size."""
-        problem, loose = self.problem, {f"d{index}" for index in self.open}
+        problem, loose = self.stated, {f"d{index}" for index in self.open}
 
         def opened(operand: Operand) -> Operand:
             axes = zip(operand.shape, operand.indices, strict=True)
@@ -64,7 +77,7 @@ class Form:
 
     def covers(self, other: "Form") -> bool:
         """Whether it matches every op that `other` does."""
-        if not self.overlaps(other):
+        if not self.overlaps(other) or (self.exact and _assumed(self.exact) != _assumed(other.exact)):
             return False
         for loop, (ours, theirs) in enumerate(zip(self.sizes, other.sizes, strict=True)):
             limit, narrower = self.open.get(loop, SizeLimit()), other.open.get(loop, SizeLimit())
@@ -83,7 +96,9 @@ def stand_ins(matched: Matched, head_size: int) -> dict[int, int]:
     chosen = {}
     for loop, (role, size, limit) in enumerate(zip(roles, matched.sizes, matched.limits, strict=True)):
         outer = role == "batch" or (role != "k" and role in roles[loop + 1 :])
-        if size is None and (not rules.proves_dynamic_loops or not outer or limit != SizeLimit()):
+        # An exact entry was made for a dynamic op, and both its formula and its kernel depend on that.
+        tiled = not matched.is_exact and not (rules.proves_dynamic_loops and outer)
+        if size is None and (tiled or limit != SizeLimit()):
             wanted = 2 if outer else _STAND_INS.get(matched.roles[loop], _TILED_SIZE)
             if role in rules.head_roles:
                 wanted = limit.most or max(fixed_heads, default=head_size)
@@ -94,12 +109,12 @@ def stand_ins(matched: Matched, head_size: int) -> dict[int, int]:
 def forms_of(pool: CompilePool, matched: Matched, chosen: Mapping[int, int]) -> list[Form]:
     """The op as stated, if a dispatch can still hold it so, and what IREE folds it to, if that differs."""
     stated = matched.problem(chosen)
-    payload = payload_for(stated)
     limits = {loop: matched.limits[loop] for loop in chosen}
-    try:
+    if matched.is_exact:
+        return [_exact_form(pool, matched, stated, limits)]
+    payload = payload_for(stated)
+    with _compiling():
         executables = pool.split(payload)
-    except InputError as error:
-        raise InputError(f"IREE cannot compile its op: {str(error).partition(': ')[2]}") from None
     natural = _only_op(executables, stated)
     if _same_loops(natural[0], stated):
         return [Form(natural[0], limits, natural[1], folded=False)]
@@ -129,6 +144,41 @@ def static_form(pool: CompilePool, matched: Matched, chosen: Mapping[int, int]) 
     if moved is None or _same_loops(problem, stated):
         return None
     return Form(problem, moved, executable, folded=True, static=True)
+
+
+def _exact_form(
+    pool: CompilePool, matched: Matched, stated: Problem, limits: Mapping[int, SizeLimit]
+) -> Form:
+    roles = [loop.role for loop in stated.loops]
+    lengths = all(
+        loop.role != "batch" and loop.role not in roles[at + 1 :]
+        for at, loop in enumerate(stated.loops)
+        if loop.dynamic
+    )
+    size = _DYNAMIC_LENGTH if lengths else DEFAULT_DYNAMIC_SIZE
+    with _compiling():
+        executables = pool.split(fused_payload(stated), unfolded=True, dynamic_size=size)
+    problem, executable = _only_op(executables, stated)
+    found, wanted = problem.fusion, stated.fusion
+    if (
+        not _same_loops(problem, stated)
+        or found.stored_indices != wanted.stored_indices
+        or (found.band is None) != (wanted.formula is None)
+    ):
+        raise InputError(found.obstacle or "IREE no longer keeps its op and its mask as the matcher has them")
+    return Form(problem, limits, executable, folded=False, exact=matched)
+
+
+@contextlib.contextmanager
+def _compiling() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"IREE cannot compile its op: {str(error).partition(': ')[2]}") from None
+
+
+def _assumed(exact: Matched | None) -> object:
+    return exact and (exact.fusion, exact.kernel, exact.dtypes)
 
 
 def _only_op(executables: list[Executable], stated: Problem) -> tuple[Problem, Executable]:

@@ -177,7 +177,7 @@ class Porter:
             lowering = lowering_for(old, problem, target, config)
             drafted = draft(port.old.name, form, config, lowering)
             try:
-                check = self._proven(drafted.rendered("draft", target), form)
+                check = self._proven(drafted.for_payload(target), form)
             except COMPILE_FAILURES as error:
                 cause = cause or str(error)
                 continue

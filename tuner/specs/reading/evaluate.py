@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from tuner.specs.notes import read_note
+from tuner.specs.reading.assumptions import read_assumption
 from tuner.specs.reading.dags import indexing_maps, read_dag
 from tuner.specs.reading.library import Entry, Library
 from tuner.specs.reading.modules import NamedSequence
@@ -49,7 +51,7 @@ class Reading:
 
 
 def read_entry(library: Library, entry: Entry) -> Reading:
-    evaluator = _Evaluator(library)
+    evaluator = _Evaluator(library, ours=read_note(library.comment_of(entry)) is not None)
     handles = evaluator.call(entry.matcher, [_OP], 0) if entry.matcher else [_OTHER]
     evaluator.matching = False
     if entry.action:
@@ -58,11 +60,13 @@ def read_entry(library: Library, entry: Entry) -> Reading:
 
 
 class _Evaluator:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, *, ours: bool) -> None:
         self.reading = Reading()
         self.matching = True
         self._pattern = self.reading.pattern
+        self._library = library
         self._aliases = library.aliases
+        self._ours = ours
         self._steps = 0
 
     def call(self, sequence: NamedSequence, arguments: list[_Handle], depth: int) -> list[_Handle]:
@@ -77,6 +81,8 @@ class _Evaluator:
             if op.name == "transform.yield":
                 return operands
             if op.name == "transform.include" and (included := sequence.module.find(op.tokens("symbol"))):
+                if self._ours and self.matching and read_assumption(self._library, included, self._pattern):
+                    continue
                 passed = [token.text for token in walk(op.parts) if token.kind == "value"]
                 results = self.call(included, [values.get(name, _OTHER) for name in passed], depth + 1)
             else:

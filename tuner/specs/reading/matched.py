@@ -1,7 +1,7 @@
 """Turns a matcher's demands into the ops that it was written for."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tuner.errors import InputError
 from tuner.ops.attention import ATTENTION
@@ -11,6 +11,7 @@ from tuner.specs.reading.dags import named_maps
 from tuner.specs.reading.pattern import Pattern, SizeLimit
 from tuner.specs.syntax.affine import AffineMap, projection
 from tuner.values.dtypes import accumulator
+from tuner.values.fusion import Fusion
 from tuner.values.problem import Loop, Operand, Problem
 
 MAX_LOOPS = 16
@@ -30,6 +31,7 @@ class Matched:
     """One layout of op. A loop of `size` None may have any size within its limit.
 
     `maps` and `dtypes` are those of the inputs, then of the mask if there is one, then of the output.
+    `fusion` and `kernel` are the pattern's.
     """
 
     op: Op
@@ -38,6 +40,13 @@ class Matched:
     limits: tuple[SizeLimit, ...]
     maps: tuple[AffineMap, ...]
     dtypes: tuple[str, ...]
+    fusion: Fusion = field(default_factory=Fusion)
+    kernel: bool = False
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the matcher also proves what is fused around the op."""
+        return self.kernel or self.fusion.formula is not None
 
     def problem(self, chosen: Mapping[int, int] | None = None) -> Problem:
         """Open loops take their `chosen` size, or else are dynamic."""
@@ -50,7 +59,7 @@ class Matched:
             for dtype, indexing in zip(self.dtypes, self.maps, strict=True)
         ]
         mask = operands[3] if len(operands) == 5 else None
-        return Problem(self.op.name, loops, tuple(operands[:-1][:3]), operands[-1], mask)
+        return Problem(self.op.name, loops, tuple(operands[:-1][:3]), operands[-1], mask, fusion=self.fusion)
 
 
 def matched_ops(pattern: Pattern) -> list[Matched]:
@@ -179,7 +188,10 @@ def _sized(
             if sizes[loop] not in (None, size) or not limits[loop].allows(size) or size > MAX_SIZE:
                 raise InputError(f"it can never match: no {roles[loop]} has the sizes that it asks for")
             sizes[loop] = size
-    return Matched(op, tuple(roles), tuple(sizes), tuple(limits), tuple(maps.values()), dtypes)
+    layout = tuple(maps.values())
+    return Matched(
+        op, tuple(roles), tuple(sizes), tuple(limits), layout, dtypes, pattern.fusion, pattern.kernel
+    )
 
 
 def _shape(indexing: AffineMap, sizes: list[int | None]) -> tuple[int | None, ...]:

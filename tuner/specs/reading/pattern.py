@@ -5,6 +5,7 @@ from math import lcm
 
 from tuner.specs.syntax.affine import AffineMap
 from tuner.specs.syntax.attributes import TensorType
+from tuner.values.fusion import Fusion
 
 Dimension = tuple[int, int]  # an operand, and an axis of it
 
@@ -43,6 +44,7 @@ class Pattern:
 
     `sizes` holds the sizes of the loops of each role, where None is any size. `scale` is the type
     of attention's scale. `unread` names the matcher's conditions that this class cannot express.
+    `fusion` says where a mask must come from, and `kernel` whether the op must have no obstacle.
     """
 
     names: tuple[str, ...] = ()
@@ -54,6 +56,8 @@ class Pattern:
     limits: dict[Dimension, SizeLimit] = field(default_factory=dict)
     scale: str = ""
     refuses_masks: bool = False
+    fusion: Fusion = field(default_factory=Fusion)
+    kernel: bool = False
     unread: list[str] = field(default_factory=list)
 
     @property
