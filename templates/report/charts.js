@@ -58,6 +58,17 @@ function winner(series, colors, x) {
   return points(series, shown, x, "winner", { color: colors.good, size: 13, symbol: "star", line: { color: colors.card, width: 1 } });
 }
 
+// Each kind of schedule has a shape of its own, and a place in the legend if there are several.
+function trialsByKind(series, colors) {
+  const [kinds, codes] = series.kinds;
+  return kinds.map((kind, code) => {
+    const shape = { script: "diamond", kernel: "square" }[kind] ?? "circle";
+    const marker = { ...dot(series, colors.muted), symbol: isEstimate(series) ? `${shape}-open` : shape };
+    const own = everyPoint(series).filter((index) => codes[index] === code);
+    return points(series, own, series.trial, kinds.length > 1 ? kind ?? "" : "", marker);
+  });
+}
+
 function progressChart(series, colors) {
   let best = Infinity;
   const bests = series.time_us.map((time) => (best = Math.min(best, time)));
@@ -66,7 +77,7 @@ function progressChart(series, colors) {
     x: [...series.trial, series.last_trial], y: [...bests, best], line: { color: colors.accent, width: 2, shape: "hv" },
   };
   return {
-    data: [points(series, everyPoint(series), series.trial, "", dot(series, colors.muted)), line, winner(series, colors, series.trial)],
+    data: [...trialsByKind(series, colors), line, winner(series, colors, series.trial)],
     xaxis: { title: { text: "trial" }, dtick: series.last_trial < 8 ? 1 : undefined },
     yaxis: timeAxis(series),
     shapes: defaultLine(series, colors, "y"),

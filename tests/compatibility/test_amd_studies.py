@@ -33,3 +33,12 @@ def test_the_same_command_resumes_its_study(cli, amd_host, tmp_path, name):
     # The stand-in's UUIDs are random, so only a stored trial has a stored one.
     assert old["device"] in journal.read_text() and new["device"] not in journal.read_text()
     assert new["status"] == "ok" and new["digest"] != old["digest"]
+
+
+@with_its_iree
+def test_a_nameless_cards_study_is_carried_over(cli, amd_host, tmp_path):
+    name = list(CARDS)[-1]
+    shutil.copytree(STORED, tmp_path / "runs")
+    amd_host(**CARDS[name])
+    ran = cli(*SEARCH.replace("--schedule config ", "").split())
+    assert ran.rows[0]["device"] in next((STORED / name / "studies").iterdir()).read_text()

@@ -12,7 +12,9 @@ from tuner.toolchain import builds
 from tuner.toolchain.installation import iree_version
 
 STORED = Path(__file__).parent / "format_1"
-ATTENTION = "search attention --shape 2x4x256x64 --kv-len 77 --target mi300x"
+# It was given no `--schedule`, whose default was then `config`.
+AS_TYPED = "search attention --shape 2x4x256x64 --kv-len 77 --target mi300x"
+ATTENTION = f"{AS_TYPED} --schedule config"
 MATMUL = "search matmul --shape Bx256x512 --batch 200 --transpose-b --target h100 --schedule any --seed 7"
 RUNS = {
     "attention_2x4x256x64_kv77_f16-mi300x-8699d1fe": (ATTENTION, 3, []),
@@ -55,6 +57,20 @@ def test_the_same_command_resumes_its_study_and_repeats_no_trial(cli, tmp_path, 
     old = [{**row, "checked": "not checked"} if row["checked_on"] == "emulator" else row for row in old]
     assert [{column: row[column] for column in before[0]} for row in old] == before
     assert new["digest"] not in {row["digest"] for row in old}
+
+
+@with_its_iree
+def test_a_study_of_the_old_default_is_carried_over_and_left_as_it_was(cli, tmp_path):
+    folder = tmp_path / "runs" / next(iter(RUNS))
+    before = rows(folder / "trials.csv")
+
+    after = search(cli, AS_TYPED, 4).rows
+
+    columns = ("trial", "status", "time_us", "digest", "tile_m")
+    assert [[row[c] for c in columns] for row in after[:3]] == [[row[c] for c in columns] for row in before]
+    assert len({row["digest"] for row in after}) == len(after) > 3
+    for path in folder.rglob("*.*"):
+        assert path.read_bytes() == (STORED / path.relative_to(tmp_path)).read_bytes()
 
 
 @with_its_iree

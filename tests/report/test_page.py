@@ -88,6 +88,16 @@ def test_a_search_shows_its_figures_charts_failures_and_entry(store, dispatch, s
     assert page.evaluate("navigator.clipboard.readText()") == dispatch().entry
 
 
+def test_each_kind_of_schedule_is_told_apart(store, dispatch, show):
+    trials = list(dispatch().trials)
+    trials[3] = dataclasses.replace(trials[3], config=Config(pipeline="Script"))
+    store("new/a", dispatch(trials=tuple(trials), config=trials[3].config))
+    page = show()
+    traces = chart(page, "progress").evaluate("c => c.data.map(t => [t.name, t.marker?.symbol, t.x.length])")
+    assert traces[:2] == [["config", "circle", 15], ["script", "diamond", 1]]
+    assert cells(page, ".knobs li")[0] == "kind script"
+
+
 def test_every_estimated_figure_and_chart_says_so(store, dispatch, show):
     store("new/a", dispatch(source=Source.ESTIMATED), dispatch("timed"))
     store("old/a", dispatch(source=Source.ESTIMATED, best_us=200.0))

@@ -11,6 +11,7 @@ from tuner.cli import options
 from tuner.cli.progress import counter
 from tuner.errors import InputError
 from tuner.knobs import KnobValue
+from tuner.schedules.kinds import CONFIG
 from tuner.tuning.settings import Settings
 from tuner.values.config import Config, knob_value
 
@@ -43,7 +44,7 @@ def run(
         ),
     ] = None,
     target: options.TargetName = "auto",
-    schedule: options.Schedule = Settings.schedule,
+    schedule: options.Schedule = CONFIG,
     out: options.Out = Settings.out,
     jobs: options.Jobs = None,
     as_json: options.Json = False,

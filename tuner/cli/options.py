@@ -35,7 +35,12 @@ Json = Annotated[
 ]
 Jobs = Annotated[int | None, typer.Option("--jobs", help="Compiles at once.", show_default="all cores")]
 Out = Annotated[Path, typer.Option("--out", help="Each run gets one folder under this one.")]
-Schedule = Annotated[str, typer.Option("--schedule", help="config, script (full transform scripts) or any.")]
+Schedule = Annotated[
+    str,
+    typer.Option(
+        "--schedule", help="config, script (full transform scripts), kernel (whole kernels) or any."
+    ),
+]
 
 Kind = Annotated[
     str,

@@ -12,6 +12,7 @@ from plotly.offline import get_plotlyjs
 from tuner.report.comparison import NOISE, Comparison
 from tuner.report.failures import failures_by_cause
 from tuner.report.folders import Results
+from tuner.report.kinds import kind_of
 from tuner.report.series import chart_series
 from tuner.report.summary import peak_share, tflops
 from tuner.resources import TEMPLATES, render
@@ -43,6 +44,7 @@ def render_page(results: Results, comparison: Comparison | None = None) -> bytes
         tflops=tflops,
         peak_share=peak_share,
         failures_by_cause=failures_by_cause,
+        kind_of=kind_of,
         series=_series_json,
         shell_words=shlex.join,
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 from tuner.knobs import KnobValue
 from tuner.report.importance import FEWEST_TRIALS, knob_importances
+from tuner.report.kinds import kind_of
 from tuner.values.measurement import Status
 from tuner.values.result import DispatchResult
 
@@ -31,6 +32,7 @@ def chart_series(result: DispatchResult) -> dict[str, Any]:
         "registers": [kernel and kernel.registers for kernel in kernels],
         "shared_bytes": [kernel and kernel.shared_bytes for kernel in kernels],
         "spills": [kernel and kernel.spills for kernel in kernels],
+        "kinds": _coded(kind_of(trial.config) if trial.config else None for trial in points),
         "labels": {index: trial.label for index, trial in enumerate(points) if trial.label},
         "knobs": [[k, *_coded(t.config.get(k) if t.config else None for t in points)] for k in knobs],
         "fewest_trials": FEWEST_TRIALS,

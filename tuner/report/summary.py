@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from tuner.report.csv_text import csv_text
 from tuner.report.folders import Row
+from tuner.report.kinds import kind_of
 from tuner.values.result import DispatchResult
 
 # Scripts depend on these. New columns go at the end.
@@ -29,6 +30,7 @@ COLUMNS = (
     "layout",
     "verdict",
     "checked_on",
+    "kind",
 )
 
 
@@ -69,4 +71,5 @@ def _cells(row: Row) -> dict[str, object]:
         "dtype": result.dtype,
         "layout": result.layout,
         "verdict": result.verdict,
+        "kind": kind_of(result.config) if result.config else None,
     }

@@ -3,13 +3,14 @@
 import dataclasses
 
 from tuner.report.csv_text import csv_text
+from tuner.report.kinds import kind_of
 from tuner.values.kernel import KernelStats
 from tuner.values.measurement import Trial
 from tuner.values.result import SearchResult
 
 _FIRST = ("workload", "target", "trial", "status", "source", "time_us", "error")
 _STATISTICS = tuple(field.name for field in dataclasses.fields(KernelStats))
-_LAST = ("checked", "device", "label", "checked_on")
+_LAST = ("checked", "device", "label", "checked_on", "kind")
 
 
 def trials_csv(run: SearchResult) -> bytes:
@@ -33,4 +34,5 @@ def _row(trial: Trial) -> dict[str, object]:
         "checked_on": outcome.checked_on,
         "device": outcome.device,
         "label": trial.label,
+        "kind": kind_of(trial.config) if trial.config else None,
     }

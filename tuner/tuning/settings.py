@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tuner.errors import InputError
 from tuner.files.strict_yaml import suggestion
-from tuner.schedules.kinds import ANY, CONFIG, KINDS
+from tuner.schedules.kinds import ANY, KINDS
 from tuner.tuning.samplers.names import SAMPLERS
 
 DEFAULT_TRIALS = 64
@@ -22,7 +22,7 @@ class Settings:
 
     target: str = "auto"
     devices: tuple[str, ...] = ()
-    schedule: str = CONFIG
+    schedule: str = ANY
     trials: int | None = None
     time_limit: float | None = None
     seed: int = 0

@@ -1,7 +1,9 @@
 import pytest
 
 from tuner.tuning.finals.decision import decide, remarks
+from tuner.tuning.finals.margin import margin_for
 from tuner.tuning.finals.ranking import Candidate, Finalist
+from tuner.values.config import Config
 
 NOISE = (0.98, 0.99, 1.0, 1.01, 1.02)
 
@@ -48,3 +50,46 @@ def test_a_wrong_finalist_never_wins():
 def test_the_ukernels_result_is_told(time_us, words):
     best = finalist("config", 80)
     assert words in remarks([finalist("default", 100), finalist("ukernel", time_us), best], best)[0]
+
+
+def exact(name, time_us, fault=""):
+    """A script, or any role with a config of IREE's pipelines."""
+    config = Config(pipeline="Script" if name == "script" else "TileAndFuse")
+    role = "config" if name == "script" else name
+    return Finalist(Candidate(role, name, None if name == "default" else config), ((time_us,),), (1,), fault)
+
+
+@pytest.mark.parametrize(
+    ("times", "measuring", "best", "loss"),
+    [
+        ({"config": 100, "script": 96}, True, "script", ""),
+        ({"config": 100, "script": 98}, True, "config", "2.0% less time than the best config, and needs"),
+        ({"config": 100, "script": 101}, True, "config", ""),
+        ({"config": 100, "script": 80}, False, "config", "a lead of 30%"),
+        ({"config": 100, "script": 60}, False, "script", ""),
+        ({"config": 250, "script": 196}, True, "default", "than IREE's default"),
+        ({"incumbent": 100, "script": 98}, True, "incumbent", "than the file's entry"),
+    ],
+)
+def test_a_script_needs_a_margin_over_every_config(times, measuring, best, loss):
+    ranking = [exact(name, time_us) for name, time_us in {"default": 200, **times}.items()]
+    decision = decide(ranking, [], margin_for("any", measuring=measuring))
+    assert (decision.best.candidate.label, decision.failed) == (best, False)
+    assert decision.wins == (best in ("config", "script"))
+    assert loss in decision.text and ("a script took" in decision.text) == bool(loss)
+
+
+def test_a_lead_within_noise_does_not_meet_the_margin():
+    script = Finalist(exact("script", 0).candidate, ((80, 90, 110),), (1,))
+    decision = decide([exact("default", 200), exact("config", 100), script], [], 0.03)
+    assert decision.best.candidate.label == "config" and "within noise" in decision.text
+
+
+def test_a_wrong_config_sets_no_margin():
+    ranking = [exact("default", 200), exact("config", 100, "computes wrong numbers"), exact("script", 99)]
+    assert decide(ranking, [], 0.03).best.candidate.label == "script"
+
+
+def test_a_search_that_leaves_configs_out_has_no_margin():
+    ranking = [exact("default", 100), exact("script", 90)]
+    assert decide(ranking, [], margin_for("script", measuring=False)).wins

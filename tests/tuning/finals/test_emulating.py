@@ -11,7 +11,7 @@ from tuner.toolchain import builds
 
 # IREE's default is far from the best for a dynamic size.
 MATMUL = ["matmul", "--shape", "Bx256x256", "--batch", 200, "--target", "mi300x", "--json"]
-ESTIMATE = ["--device", "none", "--cache-size", 0]
+ESTIMATE = ["--schedule", "config", "--device", "none", "--cache-size", 0]
 SEARCH = ["search", *MATMUL, *ESTIMATE]
 WRONG, UNKNOWN = "\ts_nop 0\n", "\tv_imagined_f32 v0, v1\n"
 

@@ -14,8 +14,21 @@ from tuner.tuning.trials import evaluator
 from tuner.workers import runner_pool
 
 ESTIMATED = ["search", "matmul", "--shape", "64x64x64", "--target", "mi300x", "--device", "none", "--json"]
+ESTIMATED += ["--schedule", "config"]
 ATTENTION = ["attention", "--shape", "1x2x128x64", "--dtype", "f32", "--target", "cpu"]
-MEASURED = ["search", "matmul", "--shape", "32x32x32", "--target", "cpu", "--json", "--trials", 2]
+MEASURED = [
+    "search",
+    "matmul",
+    "--shape",
+    "32x32x32",
+    "--target",
+    "cpu",
+    "--json",
+    "--trials",
+    2,
+    "--schedule",
+    "config",
+]
 
 
 def statuses(ran):

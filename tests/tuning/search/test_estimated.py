@@ -19,6 +19,7 @@ from tuner.workloads.request import Request
 # IREE's default has no matrix instruction for 77 keys, so any candidate beats it.
 WORKLOAD = ["attention", "--shape", "2x4x256x64", "--kv-len", "77"]
 SEARCH = ["search", *WORKLOAD, "--target", "mi300x", "--device", "none", "--json", "--trials", "2"]
+SEARCH += ["--schedule", "config"]
 
 
 def test_a_search_writes_a_spec_that_iree_applies_and_calls_it_estimated(cli, tmp_path):
@@ -41,9 +42,8 @@ def test_a_search_writes_a_spec_that_iree_applies_and_calls_it_estimated(cli, tm
 
 def test_the_python_api_returns_what_the_command_prints(cli):
     (printed,) = cli(*SEARCH).json["results"]
-    run = tuner.search(
-        "attention", shape=(2, 4, 256, 64), kv_len=77, target="mi300x", devices=["none"], trials=2, out="api"
-    )
+    options = {"target": "mi300x", "devices": ["none"], "schedule": "config", "trials": 2, "out": "api"}
+    run = tuner.search("attention", shape=(2, 4, 256, 64), kv_len=77, **options)
     (result,) = run.results
     assert (result.best_us, result.config.to_dict()) == (printed["best_us"], printed["config"])
     with pytest.raises(tuner.InputError, match="did you mean 'trials'"):

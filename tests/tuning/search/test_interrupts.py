@@ -14,6 +14,7 @@ from tuner.tuning.trials.evaluator import Evaluator
 
 ROOT = Path(__file__).parents[3]
 SEARCH = "search matmul --shape 256x256x256 --target mi300x --device none --trials 5 --jobs 1 --cache-size 0"
+SEARCH += " --schedule config"
 # A shell makes its background jobs ignore Ctrl-C.
 START = """
 import signal, sys

@@ -18,7 +18,7 @@ def earlier(cli, monkeypatch):
 
 
 def test_its_trials_are_kept_but_neither_win_nor_use_up_the_budget(cli, earlier):
-    search = ["search", *TRANSPOSED, "--device", "none", "--trials", 2]
+    search = ["search", *TRANSPOSED, "--device", "none", "--trials", 2, "--schedule", "config"]
     earlier(*search)
     (result,) = cli(*search).json["results"]
     assert result["trials"] == 4 and "intrinsic" not in (result["config"] or {})

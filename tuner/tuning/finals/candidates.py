@@ -24,7 +24,7 @@ from tuner.workloads.workload import Workload
 
 def leaders(
     testbed: Testbed, group: DispatchGroup, trials: Sequence[Trial], default_digest: str
-) -> Iterator[Candidate]:
+) -> Iterator[Config]:
     """The fastest distinct kernels, fastest first. A config from an earlier run may have become illegal."""
     timed = [
         (t.measurement.time_us, t.measurement.kernel.digest, t.config)
@@ -35,7 +35,7 @@ def leaders(
     for _, digest, config in sorted(timed, key=lambda trial: trial[0]):
         if digest not in seen and not violation(group.problem, testbed.target, config):
             seen.add(digest)
-            yield _own(testbed, group, config)
+            yield config
 
 
 def hand_written(
@@ -48,7 +48,7 @@ def hand_written(
         entry = _taker(testbed, group, library)
         config = _knobs(testbed, group, library, entry) if entry else None
         found.append(_candidate(testbed, group, "hand_written", label, library.text, config))
-        found += [_own(testbed, group, config)] if config else []
+        found += [own(testbed, group, config)] if config else []
     return found
 
 
@@ -90,7 +90,7 @@ def _with_ukernels(testbed: Testbed) -> Compiler:
     return Compiler(testbed.target, (*testbed.compiler.user_flags, testbed.target.traits.ukernel_flag))
 
 
-def _own(testbed: Testbed, group: DispatchGroup, config: Config) -> Candidate:
+def own(testbed: Testbed, group: DispatchGroup, config: Config) -> Candidate:
     # The very text of its trial, so that the cache has the kernel.
     text = marked_entry(render_entry(group.problem, testbed.target, config)).text
     return _candidate(testbed, group, "config", str(config), text, config)

@@ -1,10 +1,14 @@
 """Reads the ranking: what should be written, and one sentence on why."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from tuner.report.kinds import kind_of
+from tuner.tuning.finals.margin import needs_margin
 from tuner.tuning.finals.ranking import Finalist, Role
 from tuner.values.measurement import Trial
+
+_CONTENDING: tuple[Role, ...] = ("default", "incumbent", "config")
 
 
 @dataclass(frozen=True)
@@ -17,8 +21,31 @@ class Decision:
     failed: bool = False
 
 
-def decide(ranking: Sequence[Finalist], trials: Sequence[Trial]) -> Decision:
-    default, incumbent, challenger = (_fastest(ranking, role) for role in ("default", "incumbent", "config"))
+def decide(ranking: Sequence[Finalist], trials: Sequence[Trial], margin: float = 0.0) -> Decision:
+    """A script or a kernel is a challenger only if it leads the best config, and the default, by `margin`."""
+    fastest = _fastest(ranking, "config")
+    config = fastest and fastest.candidate.config
+    if not (margin and fastest and config and needs_margin(config)):
+        return _decide(ranking, trials)
+    configs = [finalist for finalist in ranking if not needs_margin(finalist.candidate.config)]
+    rivals = [rival for role in _CONTENDING if (rival := _fastest(configs, role))]
+    # A config that could not be checked gives way here too.
+    rivals = [r for r in rivals if r.checked_on or not fastest.checked_on or r.candidate.role != "config"]
+    rival = min(rivals, key=lambda finalist: finalist.total_us, default=None)
+    lead = 1 - fastest.total_us / rival.total_us if rival else 1
+    if rival is None or (lead >= margin and fastest.beats(rival)):
+        return _decide(ranking, trials)
+    remaining = [f for f in ranking if f.candidate.role != "config" or (f in configs and not f.fault)]
+    decision = _decide(remaining, trials)
+    if lead <= 0:
+        return decision
+    shortfall = "which is within noise" if lead >= margin else f"and needs a lead of {margin:.0%}"
+    loss = f"a {kind_of(config)} took {lead:.1%} less time than {_name(rival)}, {shortfall}"
+    return replace(decision, text=f"{decision.text}; {loss}")
+
+
+def _decide(ranking: Sequence[Finalist], trials: Sequence[Trial]) -> Decision:
+    default, incumbent, challenger = (_fastest(ranking, role) for role in _CONTENDING)
     rivals = [rival for rival in (default, incumbent) if rival]
     if challenger and all(challenger.beats(rival) for rival in rivals):
         beaten = " and ".join(_name(rival) for rival in rivals)
@@ -86,6 +113,7 @@ def _name(finalist: Finalist) -> str:
     label = finalist.candidate.label
     names = {
         "incumbent": f"the file's entry @{label}",
+        "config": "the best config",
         "ukernel": f"the kernel from {label}",
         "hand_written": f"the candidate {label}",
     }

@@ -1,7 +1,7 @@
 """An Optuna sampler that draws whole configs from a legal set, each at most once."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,11 @@ from optuna.distributions import BaseDistribution, CategoricalDistribution, IntD
 from optuna.trial import FrozenTrial
 
 from tuner.errors import InputError
+from tuner.report.kinds import kind_of
 from tuner.schedules.columns import KnobColumns
+from tuner.tuning.samplers.by_kind import ByKind
 from tuner.tuning.samplers.guided import Guided
+from tuner.tuning.samplers.names import LEARNING
 from tuner.tuning.samplers.strategy import Strategy, best_first, shuffled
 from tuner.tuning.samplers.tpe import Tpe
 from tuner.values.config import Config
@@ -46,28 +49,40 @@ class LegalSampler(optuna.samplers.BaseSampler):
         knobs = KnobColumns(self._configs)
         self._distributions = {name: _distribution(knobs.levels(name)) for name in knobs.names}
         random = np.random.default_rng([abs(seed), seed < 0])
-        self._strategy = _STRATEGIES[strategy if self._configs else "random"](problem, target, knobs, random)
+        self._kinds = np.array([kind_of(config) for config in self._configs], dtype=str)
+        self.kinds: list[str] = np.unique(self._kinds).tolist()
+
+        def strategy_for(own: KnobColumns) -> Strategy:
+            return _STRATEGIES[strategy if self._configs else "random"](problem, target, own, random)
+
+        self._strategy = (
+            ByKind(problem, target, knobs, self._kinds, strategy_for)
+            if strategy in LEARNING and len(self.kinds) > 1
+            else strategy_for(knobs)
+        )
         self._free = np.ones(len(self._configs), dtype=bool)
         self._pending: list[int] = []
         self._second_chances: list[int] = []
         self._chosen = Config()
 
-    @property
-    def exhausted(self) -> bool:
-        return not (self._second_chances or self._free.any())
+    def pick(self, without: Collection[str] = ()) -> Config | None:
+        """The next config of any other kind than these, if one is left."""
+        free = self._free & ~np.isin(self._kinds, list(without)) if without else self._free
+        if free.any():
+            return self._configs[self._strategy.pick(free, self._pending)]
+        return next(
+            (self._configs[row] for row in self._second_chances if self._kinds[row] not in without), None
+        )
 
-    def suggest(self, trial: optuna.Trial) -> Config:
-        """Picks the trial's config, and records one param per knob."""
-        row = self._strategy.pick(self._free, self._pending) if self._free.any() else self._second_chances[0]
-        self._chosen = self._configs[row]
-        self.reserve(self._chosen)
+    def assign(self, trial: optuna.Trial, config: Config) -> None:
+        """Marks the config as in flight, and records one param per knob if it is in the legal set."""
+        self._chosen = config if self.reserve(config) else Config()
         for name, value in self._chosen.items():
             distribution = self._distributions[name]
             if isinstance(distribution, IntDistribution):
                 trial.suggest_int(name, distribution.low, distribution.high)
             elif isinstance(distribution, CategoricalDistribution) and value in distribution.choices:
                 trial.suggest_categorical(name, distribution.choices)
-        return self._chosen
 
     def reserve(self, config: Config) -> bool:
         """Marks a config as in flight. False if it is not in the legal set."""

@@ -1,19 +1,24 @@
 """Tunes one group of dispatches: the trials, and then the finals."""
 
 import math
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from tuner.report.kinds import kind_of
 from tuner.report.records import STUDIES
 from tuner.schedules.space import legal_configs, violation
 from tuner.specs.entries import render_entry
 from tuner.specs.marked import marked_entry, marked_library
 from tuner.specs.support import buildable_kinds
 from tuner.tuning.finals import candidates
+from tuner.tuning.finals.margin import margin_for
 from tuner.tuning.finals.selection import GroupResult, select_winner
 from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.replay.tables import write_table
 from tuner.tuning.samplers.names import LEARNING
+from tuner.tuning.search.carry_over import carry_over
 from tuner.tuning.search.command import command_line
 from tuner.tuning.search.setup import Setup
 from tuner.tuning.settings import NO_DEVICE, Settings
@@ -55,7 +60,10 @@ class GroupSearch:
             *candidates.hand_written(testbed, group, trials, setup.hand_written),
         ]
         spec = setup.destination.spec.read()
-        result = select_winner(testbed, group, self._evaluators, trials, spec, outsiders, setup.reporter.warn)
+        margin = margin_for(setup.settings.schedule, measuring=testbed.measuring)
+        result = select_winner(
+            testbed, group, self._evaluators, trials, spec, outsiders, margin, setup.reporter.warn
+        )
         study.amend(self._evaluators[0].checks)
         for before, after in zip(trials, result.trials, strict=True):
             if after.measurement.failed and not before.measurement.failed:
@@ -71,15 +79,31 @@ class GroupSearch:
             path.unlink(missing_ok=True)
             self._failures.forget(name)
         study = Study(path, self._identity.parts, problem, target, configs, settings.sampler, settings.seed)
+        carry_over(setup, self.group, study)
         evaluator.recall(trial.measurement for trial in study.trials)
         loop = TrialLoop(setup.testbed, study, evaluator, self._finished)
-        budget, done = settings.budget(len(configs)), len(loop.counted(problem))
+        budget = settings.budget(len(configs))
+        done = loop.spent(problem, budget)
         setup.reporter.begin(self.group.labels[0], done, max(budget, done))
         loop.run_configs(problem, budget, deadline, learning=settings.sampler in LEARNING)
         loop.run_hand_written(setup.hand_written)
+        self._warn_of_failed_kinds(study.trials)
         if settings.sampler == "exhaustive" and setup.testbed.measuring and budget:
             write_table(setup.folder / "tables" / f"{name}.csv", problem, target, study.trials)
         return study
+
+    def _warn_of_failed_kinds(self, trials: Sequence[Trial]) -> None:
+        """Another kind's winner would hide them."""
+        outcomes = defaultdict(list)
+        for trial in trials:
+            if trial.config:
+                outcomes[kind_of(trial.config)].append(trial.measurement)
+        failed = {kind: own for kind, own in outcomes.items() if all(outcome.failed for outcome in own)}
+        for kind, own in failed.items() if len(failed) < len(outcomes) else ():
+            self._setup.reporter.warn(
+                f"no {kind} that was tried for {self.group.labels[0]} works;"
+                f" the first of {len(own)} failed with {own[0].status}: {own[0].error}"
+            )
 
     def _space(self) -> list[Config]:
         setup, testbed, problem = self._setup, self._setup.testbed, self.group.problem

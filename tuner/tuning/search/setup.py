@@ -3,12 +3,14 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from tuner.errors import InputError
 from tuner.files.targets import load_target
 from tuner.files.writing import check_writable
 from tuner.report.records import STUDIES
+from tuner.schedules.kinds import ANY, CONFIG
 from tuner.specs.reading.library import Library
 from tuner.specs.spec_file import SpecFile
 from tuner.specs.staleness import refuse_stale
@@ -21,7 +23,7 @@ from tuner.tuning.search.reporter import Reporter
 from tuner.tuning.settings import Settings
 from tuner.tuning.studies.identity import RunIdentity, short_digest
 from tuner.tuning.studies.journal import holds_only_measurements
-from tuner.tuning.trials.hardware import choose_hardware
+from tuner.tuning.trials.hardware import Hardware, choose_hardware
 from tuner.tuning.trials.testbed import Testbed
 from tuner.workers.interface import Workers
 from tuner.workers.local import LocalWorkers
@@ -31,7 +33,10 @@ from tuner.workloads.request import Request
 
 @dataclass(frozen=True)
 class Setup:
-    """What was asked for, and what was made of it. `hand_written` are the candidates, by their labels."""
+    """What was asked for, and what was made of it. `hand_written` are the candidates, by their labels.
+
+    With `--schedule any`, `config_run` has the identity and the folder of the same search of configs alone.
+    """
 
     request: Request
     file: str | Path | None
@@ -43,6 +48,7 @@ class Setup:
     folder: Path
     destination: Destination
     reporter: Reporter
+    config_run: tuple[RunIdentity, Path] | None
 
 
 @contextlib.contextmanager
@@ -67,15 +73,9 @@ def opened(
             schedule=settings.schedule,
             cache=settings.cache,
         )
-        origin = str(workloads.origin.resolve()) if workloads.origin else workloads.name
-        if hardware.devices and (name := hardware.devices[0].name) != hardware.model:
-            # Earlier releases filed a nameless device's runs under no name, as they did estimates.
-            earlier = replace(identity, device=name)
-            if holds_only_measurements(
-                settings.out / earlier.folder_name(workloads.file_name, origin) / STUDIES
-            ):
-                identity = earlier
-        folder = settings.out / identity.folder_name(workloads.file_name, origin)
+        filed = partial(_filed, settings.out, workloads, hardware)
+        config_run = filed(replace(identity, schedule=CONFIG)) if settings.schedule == ANY else None
+        identity, folder = filed(identity)
         check_writable(folder, folder=True)
         spec = SpecFile(settings.spec or folder / "spec.mlir", compiler)
         reporter = Reporter(progress)
@@ -93,7 +93,19 @@ def opened(
             folder,
             Destination(spec, takes_estimates),
             reporter,
+            config_run,
         )
+
+
+def _filed(out: Path, workloads: Workloads, hardware: Hardware, run: RunIdentity) -> tuple[RunIdentity, Path]:
+    """The identity under which the run is kept, and its folder."""
+    origin = str(workloads.origin.resolve()) if workloads.origin else workloads.name
+    if hardware.devices and (name := hardware.devices[0].name) != hardware.model:
+        # Earlier releases filed a nameless device's runs under no name, as they did estimates.
+        earlier = replace(run, device=name)
+        if holds_only_measurements(out / earlier.folder_name(workloads.file_name, origin) / STUDIES):
+            run = earlier
+    return run, out / run.folder_name(workloads.file_name, origin)
 
 
 def _workers(settings: Settings) -> Workers:

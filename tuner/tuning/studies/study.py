@@ -3,7 +3,7 @@
 import dataclasses
 import warnings
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,10 @@ import optuna
 from optuna.trial import TrialState
 
 from tuner.errors import InputError
+from tuner.schedules.kinds import CONFIG, SCRIPT
 from tuner.tuning.samplers.legal import LegalSampler, valid_time
 from tuner.tuning.studies.identity import VERSION as IDENTITY_VERSION
+from tuner.tuning.studies.inheritance import Inheritance
 from tuner.tuning.studies.journal import Journal, damaged
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
@@ -24,6 +26,7 @@ FORMAT_VERSION = 1
 STUDY_NAME = "tuner"
 
 _CHECKS = "checks"
+_INHERITANCE = "inheritance"
 _KERNEL_FIELDS = {field.name for field in dataclasses.fields(KernelStats)}
 
 
@@ -43,10 +46,13 @@ class Study:
         configs: Sequence[Config],
         sampler: str,
         seed: int,
+        *,
+        read_only: bool = False,
     ) -> None:
         optuna.logging.set_verbosity(optuna.logging.ERROR)
         self._sampler = LegalSampler(problem, target, configs, sampler, seed)
         self._journal = Journal(path) if path else None
+        self._read_only = read_only
         self._finished: dict[int, Trial] = {}
         self._open: dict[int, tuple[optuna.Trial, Config | None, str]] = {}
         self._interrupted: deque[tuple[int, Config]] = deque()
@@ -61,6 +67,8 @@ class Study:
             )
             self._claim(path, identity)
             self._resume()
+            stored = self._study.user_attrs.get(_INHERITANCE)
+            self.inheritance = None if stored is None else Inheritance(int(stored["end"]), [*stored["kinds"]])
         except (KeyError, TypeError, ValueError, AttributeError, AssertionError):
             raise damaged(path) from None
         self._commit()
@@ -70,39 +78,46 @@ class Study:
         """The finished trials by number, those of earlier runs included."""
         return [self._finished[number] for number in sorted(self._finished)]
 
-    def ask(self) -> tuple[int, Config] | None:
-        """A trial's number and its config, or None when every legal config has been handed out."""
+    @property
+    def kinds(self) -> list[str]:
+        """Those of the legal set."""
+        return self._sampler.kinds
+
+    def ask(self, without: Collection[str] = ()) -> tuple[int, Config] | None:
+        """A trial's number and its config, or None if no config is left but of the kinds in `without`."""
         if self._interrupted:
             return self._interrupted.popleft()
-        if self._sampler.exhausted:
+        if (config := self._sampler.pick(without)) is None:
             return None
-        trial = self._study.ask()
-        config = self._sampler.suggest(trial)
-        trial.set_user_attr("config", config.to_dict())
-        self._open[trial.number] = (trial, config, "")
+        number = self._begin(config, "")
         self._commit()
-        return trial.number, config
+        return number, config
 
     def add(self, label: str) -> int:
         """Opens a trial for a hand-written spec."""
-        trial = self._study.ask()
-        trial.set_user_attr("label", label)
-        self._open[trial.number] = (trial, None, label)
+        number = self._begin(None, label)
         self._commit()
-        return trial.number
+        return number
 
     def tell(self, number: int, measurement: Measurement) -> None:
-        trial, config, label = self._open.pop(number)
-        if not self._finished:
-            self._name_objective(measurement.source)
-        trial.set_user_attr("measurement", dataclasses.asdict(measurement))
-        time_us = valid_time(measurement)
-        state = TrialState.FAIL if time_us is None else TrialState.COMPLETE
-        self._study.tell(trial, time_us, state=state)
+        config = self._finish(number, measurement)
         self._commit()
-        self._finished[number] = Trial(number, config, measurement, label)
         if config is not None:
             self._sampler.learn(config, measurement)
+
+    def inherit(self, trials: Sequence[Trial]) -> None:
+        """Adds the finished trials of a search of configs, but for those that this study has begun too."""
+        # If it has trials already, they are of a release whose `any` meant configs and scripts.
+        kinds = [CONFIG, SCRIPT] if self._finished else [CONFIG]
+        known = {(t.config, t.label) for t in self.trials} | {own[1:] for own in self._open.values()}
+        for trial in trials:
+            if (trial.config, trial.label) not in known:
+                self._finish(self._begin(trial.config, trial.label), trial.measurement)
+                if trial.config is not None:
+                    self._sampler.recall(trial.config, trial.measurement)
+        self.inheritance = Inheritance(max(self._finished, default=-1) + 1, kinds)
+        self._study.set_user_attr(_INHERITANCE, dataclasses.asdict(self.inheritance))
+        self._commit()
 
     def amend(self, checks: Mapping[str, NumbersCheck]) -> None:
         """Records checks that came after their trials. Optuna keeps a finished trial as it is."""
@@ -113,6 +128,26 @@ class Study:
             stored = {digest: dataclasses.asdict(check) for digest, check in (known | new).items()}
             self._study.set_user_attr(_CHECKS, stored)
             self._commit()
+
+    def _begin(self, config: Config | None, label: str) -> int:
+        trial = self._study.ask()
+        if config is None:
+            trial.set_user_attr("label", label)
+        else:
+            self._sampler.assign(trial, config)
+            trial.set_user_attr("config", config.to_dict())
+        self._open[trial.number] = (trial, config, label)
+        return trial.number
+
+    def _finish(self, number: int, measurement: Measurement) -> Config | None:
+        trial, config, label = self._open.pop(number)
+        if not self._finished:
+            self._name_objective(measurement.source)
+        trial.set_user_attr("measurement", dataclasses.asdict(measurement))
+        time_us = valid_time(measurement)
+        self._study.tell(trial, time_us, state=TrialState.FAIL if time_us is None else TrialState.COMPLETE)
+        self._finished[number] = Trial(number, config, measurement, label)
+        return config
 
     def _checks(self) -> dict[str, NumbersCheck]:
         stored = self._study.user_attrs.get(_CHECKS, {})
@@ -165,7 +200,7 @@ class Study:
             self._study.set_metric_names([f"{source} time (us)"])
 
     def _commit(self) -> None:
-        if self._journal:
+        if self._journal and not self._read_only:
             self._journal.commit()
 
 

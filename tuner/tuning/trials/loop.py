@@ -1,14 +1,17 @@
 """The loop that keeps every core compiling while the device measures."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 
+from tuner.report.kinds import kind_of
 from tuner.schedules.space import violation
 from tuner.specs.entries import render_entry
 from tuner.specs.marked import marked_entry, marked_library
 from tuner.specs.reading.library import Library
+from tuner.tuning.studies.inheritance import Inheritance
 from tuner.tuning.studies.study import Study
 from tuner.tuning.trials.evaluator import Evaluation, Evaluator
 from tuner.tuning.trials.testbed import Testbed
@@ -16,7 +19,7 @@ from tuner.values.config import Config
 from tuner.values.measurement import Status, Trial
 from tuner.values.problem import Problem
 
-# If this many trials fail before one works, the rest would too. That does not hold for wrong numbers.
+# If this many trials of a kind fail before one works, the rest would too. Not so for wrong numbers.
 PATIENCE = 8
 
 
@@ -29,10 +32,9 @@ class TrialLoop:
     evaluator: Evaluator
     finished: Callable[[Trial, Evaluation], None]
 
-    def counted(self, problem: Problem) -> list[Trial]:
-        """The trials that use up the budget. An earlier release may have tried what is now illegal."""
-        target = self.testbed.target
-        return [t for t in self.study.trials if t.config and not violation(problem, target, t.config)]
+    def spent(self, problem: Problem, budget: int) -> int:
+        """How much of `budget` the study's trials have used up."""
+        return (self.study.inheritance or Inheritance()).spent(self._legal(problem), budget, self.study.kinds)
 
     def run_configs(self, problem: Problem, budget: int, deadline: float, *, learning: bool) -> None:
         """Runs until `budget` configs have been tried, in this run or earlier ones, or until `deadline`."""
@@ -43,17 +45,19 @@ class TrialLoop:
                 marked_entry(render_entry(problem, testbed.target, config)), config
             )
 
-        earlier = [trial.measurement for trial in self.counted(problem)]
-        begun, window = len(earlier), self._window(budget, learning)
-        worked, failures = any(measurement.time_us is not None for measurement in earlier), 0
+        begun = earlier = self.spent(problem, budget)
+        window = self._window(budget, learning)
+        worked = {kind_of(t.config) for t in self._legal(problem) if t.config and t.measurement.time_us}
+        failures: Counter[str] = Counter()
         in_flight: dict[Future[Evaluation], tuple[int, Config]] = {}
         with testbed.threads(window + 1) as threads:
             baseline = threads.submit(self.evaluator.baseline)
             while True:
-                while len(in_flight) < window and begun < budget and (worked or failures < PATIENCE):
-                    if (begun > len(earlier) and time.monotonic() > deadline) or (
-                        asked := study.ask()
-                    ) is None:
+                hopeless = {kind for kind, count in failures.items() if count >= PATIENCE} - worked
+                while len(in_flight) < window and begun < budget:
+                    if (begun > earlier and time.monotonic() > deadline) or not (
+                        asked := study.ask(hopeless)
+                    ):
                         break
                     in_flight[threads.submit(attempt, asked[1])] = asked
                     begun += 1
@@ -70,8 +74,12 @@ class TrialLoop:
                     evaluation = future.result()
                     measurement = evaluation.measurement
                     self._tell(Trial(number, config, measurement), evaluation)
-                    worked = worked or measurement.time_us is not None
-                    failures += measurement.status not in (Status.TIMEOUT, Status.WRONG_RESULT)
+                    if measurement.time_us:
+                        worked.add(kind_of(config))
+                    failures[kind_of(config)] += measurement.status not in (
+                        Status.TIMEOUT,
+                        Status.WRONG_RESULT,
+                    )
             baseline.result()
 
     def run_hand_written(self, specs: Mapping[str, Library]) -> None:
@@ -83,6 +91,11 @@ class TrialLoop:
                     number = self.study.add(label)
                     evaluation = threads.submit(self.evaluator.evaluate, marked_library(spec), None).result()
                     self._tell(Trial(number, None, evaluation.measurement, label), evaluation)
+
+    def _legal(self, problem: Problem) -> list[Trial]:
+        """An earlier release may have tried what is now illegal."""
+        target = self.testbed.target
+        return [t for t in self.study.trials if t.config and not violation(problem, target, t.config)]
 
     def _tell(self, trial: Trial, evaluation: Evaluation) -> None:
         self.study.tell(trial.number, trial.measurement)

@@ -1,0 +1,20 @@
+"""The lead that a script or a kernel needs over a config, since it is longer and tied to one release."""
+
+from tuner.report.kinds import kind_of
+from tuner.schedules.kinds import CONFIG, Choice, kinds_of
+from tuner.values.config import Config
+
+MEASURED_MARGIN = 0.03
+# The error that docs/search.md states for the estimate.
+ESTIMATED_MARGIN = 0.30
+
+
+def margin_for(choice: Choice, *, measuring: bool) -> float:
+    """A user who leaves configs out has asked for the longer entry."""
+    if CONFIG not in kinds_of(choice):
+        return 0.0
+    return MEASURED_MARGIN if measuring else ESTIMATED_MARGIN
+
+
+def needs_margin(config: Config | None) -> bool:
+    return config is not None and kind_of(config) != CONFIG
