@@ -62,6 +62,10 @@ def test_so_is_it_for_a_shape_and_for_a_broadcast():
     assert advice(MODELS["a mask that heads share"])[0].endswith("removes it")
 
 
+def test_the_advice_says_if_the_flag_would_cost_the_kernel():
+    assert "removes it, but rules out a whole kernel: " in advice(pytorch(key_heads=2, length="?"))[0]
+
+
 def test_no_flag_is_named_that_would_change_nothing():
     assert not advice(pytorch(), *O3.user_flags)
     assert not advice(MODELS["a mask of floats"])

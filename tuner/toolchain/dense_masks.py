@@ -23,11 +23,22 @@ def dense_mask_advice(compiler: Compiler, program: Program, read: Callable[[Comp
         return ""
     if len(_dense_bytes(fused)) >= len(sizes):
         return ""
-    bands = any(dispatch.problem and dispatch.problem.fusion.band for dispatch in fused.dispatches)
     return (
-        f"attention reads a dense mask of {max(sizes) / 1e6:,.3g} MB that another dispatch writes;"
-        f" `-- {flags[-1]}` removes it{', and lets a kernel skip the hidden tiles unread' if bands else ''}"
+        f"attention reads a dense mask of {_megabytes(max(sizes))} MB that another dispatch writes;"
+        f" `-- {flags[-1]}` removes it{_for_a_kernel(program, fused)}"
     )
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 1e6:,.0f}" if size >= 1e7 else f"{size / 1e6:.2g}"
+
+
+def _for_a_kernel(program: Program, fused: Program) -> str:
+    before, after = ([d.problem.fusion for d in each.dispatches if d.problem] for each in (program, fused))
+    if any(fusion.band and not fusion.obstacle for fusion in after):
+        return ", and lets a kernel skip the hidden tiles unread"
+    new = sorted({fusion.obstacle for fusion in after} - {"", *(fusion.obstacle for fusion in before)})
+    return f", but rules out a whole kernel: {new[0]}" if new else ""
 
 
 def _dense_bytes(program: Program) -> list[int]:
