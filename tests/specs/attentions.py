@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from tests.specs.samples import MI300X
+from tests.specs.samples import MI300X, attention
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload
 from tuner.values.fusion import Band, Formula, Fusion
+from tuner.values.problem import Operand
 from tuner.workloads.payloads import payload_for
 
 O3 = Compiler(MI300X, ("--iree-opt-level=O3",))
@@ -218,15 +219,23 @@ func.func @main({", ".join(f"{name}: {type_}" for name, type_ in types.items())}
 }}"""
 
 
-def wrapped_at_its_size():
+def _wrapped_at_its_size():
     """A dynamic length, with each index taken modulo that length, as IREE leaves it after a reshape."""
-    problem = dispatch_of(pytorch(length="?")).problem
     lines = (
         "%row = arith.remsi %i, %i_size : index",
         "%column = arith.remsi %j, %j_size : index",
         "%seen = arith.cmpi sge, %row, %column : index",
     )
     formula = Formula(lines, (("%i", 1), ("%j", 2)), (("%i_size", 1), ("%j_size", 2)))
-    return payload_for(
-        replace(problem, mask=replace(problem.mask, dtype="i1"), fusion=Fusion(formula=formula))
-    )
+    mask = Operand("i1", (3, None, None), ("d0", "d1", "d4"))
+    return payload_for(replace(attention(None, None, 64), mask=mask, fusion=Fusion(formula=formula)))
+
+
+SOURCES = {
+    **MODELS,
+    "grouped": pytorch(key_heads=2),
+    "dynamic": pytorch(length="?"),
+    "a dynamic batch": pytorch(batch="?"),
+    "dynamic in blocks": pytorch(length="?", multiple=128),
+    "wrapped at its size": _wrapped_at_its_size(),
+}

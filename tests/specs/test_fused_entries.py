@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.specs.attentions import BANDS, MODELS, O3, dispatch_of, pytorch, wrapped_at_its_size
+from tests.specs.attentions import BANDS, O3, SOURCES, dispatch_of
 from tests.specs.samples import MEASURED, MI300X, SMALL_TILES, entry_for
 from tuner.specs.blocks import ownership, render_library, with_entries
 from tuner.specs.checking.causes import ConfiguredOp, why_unmatched
@@ -20,14 +20,6 @@ from tuner.values.config import Config
 
 TILES = Config(SMALL_TILES, intrinsic_pv="MFMA_F32_16x16x16_F16", tile_n=64, tile_k=64)
 OLD = replace(MEASURED, iree="3.9.0")
-SOURCES = {
-    **MODELS,
-    "grouped": pytorch(key_heads=2),
-    "dynamic": pytorch(length="?"),
-    "a dynamic batch": pytorch(batch="?"),
-    "dynamic in blocks": pytorch(length="?", multiple=128),
-    "wrapped at its size": wrapped_at_its_size(),
-}
 
 
 def entry_of(name, note=MEASURED):
