@@ -105,6 +105,19 @@ _DECLARED = (
     Knob("ldmatrix", "Feeds the matrix instructions with `ldmatrix`.", _SWITCH, 0, _NVIDIA),
     Knob("fast_exp2", "Uses the hardware's `ex2.approx` in the softmax.", _SWITCH, 0, _NVIDIA),
     Knob("flush_denormals", "Flushes f32 denormals to zero in attention, as IREE does.", _SWITCH, 1, _AMD),
+    Knob("stages", "The tiles of each operand that a kernel keeps in shared memory.", (1, 2, 3, 4), 2),
+    Knob("swizzle", "The bytes of a row over which a kernel permutes shared memory.", (32, 64, 128), 128),
+    Knob(
+        "overlap",
+        "Runs a softmax beside the last step's PV; with `ping_pong`, warpgroups also multiply in turns.",
+        ("none", "softmax", "ping_pong"),
+        "none",
+        _NVIDIA,
+    ),
+    Knob("lazy_rescale", "Keeps a row's maximum until a weight would pass 256.", _SWITCH, 0),
+    Knob("occupancy", "The workgroups that must fit one multiprocessor.", (1, 2), 1, _NVIDIA),
+    Knob("persistent", "Launches only as many workgroups as fit, and loops over the tiles.", _SWITCH, 0, _NVIDIA),
+    Knob("split_k", "The workgroups of a cluster that share a tile's keys.", (1, 2, 4, 8), 1, _NVIDIA),
 )
 
 KNOBS = {knob.name: knob for knob in _DECLARED}

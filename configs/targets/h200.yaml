@@ -3,6 +3,7 @@ name: h200
 backend: cuda
 arch: sm_80
 compiler_target: sm_80
+kernel_arch: sm_90a
 device_names: [H200]
 dtypes: [f16, bf16, f32, i8]
 

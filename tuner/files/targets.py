@@ -50,7 +50,7 @@ def load_target(name: str) -> Target:
     for card in targets.values():
         if card.arch == key:
             return dataclasses.replace(
-                targets[_TYPICAL_CARDS.get(key, card.name)], name=key, compiler_target=key
+                targets[_TYPICAL_CARDS.get(key, card.name)], name=key, compiler_target=key, kernel_arch=""
             )
     known = [*targets, *sorted({card.arch for card in targets.values() if card.is_gpu})]
     raise InputError(f"unknown target {name!r}; choose auto, {', '.join(known)} or the path of a YAML file")
@@ -78,7 +78,7 @@ def _read(path: Path) -> Target:
 
 def _value(name: str, node: Node) -> Any:
     match name:
-        case "name" | "arch" | "compiler_target":
+        case "name" | "arch" | "compiler_target" | "kernel_arch":
             if not re.fullmatch(r"\w[\w.+-]{0,63}", node.text(), re.ASCII):
                 raise node.error(
                     f"{name} must be 1 to 64 ASCII letters, digits or _ . + -, not {node.text()!r}"

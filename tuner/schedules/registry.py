@@ -21,6 +21,8 @@ _MODULES = (
     "scripts.matmul_intrinsic",
     "scripts.matmul_threads",
     "scripts.matmul_cpu",
+    "kernels.attention_mfma",
+    "kernels.attention_wgmma",
 )
 
 SCHEDULES: tuple[Schedule, ...] = tuple(

@@ -22,7 +22,7 @@ _AMD_KINDS = re.compile(
     r"|(?P<global>(?:buffer|global|flat)_(?:load|store|atomic))|(?P<vector>v_)"
 )
 _PTX_KINDS = re.compile(
-    r"(?P<matrix>w?mma\.(?:sync|mma))|(?P<shared>(?:ld|st)\.shared|ldmatrix|shfl)|(?P<scratch>(?:ld|st)\.local)"
+    r"(?P<matrix>w?g?mma\.(?:sync|mma))|(?P<shared>(?:ld|st)\.shared|ldmatrix|shfl)|(?P<scratch>(?:ld|st)\.local)"
     r"|(?P<global>(?:ld|st|atom|red)\.global|cp\.async\.c[ag])|(?P<free>mov|ld\.param|bar|bra|ret)|(?P<vector>)"
 )
 _AMD_LINE = re.compile(r"^(?:(\.LBB\w+):|\s+([a-z]\w+)(?:[ \t]+(\.LBB\w+))?)", re.MULTILINE)

@@ -69,6 +69,7 @@ class Target:
     l2_bytes: int = 4 << 20
     clock_mhz: int = 2000
     formerly: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    kernel_arch: str = ""
 
     def corrected(self, **fields: Any) -> Self:
         """Unlike `replace`, this keeps the identity of runs and studies."""

@@ -1,0 +1,86 @@
+"""The frame of flash attention, which its two kernels share."""
+
+from dataclasses import replace
+
+from tuner.schedules.kernels.axes import Axes
+from tuner.schedules.kernels.base import Kernel
+from tuner.schedules.kernels.tiles import Fragments
+from tuner.schedules.kernels.work import Work
+from tuner.schedules.scripts.base import TemplateValues
+from tuner.values.dtypes import byte_size, short_name
+from tuner.values.fusion import Band
+from tuner.values.naming import tensor_type
+from tuner.values.problem import Operand, Problem
+from tuner.values.target import Target
+
+_LARGEST_HEAD = 256
+# The weights of f8 are scaled by two to this power, the most that E4M3 holds.
+_F8_HEADROOM = 7
+
+
+class AttentionKernel(Kernel):
+    ops = ("attention",)
+    dtypes: tuple[str, ...]
+
+    def unsupported(self, problem: Problem, target: Target) -> str | None:
+        if reason := super().unsupported(problem, target):
+            return reason
+        axes, (query, key, value) = Axes(problem), problem.inputs
+        if len({query.dtype, key.dtype, value.dtype}) > 1 or problem.dtype not in self.dtypes:
+            return f"{self.title} needs Q, K and V in one of {', '.join(map(short_name, self.dtypes))}"
+        heads = [problem.loops[at] for role in ("k1", "n") for at in axes.loops(role)]
+        if len(heads) != 2 or any(h.dynamic or h.size % 16 or h.size > _LARGEST_HEAD for h in heads):
+            return f"{self.title} needs head sizes that are multiples of 16, up to {_LARGEST_HEAD}"
+        roles = [("batch", "m", "k1"), ("batch", "k2", "k1"), ("batch", "k2", "n"), ("batch", "m", "k2")]
+        operands = [*problem.inputs, *filter(None, [stored_mask(problem)])]
+        if not all(axes.has_only(operand.indices, own) for operand, own in zip(operands, roles, strict=False)):
+            return f"{self.title} needs operands that are each indexed by their own loops alone"
+        if not (axes.runs_along(query.indices, "k1") and axes.runs_along(key.indices, "k1")):
+            return f"{self.title} needs the head as the last dimension of Q and K"
+        if not (axes.runs_along(value.indices, "n") or axes.runs_along(value.indices, "k2")):
+            return f"{self.title} needs the head or the keys as the last dimension of V"
+        return None
+
+
+def stored_mask(problem: Problem) -> Operand | None:
+    """The mask that the kernel reads, as it lies in memory."""
+    mask, stored = problem.mask, problem.fusion.stored_indices
+    if mask is None or problem.fusion.band is not None:
+        return None
+    indices = mask.indices if stored is None else stored
+    loops = [problem.loops[int(index[1:])] for index in indices]
+    return replace(mask, indices=indices, shape=tuple(None if loop.dynamic else loop.size for loop in loops))
+
+
+def has_transposed_values(problem: Problem) -> bool:
+    """Whether the keys are the last dimension of V."""
+    return not Axes(problem).runs_along(problem.inputs[2].indices, "n")
+
+
+def frame_values(problem: Problem, work: Work, lane: Fragments, parts: int) -> TemplateValues:
+    """The keys of an item are split into `parts`, whose sums are merged at the end."""
+    axes, mask, output = Axes(problem), stored_mask(problem), problem.output
+    operands = zip(("query", "key", "value", "mask"), [*problem.inputs, *filter(None, [mask])], strict=False)
+    is_column = [axes.role_of(index) == "n" for index in output.indices]
+    row_shape = tuple(size for size, column in zip(output.shape, is_column, strict=True) if not column)
+    sizes = [str(size or f"%size{index[1:]}") for index, size in zip(output.indices, output.shape, strict=True)]
+    return {
+        "problem": problem,
+        "axes": axes,
+        "work": work,
+        "lane": lane,
+        "parts": parts,
+        "dtype": problem.dtype,
+        "head": problem.size("k1"),
+        "columns": problem.size("n"),
+        "band": problem.fusion.band or Band(),
+        "stored_mask": mask,
+        "mask": mask and ("direct" if problem.fusion.stored_indices is None else "broadcast"),
+        "headroom": _F8_HEADROOM if byte_size(problem.dtype) == 1 else 0,
+        "tensors": {name: tensor_type(operand) for name, operand in operands},
+        "result": tensor_type(output),
+        "per_row": tensor_type(replace(output, shape=row_shape)),
+        "result_shape": ", ".join(sizes),
+        "result_sizes": ", ".join(size for size in sizes if not size.isdigit()),
+        "run_shape": [4 if column else 1 for column in is_column],
+    }

@@ -1,0 +1,184 @@
+"""Flash attention on Hopper's `wgmma`. One warpgroup copies, and each of the others has 64 queries."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from tuner.schedules.columns import KnobColumns
+from tuner.schedules.demand import attention_kernels
+from tuner.schedules.demand.records import GpuDemand
+from tuner.schedules.interface import Variant
+from tuner.schedules.kernels import hopper
+from tuner.schedules.kernels.attention import (
+    AttentionKernel,
+    frame_values,
+    has_transposed_values,
+    stored_mask,
+)
+from tuner.schedules.kernels.base import PIPELINE
+from tuner.schedules.kernels.hopper import WARPGROUP_ROWS, WARPGROUP_THREADS
+from tuner.schedules.kernels.tiles import ALIGNMENT, Fragments, SharedTile
+from tuner.schedules.kernels.work import Sequences, Work
+from tuner.schedules.scripts.base import TemplateValues
+from tuner.schedules.tiling import require
+from tuner.values.config import Config
+from tuner.values.problem import Problem
+from tuner.values.target import Target
+
+_BARRIER_BYTES = 16
+# For addresses, counters and the softmax's own values.
+_OTHER_REGISTERS = 28
+
+
+@dataclass(frozen=True)
+class Ring:
+    """The slots of one operand, and where they and their barriers start. `roles` are a line's and its elements'."""
+
+    tile: SharedTile
+    roles: tuple[str, str]
+    stages: int
+    start: int
+    barriers: int
+
+
+class AttentionOnWgmma(AttentionKernel):
+    title = "the wgmma kernel"
+    template = "attention/wgmma"
+    backend = "cuda"
+    arch = hopper.ARCH
+    dtypes = ("f16", "bf16")
+    knobs = (
+        *("tile_m", "tile_k", "stages", "swizzle", "promote"),
+        *("overlap", "lazy_rescale", "occupancy", "persistent", "split_k"),
+    )
+
+    def check(self, problem: Problem, target: Target, config: Config) -> None:
+        tile_m, tile_k, occupancy, split = config.numbers("tile_m", "tile_k", "occupancy", "split_k")
+        require(tile_m in (64, 128, 192, 256), "tile_m must be 64, 128, 192 or 256")
+        require(tile_k % 16 == 0 and tile_k <= 256, "tile_k must be a multiple of 16, up to 256")
+        overlaps = config["overlap"] != "none"
+        require(config["overlap"] != "ping_pong" or tile_m > 64, "overlap=ping_pong needs a tile_m above 64")
+        require(not (overlaps and stored_mask(problem)), "a mask that is read from memory needs overlap=none")
+        require(split == 1 or tile_m == 64, "split_k needs tile_m=64")
+        require(split == 1 or not config["persistent"], "split_k cannot be combined with persistent")
+        budget = hopper.register_budget(tile_m // WARPGROUP_ROWS, occupancy).computing
+        needed = _registers(problem, config)
+        require(needed <= budget, f"the tiles need about {needed} registers, and a thread has {budget}")
+        needed, budget = _shared_bytes(problem, config, 1), hopper.shared_budget(occupancy)
+        require(needed <= budget, f"the tiles need {needed} bytes of shared memory, and a workgroup has {budget}")
+
+    def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
+        sequences = Sequences(problem)
+        for tile_m, tile_k in product((64, 128, 192, 256), _key_tiles(problem)):
+            if tile_m >= sequences.length + WARPGROUP_ROWS and not _has_dynamic(problem, "m"):
+                continue
+            steps = sequences.steps(tile_m, tile_k)
+            items = sequences.count * len(steps)
+            splits = [
+                split
+                for split in ((2, 4, 8) if tile_m == WARPGROUP_ROWS else ())
+                if items * split <= 2 * target.compute_units and split <= steps.max()
+            ]
+            overlaps = ("none", "softmax", "ping_pong") if steps.max() > 1 else ("none",)
+            for occupancy, stages, swizzle, promote, overlap, split in product(
+                (1, 2), (2, 3, 4), _swizzles(problem), ("kv", "qkv"), overlaps, [1, *splits]
+            ):
+                yield Config(
+                    pipeline=PIPELINE,
+                    tile_m=tile_m,
+                    tile_k=tile_k,
+                    stages=stages,
+                    swizzle=swizzle,
+                    promote=promote,
+                    overlap=overlap,
+                    occupancy=occupancy,
+                    split_k=split,
+                )
+
+    def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
+        persistent = (1, 0) if tiling["split_k"] == 1 else (0,)
+        return [{"persistent": stays, "lazy_rescale": lazy} for stays, lazy in product(persistent, (1, 0))]
+
+    def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
+        return attention_kernels.on_wgmma(problem, target, knobs)
+
+    def values(self, problem: Problem, target: Target, config: Config) -> TemplateValues:
+        tile_m, tile_k, occupancy, split = config.numbers("tile_m", "tile_k", "occupancy", "split_k")
+        warpgroups, resident = tile_m // WARPGROUP_ROWS, config.number("persistent") * occupancy
+        work = Work(problem, tile_m, tile_k, _section(problem, target), split, resident * target.compute_units)
+        lane = Fragments(2, 8, scores=tile_k // 4, run=2, results=problem.size("n") // 4, shuffles=(1, 2))
+        # A second slot for queries lets the next item's arrive early.
+        query_stages = 1 + bool(resident and _shared_bytes(problem, config, 2) <= hopper.shared_budget(occupancy))
+        rings = _rings(problem, config, query_stages)
+        import os
+        return {
+            **frame_values(problem, work, lane, split),
+            **hopper.launch_values(warpgroups, occupancy, split),
+            "team_rows": WARPGROUP_ROWS,
+            "rings": rings,
+            "fence": os.environ.get("FENCE"),
+            "slots": sum(ring.stages for ring in rings.values()),
+            "shared_bytes": _shared_bytes(problem, config, query_stages),
+        }
+
+
+SCHEDULES = (AttentionOnWgmma(),)
+
+
+def _rings(problem: Problem, config: Config, query_stages: int) -> dict[str, Ring]:
+    tile_m, tile_k, stages, swizzle = config.numbers("tile_m", "tile_k", "stages", "swizzle")
+    sizes = {"m": tile_m, "k2": tile_k, "k1": problem.size("k1"), "n": problem.size("n")}
+    parts = {
+        "query": (("m", "k1"), query_stages),
+        "key": (("k2", "k1"), stages),
+        "value": (("n", "k2") if has_transposed_values(problem) else ("k2", "n"), stages),
+    }
+    tiles = {name: SharedTile(sizes[a], 2 * sizes[b], swizzle) for name, ((a, b), _) in parts.items()}
+    # A split's sums pass through the memory of the tiles, which must be large enough for them.
+    merged = (config.number("split_k") > 1) * (sizes["n"] // 2 + 4) * WARPGROUP_THREADS * 4
+    rings, start = {}, 0
+    barriers = max(sum(tiles[name].bytes * count for name, (_, count) in parts.items()), merged)
+    for name, (roles, count) in parts.items():
+        rings[name] = Ring(tiles[name], roles, count, start, barriers)
+        start += count * tiles[name].bytes
+        barriers += count * _BARRIER_BYTES
+    return rings
+
+
+def _shared_bytes(problem: Problem, config: Config, query_stages: int) -> int:
+    last = _rings(problem, config, query_stages)["value"]
+    return last.barriers + last.stages * _BARRIER_BYTES + ALIGNMENT
+
+
+def _registers(problem: Problem, config: Config) -> int:
+    scores = config.number("tile_k") // 2
+    beside_scores = scores if stored_mask(problem) else scores // 2 * (config["overlap"] != "none")
+    queries = problem.size("k1") // 4 * (config["promote"] == "kv")
+    return problem.size("n") // 2 + scores + beside_scores + queries + _OTHER_REGISTERS
+
+
+def _has_dynamic(problem: Problem, role: str) -> bool:
+    return any(loop.dynamic for loop in problem.loops if loop.role == role)
+
+
+def _key_tiles(problem: Problem) -> list[int]:
+    """The usual tiles, each cut down to what its number of steps needs."""
+    usual, keys = (32, 64, 80, 96, 128, 160, 176, 192, 256), problem.size("k2")
+    if _has_dynamic(problem, "k2"):
+        return list(usual)
+    return sorted({-(-keys // (16 * -(-keys // tile))) * 16 for tile in usual})
+
+
+def _swizzles(problem: Problem) -> list[int]:
+    """The widest, and the widest that wastes no memory."""
+    exact = next(s for s in (128, 64, 32) if 2 * problem.size("k1") % s == 2 * problem.size("n") % s == 0)
+    return list(dict.fromkeys((128, exact)))
+
+
+def _section(problem: Problem, target: Target) -> int:
+    """Items of unequal length are sorted among as many sequences as have their keys in half of the L2 cache."""
+    sequences = Sequences(problem)
+    if sequences.band.highest is None or sequences.band.lowest is not None:
+        return 1
+    head_bytes = 2 * problem.size("k2") * (problem.size("k1") + problem.size("n"))
+    return max(target.l2_bytes // 2 // head_bytes, 1) * problem.size("m") // sequences.length

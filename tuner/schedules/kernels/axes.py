@@ -1,0 +1,76 @@
+"""Counts through all of an op's loops of one role as if they were one, in affine expressions.
+
+The size of the dynamic loop number N is the symbol `sizeN`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import prod
+
+from tuner.schedules.tiling import indices
+from tuner.values.problem import Problem
+
+
+@dataclass(frozen=True)
+class Axes:
+    problem: Problem
+
+    def loops(self, role: str) -> list[int]:
+        return indices(self.problem.loops, role)
+
+    def product(self, loops: Sequence[int]) -> str:
+        symbols = [f"size{at}" for at in loops if self.problem.loops[at].dynamic]
+        number = prod(self.problem.loops[at].size for at in loops if not self.problem.loops[at].dynamic)
+        factors = [*symbols, *([str(number)] if number > 1 or not symbols else [])]
+        return factors[0] if len(factors) == 1 else f"({' * '.join(factors)})"
+
+    def extent(self, role: str) -> str:
+        return self.product(self.loops(role))
+
+    def divides(self, tile: int, loops: Sequence[int]) -> bool:
+        """Whether the tile divides the product of these loops, whatever their dynamic sizes are."""
+        return prod(self.problem.loops[at].size for at in loops if not self.problem.loops[at].dynamic) % tile == 0
+
+    def role_of(self, index: str) -> str:
+        return self.problem.loops[int(index[1:])].role
+
+    def has_only(self, operand: Sequence[str], roles: Sequence[str]) -> bool:
+        """Whether each axis is one loop, in one of these roles."""
+        return all(index[1:].isdigit() and self.role_of(index) in roles for index in operand)
+
+    def runs_along(self, operand: Sequence[str], role: str, length: int = 1) -> bool:
+        """Whether each aligned run of `length` in this role lies within one row of the operand's last axis."""
+        last = self.loops(role)[-1:]
+        return [f"d{at}" for at in last] == list(operand[-1:]) and self.divides(length, last)
+
+    def coordinates(self, operand: Sequence[str], **counts: str) -> list[str]:
+        """The index on each of the operand's axes, given the count in each role."""
+        return [self._coordinate(int(index[1:]), counts[self.role_of(index)]) for index in operand]
+
+    def innermost_axis(self, operand: Sequence[str], role: str) -> int:
+        return operand.index(f"d{self.loops(role)[-1]}")
+
+    def nested(self, operand: Sequence[str], role: str) -> list[tuple[int, int, str]]:
+        """For each loop of the role that has another inside it: their two axes, and the inner one's size."""
+        return [
+            (operand.index(f"d{outer}"), operand.index(f"d{inner}"), self.product([inner]))
+            for outer, inner in pairwise(self.loops(role))
+            if f"d{outer}" in operand
+        ]
+
+    def dynamic_sizes(self) -> list[tuple[int, int, int]]:
+        """Each dynamic loop, with an input that has it and its axis there."""
+        places = {
+            index: (number, axis)
+            for number, operand in reversed(list(enumerate(self.problem.inputs)))
+            for axis, index in enumerate(operand.indices)
+        }
+        return [(at, *places[f"d{at}"]) for at, loop in enumerate(self.problem.loops) if loop.dynamic]
+
+    def _coordinate(self, loop: int, count: str) -> str:
+        siblings = self.loops(self.problem.loops[loop].role)
+        position = siblings.index(loop)
+        inner = self.product(siblings[position + 1 :])
+        quotient = count if inner == "1" else f"{count} floordiv {inner}"
+        return f"{quotient} mod {self.product([loop])}" if position else quotient

@@ -1,0 +1,51 @@
+"""The limits of H100 and H200 for a kernel in which one warpgroup copies for the others."""
+
+from dataclasses import dataclass
+
+from tuner.schedules.scripts.base import TemplateValues
+
+ARCH = "sm_90a"
+WARPGROUP_THREADS = 128
+WARPGROUP_ROWS = 64
+
+_SHARED_BYTES = 233_472
+# The driver keeps this much shared memory for itself in each workgroup.
+_RESERVED_BYTES = 1024
+# Of each lane, over all the warps that share a scheduler.
+_REGISTERS = 512
+_MOST_REGISTERS = 240
+_GRANULE = 8
+
+
+@dataclass(frozen=True)
+class Registers:
+    """For each thread, once the copying warpgroup has given up what it does not need."""
+
+    copying: int
+    computing: int
+
+
+def register_budget(warpgroups: int, occupancy: int) -> Registers:
+    """`warpgroups` compute, in each of the `occupancy` workgroups that share a multiprocessor."""
+    at_launch = min(_REGISTERS // occupancy // (warpgroups + 1) // _GRANULE * _GRANULE, _MOST_REGISTERS)
+    total = at_launch * (warpgroups + 1)
+    computing = min((total - 32) // warpgroups // _GRANULE * _GRANULE, _MOST_REGISTERS)
+    return Registers(min(total - warpgroups * computing, at_launch), computing)
+
+
+def shared_budget(occupancy: int) -> int:
+    return _SHARED_BYTES // occupancy - _RESERVED_BYTES
+
+
+def launch_values(warpgroups: int, occupancy: int, cluster: int) -> TemplateValues:
+    registers = register_budget(warpgroups, occupancy)
+    attributes = {"nvvm.minctasm": f"{occupancy} : i32"}
+    if cluster > 1:
+        attributes["nvvm.cluster_dim"] = f"array<i32: {cluster}, 1, 1>"
+    return {
+        "warpgroups": warpgroups,
+        "threads": WARPGROUP_THREADS * (warpgroups + 1),
+        "registers": registers if registers.copying < registers.computing else None,
+        "function_attributes": attributes,
+        "retarget": {"arch": ARCH, "shared_bytes": shared_budget(1)},
+    }

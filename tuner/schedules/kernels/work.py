@@ -1,0 +1,143 @@
+"""Cuts attention into items, each a tile of the queries of one sequence, and counts their steps."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+
+import numpy as np
+
+from tuner.schedules.kernels.axes import Axes
+from tuner.values.fusion import Band
+from tuner.values.problem import Problem
+
+_LARGEST_GRID = (1 << 31) - 1
+
+
+@dataclass(frozen=True)
+class Sequences:
+    """A sequence is the queries that count their positions from zero.
+
+    Unless a mask depends on the position, all queries of a key head are one sequence. Grouped heads then
+    share their tiles, and decoding reads each key once.
+    """
+
+    problem: Problem
+
+    @property
+    def band(self) -> Band:
+        return self.problem.fusion.band or Band()
+
+    @property
+    def is_sloped(self) -> bool:
+        return self.band.lowest is not None or self.band.highest is not None
+
+    @cached_property
+    def loops(self) -> list[int] | None:
+        """Those that one sequence spans. None if the band gives its length as a number."""
+        rows = Axes(self.problem).loops("m")
+        if not self.is_sloped:
+            return rows
+        return None if self.band.period else rows[-self.band.depth :]
+
+    @cached_property
+    def length(self) -> int:
+        if self.loops is None:
+            return self.band.period or 1
+        return prod(self.problem.loops[at].size for at in self.loops)
+
+    @property
+    def count(self) -> int:
+        return self.problem.size("batch") * self.problem.size("m") // self.length
+
+    def steps(self, tile_m: int, tile_k: int) -> np.ndarray:
+        """Of each item of a sequence, at the sizes that are timed."""
+        band, positions = self.band, np.arange(0, self.length, tile_m)
+        keys = min(self.problem.size("k2"), band.limit or _LARGEST_GRID)
+        low = np.maximum(positions + (-self.length if band.lowest is None else band.lowest), 0)
+        high = np.minimum(positions + (keys if band.highest is None else tile_m + band.highest), keys)
+        return np.asarray(np.maximum(-(-high // tile_k) - low // tile_k, 1))
+
+
+@dataclass(frozen=True)
+class Work:
+    """The counts are affine expressions, as `Axes` gives them.
+
+    The items of `section` sequences take turns. `split` workgroups share the keys of an item. If `resident`
+    is not 0, that many workgroups stay and take one item after another.
+    """
+
+    problem: Problem
+    tile_m: int
+    tile_k: int
+    section: int = 1
+    split: int = 1
+    resident: int = 0
+
+    @property
+    def period(self) -> str:
+        loops = self._sequences.loops
+        return str(self._sequences.length) if loops is None else self._axes.product(loops)
+
+    @property
+    def groups(self) -> str:
+        """The sequences of one key head."""
+        rows, loops = self._axes.loops("m"), self._sequences.loops
+        if loops is None:
+            return f"({self._axes.extent('m')} floordiv {self.period})"
+        return self._axes.product([at for at in rows if at not in loops])
+
+    @property
+    def tiles(self) -> str:
+        period = self.period
+        return str(-(-int(period) // self.tile_m)) if period.isdigit() else f"({period} ceildiv {self.tile_m})"
+
+    @property
+    def sequences(self) -> str:
+        return str(self._sequences.count) if self._is_static else f"{self._axes.extent('batch')} * {self.groups}"
+
+    @property
+    def items(self) -> str:
+        return str(self.most_items) if self._is_static else f"({self.sequences} * {self.tiles})"
+
+    @property
+    def most_items(self) -> int:
+        if not self._is_static:
+            return _LARGEST_GRID // self.split
+        return self._sequences.count * int(self.tiles)
+
+    @property
+    def most_workgroups(self) -> int:
+        return min(self.most_items * self.split, self.resident or _LARGEST_GRID)
+
+    @property
+    def last_first(self) -> bool:
+        band = self._sequences.band
+        return band.highest is not None and band.lowest is None
+
+    @property
+    def whole_tiles(self) -> bool:
+        loops = self._sequences.loops
+        return int(self.period) % self.tile_m == 0 if loops is None else self._axes.divides(self.tile_m, loops)
+
+    @property
+    def exact_roles(self) -> tuple[str, ...]:
+        """Those in which no tile reaches past the end."""
+        whole_steps = self._axes.divides(self.tile_k, self._axes.loops("k2"))
+        return ("m",) * self.whole_tiles + ("k2",) * whole_steps
+
+    @property
+    def has_edges(self) -> bool:
+        """Whether a step can hold keys that must be hidden."""
+        return self.problem.fusion.band is not None or "k2" not in self.exact_roles or self.split > 1
+
+    @property
+    def _is_static(self) -> bool:
+        return not any(loop.dynamic for loop in self.problem.loops if loop.role in ("batch", "m"))
+
+    @cached_property
+    def _axes(self) -> Axes:
+        return Axes(self.problem)
+
+    @cached_property
+    def _sequences(self) -> Sequences:
+        return Sequences(self.problem)
