@@ -3,6 +3,7 @@
 import pytest
 
 from tests.specs.attentions import MODELS, O3, pytorch
+from tuner.errors import InputError
 from tuner.toolchain.compiler import Compiler
 from tuner.tuning.plan import make_plan
 from tuner.workloads.catalog import workload_for
@@ -64,6 +65,13 @@ def test_so_is_it_for_a_shape_and_for_a_broadcast():
 
 def test_the_advice_says_if_the_flag_would_cost_the_kernel():
     assert "removes it, but rules out a whole kernel: " in advice(pytorch(key_heads=2, length="?"))[0]
+
+
+def test_a_long_masked_shape_is_too_large_only_with_a_dense_mask():
+    workload = workload_for(Request("attention", "1x32x32768x128", mask="causal"), O3.target)
+    assert make_plan(O3, workload).is_single_op
+    with pytest.raises(InputError, match=r"dense mask takes 64 GiB.*O3"):
+        make_plan(Compiler(O3.target), workload)
 
 
 def test_no_flag_is_named_that_would_change_nothing():

@@ -13,7 +13,7 @@ _LEVEL, _FUSING = "--iree-opt-level", "O3"
 
 def dense_mask_advice(compiler: Compiler, program: Program, read: Callable[[Compiler], Program]) -> str:
     """Empty unless the flag was seen to remove one. `read` gives the program under other flags."""
-    sizes = _dense_bytes(program)
+    sizes = dense_mask_bytes(program)
     flags = (*compiler.user_flags, f"{_LEVEL}={_FUSING}")
     if not sizes or program.dump or flags[-1] in compiler.user_flags:
         return ""
@@ -21,7 +21,7 @@ def dense_mask_advice(compiler: Compiler, program: Program, read: Callable[[Comp
         fused = read(replace(compiler, user_flags=flags))
     except (InputError, *COMPILE_FAILURES):
         return ""
-    if len(_dense_bytes(fused)) >= len(sizes):
+    if len(dense_mask_bytes(fused)) >= len(sizes):
         return ""
     return (
         f"attention reads a dense mask of {_megabytes(max(sizes))} MB that another dispatch writes;"
@@ -41,7 +41,7 @@ def _for_a_kernel(program: Program, fused: Program) -> str:
     return f", but rules out a whole kernel: {new[0]}" if new else ""
 
 
-def _dense_bytes(program: Program) -> list[int]:
+def dense_mask_bytes(program: Program) -> list[int]:
     """One size for each call of attention that reads such a mask."""
     return [size for d in program.dispatches if (size := _bytes_read(d)) for _ in range(d.calls)]
 

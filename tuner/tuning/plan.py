@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 
 from tuner.errors import InputError
 from tuner.toolchain.compiler import Compiler
-from tuner.toolchain.dense_masks import dense_mask_advice
+from tuner.toolchain.dense_masks import dense_mask_advice, dense_mask_bytes
 from tuner.toolchain.dispatches import read_payload, read_program
 from tuner.values.dispatch import Dispatch, Program
 from tuner.values.naming import general_name, problem_name
 from tuner.values.problem import Problem
 from tuner.values.result import Skipped
 from tuner.workloads.masks import Mask
+from tuner.workloads.shapes import MOST_OPERAND_BYTES
 from tuner.workloads.workload import Workload
 
 
@@ -77,6 +78,11 @@ def make_plan(
     program = program_of(compiler, workload)
     if not program.dispatches:
         raise InputError(f"{workload.name} has no dispatch: it is empty, or computes nothing")
+    if workload.is_shape and (dense := sum(dense_mask_bytes(program))) > MOST_OPERAND_BYTES:
+        raise InputError(
+            f"the shape is too large: its dense mask takes {dense / (1 << 30):.3g} GiB, and the limit is"
+            f" {MOST_OPERAND_BYTES >> 30}; with `-- --iree-opt-level=O3` the mask is never stored"
+        )
     if warn and (advice := dense_mask_advice(compiler, program, lambda other: program_of(other, workload))):
         warn(f"in {workload.name}, {advice}")
     tunable = [dispatch for dispatch in program.dispatches if dispatch.problem]

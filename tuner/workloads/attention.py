@@ -41,9 +41,10 @@ def attention(request: Request, dtype: str, target: Target) -> Workload:
         ),
         operand("f32", loops, ["b", "h", *group, "m", "n"]),
     )
+    # Whether the mask takes any memory depends on the flags.
+    check_size(problem)
     if mask:
         problem = mask.applied_to(problem, operand(mask.dtype(dtype), loops, ["b", "h", *group, "m", "k2"]))
-    check_size(problem)
     permutation = ((0, 3, 1, 2, 4) if group else (0, 2, 1, 3)) if sdxl else ()
     details = [
         f"{batch or 'B'}x{heads}x{queries}x{head_size}",

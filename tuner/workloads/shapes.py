@@ -52,7 +52,7 @@ def timed_shape(problem: Problem, tensor: Operand) -> tuple[int, ...]:
 
 
 def check_size(problem: Problem) -> None:
-    tensors = [*problem.inputs, problem.output, *([problem.mask] if problem.mask else [])]
+    tensors = (*problem.inputs, problem.output)
     needed = sum(prod(timed_shape(problem, tensor)) * byte_size(tensor.dtype) for tensor in tensors)
     if needed > MOST_OPERAND_BYTES:
         raise InputError(
