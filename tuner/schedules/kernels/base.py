@@ -59,6 +59,6 @@ class Kernel(Schedule):
             marker=APPLIED_MARKER,
             functions=functions,
             scale_types=_SCALE_TYPES,
-            helpers=[*helpers, "sink", *(f"scale_{dtype}" for dtype in _SCALE_TYPES)],
+            helpers=[*helpers, "same", "sink", *(f"scale_{dtype}" for dtype in _SCALE_TYPES)],
         )
         return textwrap.dedent(entry)
