@@ -162,6 +162,7 @@ def _exact_form(
     found, wanted = problem.fusion, stated.fusion
     if (
         not _same_loops(problem, stated)
+        or (matched.kernel and found.obstacle)
         or found.stored_indices != wanted.stored_indices
         or (found.band is None) != (wanted.formula is None)
     ):

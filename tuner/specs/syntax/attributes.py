@@ -82,6 +82,11 @@ class _Reader:
             value = Symbol(unquote(nodes[at].text))
         elif node.kind not in ("word", "attribute", "type"):
             raise SpecSyntaxError(node.line, f"expected an attribute, not {node.text[:40]!r}")
+        elif following and following.text == "|":  # flags, as in `fp32|fp16`
+            first = at
+            while at + 2 < len(nodes) and nodes[at + 1].text == "|":
+                at += 2
+            value = Named("".join(flag.text for flag in nodes[first : at + 1]))
         elif isinstance(following, Group) and following.text == "<":
             value, at = self._named(node.text.lstrip("#"), following, depth + 1), at + 1
         elif node.text in self._aliases:
