@@ -19,7 +19,7 @@ _SAME = "affine_map<(b, m, n) -> (b, m, n)>"
 _MAPS = {"q": "b, m, k1", "k": "b, k2, k1", "v": "b, k2, n", "scale": "", "mask": "b, m, k2", "o": "b, m, n"}
 
 
-def generic(result, type_, body, inputs=(), iterators=("parallel",) * 3, written=_SAME):
+def generic(result, type_, body, inputs=(), rank=3, written=_SAME):
     """Each input is a name, a type and a map. The body has %x0, %x1 and so on, and yields %y."""
     names, types, maps = zip(*inputs, strict=True) if inputs else ((), (), ())
     *elements, element = (each[:-1].rpartition("x")[2] for each in (*types, type_))
@@ -27,7 +27,7 @@ def generic(result, type_, body, inputs=(), iterators=("parallel",) * 3, written
     return f"""
   {result}_empty = tensor.empty() : {type_}
   {result} = linalg.generic {{indexing_maps = [{", ".join([*maps, written])}],
-      iterator_types = [{", ".join(f'"{each}"' for each in iterators)}]}}
+      iterator_types = [{", ".join(['"parallel"'] * rank)}]}}
       {f"ins({', '.join(names)} : {', '.join(types)})" if inputs else ""} outs({result}_empty : {type_}) {{
   ^bb0({arguments}%out: {element}):
     {body}
@@ -115,6 +115,36 @@ def _consumer(body, type_=TENSOR, **extra):
     return model(after=generic("%r", type_, body, inputs), extra=types, results={"%r": type_})
 
 
+def _moved(type_, read, written, body=""):
+    loops = ", ".join(sorted(written.split(", ")))
+    read, written = (f"affine_map<({loops}) -> ({axes})>" for axes in (read, written))
+    after = generic("%r", type_, body, [("%o", TENSOR, read)], len(loops.split()), written)
+    return model(after=after, results={"%r": type_})
+
+
+def _unnormalised():
+    """The op that a spec sees, written by hand for its maximum and its sum."""
+    types = [f"tensor<2x{LENGTH}{last}xf32>" for last in ("x64", "", "")]
+    starts = "".join(
+        f"%start{at} = arith.constant {start} : f32\n%empty{at} = tensor.empty() : {type_}\n"
+        f"%init{at} = linalg.fill ins(%start{at} : f32) outs(%empty{at} : {type_}) -> {type_}\n"
+        for at, (type_, start) in enumerate(zip(types, ("0.0", "-3.40282347E+38", "0.0"), strict=True))
+    )
+    axes = [*(_MAPS[name] for name in ("q", "k", "v", "scale", "o")), "b, m", "b, m"]
+    maps, results = ", ".join(f"affine_map<(b, m, n, k1, k2) -> ({each})>" for each in axes), ", ".join(types)
+    return f"""
+func.func @main(%q: {TENSOR}, %k: {TENSOR}, %v: {TENSOR}) -> ({results}) {{
+  %scale = arith.constant 0.125 : f32
+  {starts}
+  %o:3 = iree_linalg_ext.online_attention <{{indexing_maps = [{maps}]}}>
+      ins(%q, %k, %v, %scale : {TENSOR}, {TENSOR}, {TENSOR}, f32) outs(%init0, %init1, %init2 : {results}) {{
+  ^bb0(%score: f32):
+    iree_linalg_ext.yield %score : f32
+  }} -> {results}
+  return %o#0, %o#1, %o#2 : {results}
+}}"""
+
+
 def _producer(operand):
     """IREE fuses one that widens its input."""
     narrow = TENSOR.replace("f16", "i8")
@@ -150,6 +180,7 @@ PLAIN = {
     "a scale in f16": model(scale="f16"),
     "a scale in bf16": model(scale="bf16"),
     "a wider result": _consumer("%y = arith.extf %x0 : f16 to f32", f"tensor<2x{LENGTH}x64xf32>"),
+    "a transposition": _moved(f"tensor<2x64x{LENGTH}xf16>", "b, m, n", "b, n, m"),
     "a residual": _consumer("%y = arith.addf %x0, %x1 : f16", skip=(TENSOR, _SAME)),
     "a bias": _consumer(
         "%y = arith.addf %x0, %x1 : f16", bias=("tensor<64xf16>", "affine_map<(b, m, n) -> (n)>")
@@ -176,6 +207,11 @@ OBSTACLES = {
     "a computed query": (_producer("q"), "query has a fused producer"),
     "a computed key": (_producer("k"), "key has a fused producer"),
     "a computed value": (_producer("v"), "value has a fused producer"),
+    "the maximum and the sum": (_unnormalised(), "used for more than dividing"),
+    "a broadcast result": (
+        _moved(f"tensor<2x{LENGTH}x64x2xf16>", "b, m, n", "b, m, n, x", "%y = arith.addf %x0, %x0 : f16"),
+        "broadcasts the result",
+    ),
     "two results": (
         model(
             after=generic("%r", TENSOR, "%y = arith.addf %x0, %x0 : f16", [("%o", TENSOR, _SAME)]),
