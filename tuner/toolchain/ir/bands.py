@@ -61,7 +61,7 @@ def read_band(generic: ir.Operation, problem: Problem, mask: Operand) -> Band | 
     """`generic` has a formula, and writes the mask's axes in their order."""
     loops = [Index(at, None if loop.dynamic else loop.size) for at, loop in enumerate(problem.loops)]
     rows, keys = ([i for i in loops if problem.loops[i.loop].role == role] for role in ("m", "k2"))
-    body = _Body(generic, [loops[int(index[1:])] for index in mask.indices])
+    body = _Meanings(generic, [loops[int(index[1:])] for index in mask.indices])
     try:
         margins = body.truth(element_of(generic)).conjunction()
     except _UnprovenError:
@@ -126,7 +126,7 @@ def _band(
     )
 
 
-class _Body:
+class _Meanings:
     """Gives the meaning of the values in a generic. Each method raises _UnprovenError if it cannot."""
 
     def __init__(self, generic: ir.Operation, axes: Sequence[Index]) -> None:
