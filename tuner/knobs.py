@@ -109,14 +109,21 @@ _DECLARED = (
     Knob("swizzle", "The bytes of a row over which a kernel permutes shared memory.", (32, 64, 128), 128),
     Knob(
         "overlap",
-        "Runs a softmax beside the last step's PV; with `ping_pong`, warpgroups also multiply in turns.",
-        ("none", "softmax", "ping_pong"),
+        "Starts QK with the last step's PV; with `softmax`, that PV also runs beside the softmax.",
+        ("none", "products", "softmax"),
         "none",
         _NVIDIA,
     ),
-    Knob("lazy_rescale", "Keeps a row's maximum until a weight would pass 256.", _SWITCH, 0),
+    Knob("ping_pong", "Warpgroups start their products in turns.", _SWITCH, 0, _NVIDIA),
+    Knob("lazy_rescale", "Keeps a row's maximum until its weights would overflow.", _SWITCH, 0),
     Knob("occupancy", "The workgroups that must fit one multiprocessor.", (1, 2), 1, _NVIDIA),
-    Knob("persistent", "Launches only as many workgroups as fit, and loops over the tiles.", _SWITCH, 0, _NVIDIA),
+    Knob(
+        "persistent",
+        "Launches only as many workgroups as fit, and loops over the tiles.",
+        _SWITCH,
+        0,
+        _NVIDIA,
+    ),
     Knob("split_k", "The workgroups of a cluster that share a tile's keys.", (1, 2, 4, 8), 1, _NVIDIA),
 )
 

@@ -12,10 +12,10 @@ from plotly.offline import get_plotlyjs
 from tuner.report.comparison import NOISE, Comparison
 from tuner.report.failures import failures_by_cause
 from tuner.report.folders import Results
-from tuner.report.kinds import kind_of
 from tuner.report.series import chart_series
 from tuner.report.summary import peak_share, tflops
 from tuner.resources import TEMPLATES, render
+from tuner.schedules.registry import kind_of
 from tuner.values.result import DispatchResult
 from tuner.version import __version__
 

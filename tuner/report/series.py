@@ -5,7 +5,7 @@ from typing import Any
 
 from tuner.knobs import KnobValue
 from tuner.report.importance import FEWEST_TRIALS, knob_importances
-from tuner.report.kinds import kind_of
+from tuner.schedules.registry import kind_of
 from tuner.values.measurement import Status
 from tuner.values.result import DispatchResult
 

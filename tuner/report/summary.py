@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tuner.report.csv_text import csv_text
 from tuner.report.folders import Row
-from tuner.report.kinds import kind_of
+from tuner.schedules.registry import kind_of
 from tuner.values.result import DispatchResult
 
 # Scripts depend on these. New columns go at the end.

@@ -3,7 +3,7 @@
 import dataclasses
 
 from tuner.report.csv_text import csv_text
-from tuner.report.kinds import kind_of
+from tuner.schedules.registry import kind_of
 from tuner.values.kernel import KernelStats
 from tuner.values.measurement import Trial
 from tuner.values.result import SearchResult

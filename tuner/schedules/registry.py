@@ -4,6 +4,7 @@ from pkgutil import resolve_name
 
 from tuner.errors import IllegalConfigError
 from tuner.schedules.interface import Schedule
+from tuner.schedules.kinds import CONFIG
 from tuner.values.config import Config
 from tuner.values.problem import Problem
 from tuner.values.target import Target
@@ -28,6 +29,12 @@ _MODULES = (
 SCHEDULES: tuple[Schedule, ...] = tuple(
     schedule for module in _MODULES for schedule in resolve_name(f"tuner.schedules.{module}:SCHEDULES")
 )
+_KINDS = {pipeline: schedule.kind for schedule in SCHEDULES for pipeline in schedule.pipelines}
+
+
+def kind_of(config: Config) -> str:
+    """It also answers for a stored config that is no longer legal."""
+    return _KINDS.get(config.text("pipeline"), CONFIG)
 
 
 def schedules_for(problem: Problem, target: Target) -> list[Schedule]:

@@ -6,7 +6,7 @@ import pytest
 
 from tuner.cost.prior import prior_us
 from tuner.files.targets import load_target
-from tuner.report.kinds import kind_of
+from tuner.schedules.registry import kind_of
 from tuner.schedules.space import legal_configs
 from tuner.tuning.replay.table_problem import problem_from
 from tuner.tuning.samplers.by_kind import OPENING_TRIALS

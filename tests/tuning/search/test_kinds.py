@@ -8,7 +8,7 @@ import pytest
 
 import tuner
 from tuner.errors import CompileError
-from tuner.report.kinds import kind_of
+from tuner.schedules.registry import kind_of
 from tuner.toolchain import builds
 from tuner.tuning.finals import selection
 from tuner.tuning.trials import baseline, evaluator, loop

@@ -78,7 +78,9 @@ def on_wgmma(problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
     )
 
 
-def _items_and_steps(problem: Problem, tile_m: np.ndarray, tile_k: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _items_and_steps(
+    problem: Problem, tile_m: np.ndarray, tile_k: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The steps are the mean of the items'."""
     sequences = Sequences(problem)
 

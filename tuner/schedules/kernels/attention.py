@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tuner.schedules.kernels.axes import Axes
-from tuner.schedules.kernels.base import Kernel
+from tuner.schedules.kernels.base import WholeKernel
 from tuner.schedules.kernels.tiles import Fragments
 from tuner.schedules.kernels.work import Work
 from tuner.schedules.scripts.base import TemplateValues
@@ -18,7 +18,7 @@ _LARGEST_HEAD = 256
 _F8_HEADROOM = 7
 
 
-class AttentionKernel(Kernel):
+class AttentionKernel(WholeKernel):
     ops = ("attention",)
     dtypes: tuple[str, ...]
 
@@ -33,7 +33,9 @@ class AttentionKernel(Kernel):
             return f"{self.title} needs head sizes that are multiples of 16, up to {_LARGEST_HEAD}"
         roles = [("batch", "m", "k1"), ("batch", "k2", "k1"), ("batch", "k2", "n"), ("batch", "m", "k2")]
         operands = [*problem.inputs, *filter(None, [stored_mask(problem)])]
-        if not all(axes.has_only(operand.indices, own) for operand, own in zip(operands, roles, strict=False)):
+        if not all(
+            axes.has_only(operand.indices, own) for operand, own in zip(operands, roles, strict=False)
+        ):
             return f"{self.title} needs operands that are each indexed by their own loops alone"
         if not (axes.runs_along(query.indices, "k1") and axes.runs_along(key.indices, "k1")):
             return f"{self.title} needs the head as the last dimension of Q and K"
@@ -63,7 +65,9 @@ def frame_values(problem: Problem, work: Work, lane: Fragments, parts: int) -> T
     operands = zip(("query", "key", "value", "mask"), [*problem.inputs, *filter(None, [mask])], strict=False)
     is_column = [axes.role_of(index) == "n" for index in output.indices]
     row_shape = tuple(size for size, column in zip(output.shape, is_column, strict=True) if not column)
-    sizes = [str(size or f"%size{index[1:]}") for index, size in zip(output.indices, output.shape, strict=True)]
+    sizes = [
+        str(size or f"%size{index[1:]}") for index, size in zip(output.indices, output.shape, strict=True)
+    ]
     return {
         "problem": problem,
         "axes": axes,

@@ -46,7 +46,9 @@ class Copy:
     @property
     def pieces(self) -> int:
         tile = self.tile
-        return tile.lines * tile.line_bytes // 32 if self.transposes else tile.lines * tile.panels * tile.chunks
+        return (
+            tile.lines * tile.line_bytes // 32 if self.transposes else tile.lines * tile.panels * tile.chunks
+        )
 
     @property
     def passes(self) -> int:
@@ -79,7 +81,7 @@ class AttentionOnMfma(AttentionKernel):
         require(config.number("stages") <= 2, "stages must be 1 or 2")
         require(
             byte_size(problem.dtype) > 1 or not config["lazy_rescale"],
-            "lazy_rescale needs 16-bit types, since it lets the weights grow to 256",
+            "lazy_rescale needs 16-bit types, since it lets the weights grow",
         )
         gpu_rules.check_shared_memory(_shared_bytes(problem, target, config), target)
 
@@ -109,7 +111,9 @@ class AttentionOnMfma(AttentionKernel):
                 stages=stages,
                 swizzle=swizzle,
             )
-            needed = attention_kernels.mfma_registers(problem, tile_m / along_m, tile_k, along_k, along_m * along_k)
+            needed = attention_kernels.mfma_registers(
+                problem, tile_m / along_m, tile_k, along_k, along_m * along_k
+            )
             if needed <= target.max_registers / 2:
                 yield Config(config, waves_per_eu=2)
 
@@ -126,6 +130,7 @@ class AttentionOnMfma(AttentionKernel):
         return {
             **frame_values(problem, Work(problem, tile_m, tile_k, _DIES), lane, parts),
             "threads": copies["key"].threads,
+            "weights": f"vector<{lane.rows * lane.scores * 4 // lane.run}xi32>",
             "team_rows": lane.subgroup_rows,
             "intrinsic_shape": intrinsic,
             "head_chunks": -(-problem.size("k1") // (lane.run * lane.sharers)),

@@ -27,7 +27,7 @@ from tuner.values.target import Target
 
 _BARRIER_BYTES = 16
 # For addresses, counters and the softmax's own values.
-_OTHER_REGISTERS = 28
+_OTHER_REGISTERS = 24
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,8 @@ class AttentionOnWgmma(AttentionKernel):
     arch = hopper.ARCH
     dtypes = ("f16", "bf16")
     knobs = (
-        *("tile_m", "tile_k", "stages", "swizzle", "promote"),
-        *("overlap", "lazy_rescale", "occupancy", "persistent", "split_k"),
+        *("tile_m", "tile_k", "stages", "swizzle", "overlap"),
+        *("ping_pong", "lazy_rescale", "occupancy", "persistent", "split_k"),
     )
 
     def check(self, problem: Problem, target: Target, config: Config) -> None:
@@ -57,7 +57,10 @@ class AttentionOnWgmma(AttentionKernel):
         require(tile_m in (64, 128, 192, 256), "tile_m must be 64, 128, 192 or 256")
         require(tile_k % 16 == 0 and tile_k <= 256, "tile_k must be a multiple of 16, up to 256")
         overlaps = config["overlap"] != "none"
-        require(config["overlap"] != "ping_pong" or tile_m > 64, "overlap=ping_pong needs a tile_m above 64")
+        require(
+            not config["ping_pong"] or (overlaps and tile_m > 64),
+            "ping_pong needs overlap and a tile_m above 64",
+        )
         require(not (overlaps and stored_mask(problem)), "a mask that is read from memory needs overlap=none")
         require(split == 1 or tile_m == 64, "split_k needs tile_m=64")
         require(split == 1 or not config["persistent"], "split_k cannot be combined with persistent")
@@ -65,7 +68,9 @@ class AttentionOnWgmma(AttentionKernel):
         needed = _registers(problem, config)
         require(needed <= budget, f"the tiles need about {needed} registers, and a thread has {budget}")
         needed, budget = _shared_bytes(problem, config, 1), hopper.shared_budget(occupancy)
-        require(needed <= budget, f"the tiles need {needed} bytes of shared memory, and a workgroup has {budget}")
+        require(
+            needed <= budget, f"the tiles need {needed} bytes of shared memory, and a workgroup has {budget}"
+        )
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
         sequences = Sequences(problem)
@@ -79,9 +84,9 @@ class AttentionOnWgmma(AttentionKernel):
                 for split in ((2, 4, 8) if tile_m == WARPGROUP_ROWS else ())
                 if items * split <= 2 * target.compute_units and split <= steps.max()
             ]
-            overlaps = ("none", "softmax", "ping_pong") if steps.max() > 1 else ("none",)
-            for occupancy, stages, swizzle, promote, overlap, split in product(
-                (1, 2), (2, 3, 4), _swizzles(problem), ("kv", "qkv"), overlaps, [1, *splits]
+            overlaps = ("none", "products", "softmax") if steps.max() > 1 else ("none",)
+            for occupancy, stages, swizzle, overlap, ping_pong, lazy, split in product(
+                (1, 2), (2, 3, 4), _swizzles(problem), overlaps, (1, 0), (1, 0), [1, *splits]
             ):
                 yield Config(
                     pipeline=PIPELINE,
@@ -89,15 +94,15 @@ class AttentionOnWgmma(AttentionKernel):
                     tile_k=tile_k,
                     stages=stages,
                     swizzle=swizzle,
-                    promote=promote,
                     overlap=overlap,
+                    ping_pong=ping_pong,
+                    lazy_rescale=lazy,
                     occupancy=occupancy,
                     split_k=split,
                 )
 
     def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
-        persistent = (1, 0) if tiling["split_k"] == 1 else (0,)
-        return [{"persistent": stays, "lazy_rescale": lazy} for stays, lazy in product(persistent, (1, 0))]
+        return [{"persistent": stays} for stays in ((1, 0) if tiling["split_k"] == 1 else (0,))]
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         return attention_kernels.on_wgmma(problem, target, knobs)
@@ -105,18 +110,21 @@ class AttentionOnWgmma(AttentionKernel):
     def values(self, problem: Problem, target: Target, config: Config) -> TemplateValues:
         tile_m, tile_k, occupancy, split = config.numbers("tile_m", "tile_k", "occupancy", "split_k")
         warpgroups, resident = tile_m // WARPGROUP_ROWS, config.number("persistent") * occupancy
-        work = Work(problem, tile_m, tile_k, _section(problem, target), split, resident * target.compute_units)
+        work = Work(
+            problem, tile_m, tile_k, _section(problem, target), split, resident * target.compute_units
+        )
         lane = Fragments(2, 8, scores=tile_k // 4, run=2, results=problem.size("n") // 4, shuffles=(1, 2))
         # A second slot for queries lets the next item's arrive early.
-        query_stages = 1 + bool(resident and _shared_bytes(problem, config, 2) <= hopper.shared_budget(occupancy))
+        query_stages = 1 + bool(
+            resident and _shared_bytes(problem, config, 2) <= hopper.shared_budget(occupancy)
+        )
         rings = _rings(problem, config, query_stages)
-        import os
         return {
             **frame_values(problem, work, lane, split),
             **hopper.launch_values(warpgroups, occupancy, split),
             "team_rows": WARPGROUP_ROWS,
+            "weights": "i1",
             "rings": rings,
-            "fence": os.environ.get("FENCE"),
             "slots": sum(ring.stages for ring in rings.values()),
             "shared_bytes": _shared_bytes(problem, config, query_stages),
         }
@@ -152,9 +160,10 @@ def _shared_bytes(problem: Problem, config: Config, query_stages: int) -> int:
 
 def _registers(problem: Problem, config: Config) -> int:
     scores = config.number("tile_k") // 2
-    beside_scores = scores if stored_mask(problem) else scores // 2 * (config["overlap"] != "none")
-    queries = problem.size("k1") // 4 * (config["promote"] == "kv")
-    return problem.size("n") // 2 + scores + beside_scores + queries + _OTHER_REGISTERS
+    # The weights take the place of the scores, unless those must be kept or are already the next step's.
+    weights = config["overlap"] != "none" or config["lazy_rescale"] == 1
+    bias = scores if stored_mask(problem) else 0
+    return problem.size("n") // 2 + scores + max(weights * scores // 2, bias) + _OTHER_REGISTERS
 
 
 def _has_dynamic(problem: Problem, role: str) -> bool:

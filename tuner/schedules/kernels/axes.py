@@ -30,7 +30,10 @@ class Axes:
 
     def divides(self, tile: int, loops: Sequence[int]) -> bool:
         """Whether the tile divides the product of these loops, whatever their dynamic sizes are."""
-        return prod(self.problem.loops[at].size for at in loops if not self.problem.loops[at].dynamic) % tile == 0
+        return (
+            prod(self.problem.loops[at].size for at in loops if not self.problem.loops[at].dynamic) % tile
+            == 0
+        )
 
     def role_of(self, index: str) -> str:
         return self.problem.loops[int(index[1:])].role

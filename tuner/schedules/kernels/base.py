@@ -19,7 +19,7 @@ PIPELINE = "Kernel"
 _SCALE_TYPES = ("f16", "bf16", "f32")
 
 
-class Kernel(Schedule):
+class WholeKernel(Schedule):
     """`template` is a file in `templates/kernels/`. It is written for one `arch` of the `backend`."""
 
     kind = KERNEL
@@ -33,7 +33,9 @@ class Kernel(Schedule):
 
     def unsupported(self, problem: Problem, target: Target) -> str | None:
         if (target.kernel_arch or target.arch) != self.arch:
-            return f"{self.title} is written for {self.arch}, which {target.name} does not name as kernel_arch"
+            return (
+                f"{self.title} is written for {self.arch}, which {target.name} does not name as kernel_arch"
+            )
         return problem.fusion.obstacle or None
 
     @abstractmethod

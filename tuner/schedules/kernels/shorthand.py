@@ -65,8 +65,12 @@ class _Body:
     ) -> Function:
         body = "".join(f"{line}\n" for source in found["body"].splitlines() for line in self._lines(source))
         body += "" if self._results else "  util.return\n"
-        own = {name: kind or "index" for name, kind in re.findall(r"%(\w+)(?:: ([^,]+))?", found["parameters"])}
-        defined = {name for groups in _DEFINITION.findall(body) for name in re.findall(r"%(\w+)", str(groups))}
+        own = {
+            name: kind or "index" for name, kind in re.findall(r"%(\w+)(?:: ([^,]+))?", found["parameters"])
+        }
+        defined = {
+            name for groups in _DEFINITION.findall(body) for name in re.findall(r"%(\w+)", str(groups))
+        }
         free = set(re.findall(r"%(\w+)", body)) - defined - set(own)
         captured = {name: kind for name, kind in context.items() if name in free}
         numbers = sorted(int(name[1:]) for name in free if re.fullmatch(r"c\d+", name))
@@ -136,7 +140,18 @@ def _affine(result: str, form: str, expressions: str) -> str:
     )
 
 
-def _holds(result: str, comparison: str) -> Iterator[str]:
+def _holds(result: str, comparisons: str) -> Iterator[str]:
+    first, *others = comparisons.split(" and ")
+    so_far = f"{result}_0" if others else result
+    yield from _comparison(so_far, first)
+    for number, comparison in enumerate(others, 1):
+        yield from _comparison(f"{result}_{number}", comparison)
+        both = result if number == len(others) else f"{result}_to_{number}"
+        yield f"{both} = arith.andi {so_far}, {result}_{number} : i1"
+        so_far = both
+
+
+def _comparison(result: str, comparison: str) -> Iterator[str]:
     left, relation, right = re.split(r" (<|<=|==) ", comparison)
     values = []
     for side, expression in (("left", left), ("right", right)):

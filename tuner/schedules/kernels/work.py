@@ -89,11 +89,15 @@ class Work:
     @property
     def tiles(self) -> str:
         period = self.period
-        return str(-(-int(period) // self.tile_m)) if period.isdigit() else f"({period} ceildiv {self.tile_m})"
+        return (
+            str(-(-int(period) // self.tile_m)) if period.isdigit() else f"({period} ceildiv {self.tile_m})"
+        )
 
     @property
     def sequences(self) -> str:
-        return str(self._sequences.count) if self._is_static else f"{self._axes.extent('batch')} * {self.groups}"
+        return (
+            str(self._sequences.count) if self._is_static else f"{self._axes.extent('batch')} * {self.groups}"
+        )
 
     @property
     def items(self) -> str:
@@ -117,7 +121,9 @@ class Work:
     @property
     def whole_tiles(self) -> bool:
         loops = self._sequences.loops
-        return int(self.period) % self.tile_m == 0 if loops is None else self._axes.divides(self.tile_m, loops)
+        return (
+            int(self.period) % self.tile_m == 0 if loops is None else self._axes.divides(self.tile_m, loops)
+        )
 
     @property
     def exact_roles(self) -> tuple[str, ...]:

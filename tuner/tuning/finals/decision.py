@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from tuner.report.kinds import kind_of
+from tuner.schedules.registry import kind_of
 from tuner.tuning.finals.margin import needs_margin
 from tuner.tuning.finals.ranking import Finalist, Role
 from tuner.values.measurement import Trial

@@ -1,7 +1,7 @@
 """The lead that a script or a kernel needs over a config, since it is longer and tied to one release."""
 
-from tuner.report.kinds import kind_of
 from tuner.schedules.kinds import CONFIG, Choice, kinds_of
+from tuner.schedules.registry import kind_of
 from tuner.values.config import Config
 
 MEASURED_MARGIN = 0.03

@@ -10,8 +10,8 @@ from optuna.distributions import BaseDistribution, CategoricalDistribution, IntD
 from optuna.trial import FrozenTrial
 
 from tuner.errors import InputError
-from tuner.report.kinds import kind_of
 from tuner.schedules.columns import KnobColumns
+from tuner.schedules.registry import kind_of
 from tuner.tuning.samplers.by_kind import ByKind
 from tuner.tuning.samplers.guided import Guided
 from tuner.tuning.samplers.names import LEARNING

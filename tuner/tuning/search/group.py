@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from tuner.report.kinds import kind_of
 from tuner.report.records import STUDIES
+from tuner.schedules.registry import kind_of
 from tuner.schedules.space import legal_configs, violation
 from tuner.specs.entries import render_entry
 from tuner.specs.marked import marked_entry, marked_library

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 
-from tuner.report.kinds import kind_of
+from tuner.schedules.registry import kind_of
 from tuner.schedules.space import violation
 from tuner.specs.entries import render_entry
 from tuner.specs.marked import marked_entry, marked_library
