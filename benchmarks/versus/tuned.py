@@ -17,7 +17,7 @@ from tuner.tuning.progress import Progress
 from tuner.tuning.search.run import run_search
 from tuner.tuning.search.setup import opened
 from tuner.tuning.settings import Settings
-from tuner.values.dispatch import Buffer, EntryPoint
+from tuner.values.dispatch import EntryPoint
 from versus.cases import Case
 
 
@@ -64,17 +64,16 @@ def _compiled(payload: str, flags: Sequence[str]) -> bytes:
 
 
 class Program:
-    """A build with its inputs on the device. `operands` are in the payload's layouts, and hold no mask."""
+    """A build with its inputs on the device. `operands` are in the payload's layouts."""
 
-    def __init__(self, case: Case, builds: Builds, module: bytes, operands: Sequence[np.ndarray]) -> None:
+    def __init__(self, builds: Builds, module: bytes, operands: Sequence[np.ndarray]) -> None:
         self._device = session(builds.uri, serving=True)
         self._module = self._device.load(module)
         self._function = builds.entry.name
         arguments = builds.entry.arguments
-        arrays = [*operands, *(_dense_mask(case, argument) for argument in arguments[len(operands) :])]
         self._inputs = [
             self._device.upload(packed(array.astype(numpy_type(a.dtype)), a.dtype), a.dtype, a.shape)
-            for array, a in zip(arrays, arguments, strict=True)
+            for array, a in zip(operands, arguments, strict=True)
         ]
 
     def __call__(self) -> View:
@@ -83,8 +82,3 @@ class Program:
     def output(self) -> np.ndarray:
         view = self()
         return unpacked(self._device.download(view), view.shape, dtype_of(view)).astype(np.float32)
-
-
-def _dense_mask(case: Case, argument: Buffer) -> np.ndarray:
-    visible = np.broadcast_to(case.mask.array(*case.lengths), argument.shape)
-    return visible if argument.dtype == "i1" else np.where(visible, 0, -np.inf)

@@ -105,6 +105,11 @@ def runs(device: Device, target: Target) -> bool:
     return device.arch == target.arch
 
 
+def runs_kernels(device: Device, target: Target) -> bool:
+    """Code for sm_90a runs at compute capability 9.0 alone."""
+    return target.kernel_arch in (device.arch, f"sm_{device.arch.replace('.', '')}a")
+
+
 def choose_target(name: str, user_flags: Sequence[str] = (), found: Survey | None = None) -> Target:
     """`auto` is what the flags compile for, or else the first GPU that has a target, or the MI300X."""
     if name.strip().lower() != "auto":

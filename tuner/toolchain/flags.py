@@ -12,6 +12,8 @@ _TUNING_SPEC = "iree-codegen-tuning-spec-path"
 _LIBRARY = "iree-codegen-transform-dialect-library"
 _DEVICE = "iree-hal-target-device"
 _LEGACY_BACKENDS = "iree-hal-target-backends"
+# An entry that sets its executable's target leaves a module that cannot load if executables are linked.
+_OWN_TARGET, _LINK = b"#hal.executable.target", "iree-hal-link-executables"
 _RESERVED = {
     _TUNING_SPEC: "name the spec as an argument of the tuner",
     _LIBRARY: "name the spec as an argument of the tuner",
@@ -63,9 +65,12 @@ def compile_flags(target: Target, user_flags: Sequence[str], spec: Path | None =
     ours = [f"--{name}={value}" for name, value in _target_flags(target).items() if name not in given]
     if spec is None:
         return (*ours, *user_flags)
-    flag = spec_flag(target, spec.read_bytes() if spec.is_file() else b"")
+    text = spec.read_bytes() if spec.is_file() else b""
+    flag = spec_flag(target, text)
     if flag == f"--{_LIBRARY}":
         check_library_path(spec)
+    if _OWN_TARGET in text and _LINK not in given:
+        ours.append(f"--{_LINK}=false")
     return (*ours, *user_flags, f"{flag}={spec}")
 
 

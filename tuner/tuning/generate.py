@@ -92,7 +92,7 @@ def _choices(
 ) -> list[Generated | Skipped]:
     if listed.workload is None:
         return [Skipped(listed.item.place, listed.reason, failed=True)]
-    plan = make_plan(compiler, listed.workload)
+    plan = make_plan(compiler, listed.workload, warn=warn)
     if not plan.groups:
         raise TunerError(f"{listed.workload.name} has no dispatch that a spec can configure")
     choices: list[Generated | Skipped] = []

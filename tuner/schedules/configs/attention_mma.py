@@ -74,6 +74,10 @@ class AttentionOnIntrinsics(ConfigSchedule):
             tile_m != tile_k or divides(loops, m) or divides(loops, keys),
             "IREE cannot distribute equal tile_m and tile_k if neither divides its loop",
         )
+        require(
+            problem.fusion.band is None or divides(loops, keys),
+            "with a mask that the dispatch computes, tile_k must divide the keys",
+        )
         promote = _PROMOTIONS[config.text("promote")]
         options = launch(problem, target, config, subgroups_m * subgroups_n * target.subgroup_size)
         tiles = {**m, **n, **keys, **{index: loops[index].size for index in head}}

@@ -18,13 +18,14 @@ from tuner.schedules.kernels.attention import (
 from tuner.schedules.kernels.base import PIPELINE
 from tuner.schedules.kernels.hopper import WARPGROUP_ROWS, WARPGROUP_THREADS
 from tuner.schedules.kernels.tiles import ALIGNMENT, Fragments, SharedTile
-from tuner.schedules.kernels.work import Sequences, Work
+from tuner.schedules.kernels.work import Sequences
 from tuner.schedules.scripts.base import TemplateValues
 from tuner.schedules.tiling import require
 from tuner.values.config import Config
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
+_HEIGHTS = (64, 128, 192, 256)
 _BARRIER_BYTES = 16
 # For addresses, counters and the softmax's own values.
 _OTHER_REGISTERS = 24
@@ -32,7 +33,7 @@ _OTHER_REGISTERS = 24
 
 @dataclass(frozen=True)
 class Ring:
-    """The slots of one operand, and where they and their barriers start. `roles` are a line's and its elements'."""
+    """One operand's slots, and where they and their barriers start. `roles` are a line's and an element's."""
 
     tile: SharedTile
     roles: tuple[str, str]
@@ -54,7 +55,7 @@ class AttentionOnWgmma(AttentionKernel):
 
     def check(self, problem: Problem, target: Target, config: Config) -> None:
         tile_m, tile_k, occupancy, split = config.numbers("tile_m", "tile_k", "occupancy", "split_k")
-        require(tile_m in (64, 128, 192, 256), "tile_m must be 64, 128, 192 or 256")
+        require(tile_m in _HEIGHTS, "tile_m must be 64, 128, 192 or 256")
         require(tile_k % 16 == 0 and tile_k <= 256, "tile_k must be a multiple of 16, up to 256")
         overlaps = config["overlap"] != "none"
         require(
@@ -74,35 +75,34 @@ class AttentionOnWgmma(AttentionKernel):
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
         sequences = Sequences(problem)
-        for tile_m, tile_k in product((64, 128, 192, 256), _key_tiles(problem)):
+        for tile_m, tile_k, swizzle, occupancy in product(
+            _HEIGHTS, _key_tiles(problem), _swizzles(problem), (1, 2)
+        ):
             if tile_m >= sequences.length + WARPGROUP_ROWS and not _has_dynamic(problem, "m"):
                 continue
             steps = sequences.steps(tile_m, tile_k)
-            items = sequences.count * len(steps)
             splits = [
                 split
                 for split in ((2, 4, 8) if tile_m == WARPGROUP_ROWS else ())
-                if items * split <= 2 * target.compute_units and split <= steps.max()
+                if sequences.count * len(steps) * split <= occupancy * target.compute_units
+                and split <= steps.max()
             ]
-            overlaps = ("none", "products", "softmax") if steps.max() > 1 else ("none",)
-            for occupancy, stages, swizzle, overlap, ping_pong, lazy, split in product(
-                (1, 2), (2, 3, 4), _swizzles(problem), overlaps, (1, 0), (1, 0), [1, *splits]
-            ):
-                yield Config(
-                    pipeline=PIPELINE,
-                    tile_m=tile_m,
-                    tile_k=tile_k,
-                    stages=stages,
-                    swizzle=swizzle,
-                    overlap=overlap,
-                    ping_pong=ping_pong,
-                    lazy_rescale=lazy,
-                    occupancy=occupancy,
-                    split_k=split,
-                )
+            tiles = Config(
+                pipeline=PIPELINE, tile_m=tile_m, tile_k=tile_k, swizzle=swizzle, occupancy=occupancy
+            )
+            for split, order in product((1, *splits), _orders(problem, tile_m, steps.max())):
+                options = [Config(tiles, split_k=split, **order, stages=stages) for stages in (2, 3, 4)]
+                yield options[0]
+                deeper = [
+                    c for c in options[1:] if _shared_bytes(problem, c, 2) <= hopper.shared_budget(occupancy)
+                ]
+                yield from deeper[-1:]
 
     def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
-        return [{"persistent": stays} for stays in ((1, 0) if tiling["split_k"] == 1 else (0,))]
+        """Where a mask makes the items unequal, the card's own scheduler may share them out better."""
+        if tiling["split_k"] != 1:
+            return [{"persistent": 0}]
+        return [{"persistent": stays} for stays in ((1, 0) if problem.mask else (1,))]
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         return attention_kernels.on_wgmma(problem, target, knobs)
@@ -110,9 +110,7 @@ class AttentionOnWgmma(AttentionKernel):
     def values(self, problem: Problem, target: Target, config: Config) -> TemplateValues:
         tile_m, tile_k, occupancy, split = config.numbers("tile_m", "tile_k", "occupancy", "split_k")
         warpgroups, resident = tile_m // WARPGROUP_ROWS, config.number("persistent") * occupancy
-        work = Work(
-            problem, tile_m, tile_k, _section(problem, target), split, resident * target.compute_units
-        )
+        work = hopper.work_of(problem, target, tile_m, tile_k, split, resident)
         lane = Fragments(2, 8, scores=tile_k // 4, run=2, results=problem.size("n") // 4, shuffles=(1, 2))
         # A second slot for queries lets the next item's arrive early.
         query_stages = 1 + bool(
@@ -166,15 +164,25 @@ def _registers(problem: Problem, config: Config) -> int:
     return problem.size("n") // 2 + scores + max(weights * scores // 2, bias) + _OTHER_REGISTERS
 
 
+def _orders(problem: Problem, tile_m: int, steps: int) -> list[Variant]:
+    """The ways to order a step's work. All but the plainest need a second step to gain anything."""
+    orders = [("none", 0, 0)]
+    if steps > 1 or _has_dynamic(problem, "k2"):
+        turns = int(tile_m > WARPGROUP_ROWS)
+        orders += [("none", 0, 1), ("products", turns, 1), ("softmax", turns, 1)]
+    return [dict(zip(("overlap", "ping_pong", "lazy_rescale"), order, strict=True)) for order in orders]
+
+
 def _has_dynamic(problem: Problem, role: str) -> bool:
     return any(loop.dynamic for loop in problem.loops if loop.role == role)
 
 
 def _key_tiles(problem: Problem) -> list[int]:
     """The usual tiles, each cut down to what its number of steps needs."""
-    usual, keys = (32, 64, 80, 96, 128, 160, 176, 192, 256), problem.size("k2")
-    if _has_dynamic(problem, "k2"):
+    usual, keys = (48, 64, 80, 96, 128, 160, 192, 256), problem.size("k2")
+    if _has_dynamic(problem, "k2") or Sequences(problem).is_sloped:
         return list(usual)
+    keys = min(keys, Sequences(problem).band.limit or keys)
     return sorted({-(-keys // (16 * -(-keys // tile))) * 16 for tile in usual})
 
 
@@ -182,12 +190,3 @@ def _swizzles(problem: Problem) -> list[int]:
     """The widest, and the widest that wastes no memory."""
     exact = next(s for s in (128, 64, 32) if 2 * problem.size("k1") % s == 2 * problem.size("n") % s == 0)
     return list(dict.fromkeys((128, exact)))
-
-
-def _section(problem: Problem, target: Target) -> int:
-    """Items of unequal length are sorted among as many sequences as have their keys in half of the L2 cache."""
-    sequences = Sequences(problem)
-    if sequences.band.highest is None or sequences.band.lowest is not None:
-        return 1
-    head_bytes = 2 * problem.size("k2") * (problem.size("k1") + problem.size("n"))
-    return max(target.l2_bytes // 2 // head_bytes, 1) * problem.size("m") // sequences.length

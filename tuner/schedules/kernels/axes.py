@@ -43,7 +43,7 @@ class Axes:
         return all(index[1:].isdigit() and self.role_of(index) in roles for index in operand)
 
     def runs_along(self, operand: Sequence[str], role: str, length: int = 1) -> bool:
-        """Whether each aligned run of `length` in this role lies within one row of the operand's last axis."""
+        """Whether each aligned run of `length` in this role lies along the operand's last axis."""
         last = self.loops(role)[-1:]
         return [f"d{at}" for at in last] == list(operand[-1:]) and self.divides(length, last)
 

@@ -1,8 +1,11 @@
 """The limits of H100 and H200 for a kernel in which one warpgroup copies for the others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from tuner.schedules.kernels.work import Sequences, Work
 from tuner.schedules.scripts.base import TemplateValues
+from tuner.values.problem import Problem
+from tuner.values.target import Target
 
 ARCH = "sm_90a"
 WARPGROUP_THREADS = 128
@@ -35,6 +38,20 @@ def register_budget(warpgroups: int, occupancy: int) -> Registers:
 
 def shared_budget(occupancy: int) -> int:
     return _SHARED_BYTES // occupancy - _RESERVED_BYTES
+
+
+def work_of(problem: Problem, target: Target, tile_m: int, tile_k: int, split: int, occupancy: int) -> Work:
+    """With an `occupancy`, the workgroups persist.
+
+    Unequal items are sorted by length, among as many sequences as have their keys in half of the L2 cache.
+    """
+    sequences, resident = Sequences(problem), occupancy * target.compute_units
+    head_bytes = 2 * problem.size("k2") * (problem.size("k1") + problem.size("n"))
+    cached = max(target.l2_bytes // 2 // head_bytes, 1) * problem.size("m") // sequences.length
+    work = Work(problem, tile_m, tile_k, 1, split, resident)
+    if resident and sequences.count <= cached:
+        work = replace(work, shortening=sequences.shortening(tile_m, WARPGROUP_ROWS, resident))
+    return replace(work, section=cached) if work.last_first or work.shortening else work
 
 
 def launch_values(warpgroups: int, occupancy: int, cluster: int) -> TemplateValues:

@@ -14,6 +14,15 @@ _LARGEST_GRID = (1 << 31) - 1
 
 
 @dataclass(frozen=True)
+class Shortening:
+    """A sequence has `tiles` in all. Those after its `full_tiles` have only these `rows`."""
+
+    tiles: int
+    full_tiles: int
+    rows: int
+
+
+@dataclass(frozen=True)
 class Sequences:
     """A sequence is the queries that count their positions from zero.
 
@@ -49,6 +58,23 @@ class Sequences:
     def count(self) -> int:
         return self.problem.size("batch") * self.problem.size("m") // self.length
 
+    @property
+    def is_static(self) -> bool:
+        return not any(loop.dynamic for loop in self.problem.loops if loop.role in ("batch", "m"))
+
+    def shortening(self, tile_m: int, by: int, resident: int) -> Shortening | None:
+        """Cuts a sequence into more tiles, some shorter `by` these rows, if that adds no round."""
+        blocks, per_tile = -(-self.length // by), tile_m // by
+        least = -(-blocks // per_tile)
+        rounds = -(-least * self.count // resident)
+        if self.is_sloped or not self.is_static or per_tile < 3 or rounds == 1:
+            return None
+        tiles = min(rounds * resident // self.count, blocks // (per_tile - 1))
+        full_tiles = blocks - tiles * (per_tile - 1)
+        if tiles < least or full_tiles * self.count > (rounds - 1) * resident:
+            return None
+        return Shortening(tiles, full_tiles, tile_m - by)
+
     def steps(self, tile_m: int, tile_k: int) -> np.ndarray:
         """Of each item of a sequence, at the sizes that are timed."""
         band, positions = self.band, np.arange(0, self.length, tile_m)
@@ -72,6 +98,7 @@ class Work:
     section: int = 1
     split: int = 1
     resident: int = 0
+    shortening: Shortening | None = None
 
     @property
     def period(self) -> str:
@@ -88,6 +115,8 @@ class Work:
 
     @property
     def tiles(self) -> str:
+        if self.shortening:
+            return str(self.shortening.tiles)
         period = self.period
         return (
             str(-(-int(period) // self.tile_m)) if period.isdigit() else f"({period} ceildiv {self.tile_m})"
@@ -95,17 +124,17 @@ class Work:
 
     @property
     def sequences(self) -> str:
-        return (
-            str(self._sequences.count) if self._is_static else f"{self._axes.extent('batch')} * {self.groups}"
-        )
+        if self._sequences.is_static:
+            return str(self._sequences.count)
+        return f"{self._axes.extent('batch')} * {self.groups}"
 
     @property
     def items(self) -> str:
-        return str(self.most_items) if self._is_static else f"({self.sequences} * {self.tiles})"
+        return str(self.most_items) if self._sequences.is_static else f"({self.sequences} * {self.tiles})"
 
     @property
     def most_items(self) -> int:
-        if not self._is_static:
+        if not self._sequences.is_static:
             return _LARGEST_GRID // self.split
         return self._sequences.count * int(self.tiles)
 
@@ -120,6 +149,8 @@ class Work:
 
     @property
     def whole_tiles(self) -> bool:
+        if self.shortening:
+            return False
         loops = self._sequences.loops
         return (
             int(self.period) % self.tile_m == 0 if loops is None else self._axes.divides(self.tile_m, loops)
@@ -135,10 +166,6 @@ class Work:
     def has_edges(self) -> bool:
         """Whether a step can hold keys that must be hidden."""
         return self.problem.fusion.band is not None or "k2" not in self.exact_roles or self.split > 1
-
-    @property
-    def _is_static(self) -> bool:
-        return not any(loop.dynamic for loop in self.problem.loops if loop.role in ("batch", "m"))
 
     @cached_property
     def _axes(self) -> Axes:

@@ -81,7 +81,8 @@ def _plan(setup: Setup) -> tuple[list[Plan], list[Skipped]]:
             continue
         setup.reporter.stage(f"Reading the dispatches of {listed.workload.name}")
         try:
-            plans.append(make_plan(setup.testbed.compiler, listed.workload, setup.settings.only))
+            compiler, only = setup.testbed.compiler, setup.settings.only
+            plans.append(make_plan(compiler, listed.workload, only, setup.reporter.warn))
         except TunerError as error:
             if len(setup.workloads.listed) == 1:
                 raise error if isinstance(error, InternalError) else InputError(str(error)) from None

@@ -1,10 +1,10 @@
 """Settles the target of a search, and the devices that measure for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tuner.errors import InputError
 from tuner.files.targets import names_a_file
-from tuner.toolchain.devices import cards_for, choose_target, runs, target_of
+from tuner.toolchain.devices import cards_for, choose_target, runs, runs_kernels, target_of
 from tuner.toolchain.flags import target_named_by
 from tuner.tuning.settings import NO_DEVICE, Settings
 from tuner.values.device import Device, Survey
@@ -77,6 +77,8 @@ def choose_hardware(settings: Settings, found: Survey) -> Hardware:
         warnings.append(f"kernels compiled for {target.name} are measured on a {first.model}")
     if _is_partition(first, target) and not names_a_file(settings.target):
         target = target.scaled_to(first.compute_units)
+    if target.kernel_arch and not runs_kernels(first, target):
+        target = replace(target, kernel_arch="")
     return Hardware(target, devices, tuple(warnings))
 
 
