@@ -35,7 +35,7 @@ case = Case("", Request("attention", "1x4x16x16", kv_heads=2, mask="window:3"))
 builds = tune(case, Settings(devices=("cpu",), schedule="config", trials=1, out=Path({str(tmp_path)!r})))
 q, k, v = (np.random.default_rng(n).normal(size=(1, 2, group, 16, 16)) for n, group in enumerate((2, 1, 1)))
 weights = np.exp(q @ k.swapaxes(-1, -2) / 4) * case.mask.array(16, 16)
-output = Program(case, builds, builds.tuned, [q, k, v]).output()
+output = Program(builds, builds.tuned, [q, k, v]).output()
 np.testing.assert_allclose(output.reshape(q.shape), weights / weights.sum(-1, keepdims=True) @ v, atol=0.02)
 """
     subprocess.run([sys.executable, "-c", script], cwd=ROOT / "benchmarks", check=True)

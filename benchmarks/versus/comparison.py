@@ -71,7 +71,7 @@ class _Comparison:
                 with self._turn(name, "failed"):
                     if module is None:
                         raise SearchFailedError("the search could not time it")
-                    program = Program(self._case, builds, module, arrays)
+                    program = Program(builds, module, arrays)
                     self._enter(name, program, torch.from_numpy(program.output()))
 
     def time(self) -> None:

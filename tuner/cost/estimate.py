@@ -10,7 +10,8 @@ from tuner.cost.prior import demand_of
 from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand.records import CpuDemand, GpuDemand
 from tuner.schedules.demand.tiles import LEAST_SHARED_ACCESS
-from tuner.schedules.registry import schedules_for
+from tuner.schedules.kinds import KERNEL
+from tuner.schedules.registry import kind_of, schedules_for
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
 from tuner.values.problem import Problem
@@ -23,6 +24,9 @@ def estimate_us(problem: Problem, target: Target, config: Config | None, kernel:
     demand = demand_of(problem, target, KnobColumns([complete]))
     if isinstance(demand, CpuDemand):
         return float(cpu_time(target, demand).time_us[0])
+    if kind_of(complete) == KERNEL:
+        # Its loop has branches that seldom run, so the template's own counts are closer than the compiler's.
+        kernel = replace(kernel, threads=None, loop_flops=None)
     return float(gpu_time(problem, target, _corrected(demand, target, kernel)).time_us[0])
 
 

@@ -75,26 +75,41 @@ class Emulation:
                 break
         return fault and ", and ".join([*execution.stray_reads[:1], fault]), execution
 
+    def whole_grid(
+        self, kernel: Kernel, grid: Sequence[int], most_steps: int, fill: int = NAN_FILL
+    ) -> Iterator[Execution]:
+        """Runs every workgroup on the first set of inputs, a batch at a time, and checks no numbers."""
+        step = max(_THREADS_AT_ONCE // prod(kernel.workgroup_size), 1)
+        for start in range(0, prod(grid), step):
+            batch = [(0, index_of(n, grid)) for n in range(start, min(start + step, prod(grid)))]
+            yield self._launch(kernel, grid, batch, most_steps, fill)
+
+    def _launch(
+        self,
+        kernel: Kernel,
+        grid: Sequence[int],
+        workgroups: Sequence[tuple[int, tuple[int, ...]]],
+        most_steps: int,
+        fill: int,
+    ) -> Execution:
+        constants, memory = self._dispatch.launch.constants, Memory(self._data, _BASE, self._places)
+        addresses = [[_BASE + region.start for region in regions] for regions in self._regions]
+        placed = [Workgroup(index, (*addresses[number], *constants)) for number, index in workgroups]
+        return run(kernel, memory, grid, placed, most_steps, fill)
+
     def _execute(
         self, kernel: Kernel, grid: Sequence[int], most_steps: int, fill: int
     ) -> tuple[str, Execution]:
         self._upload("readwrite")
 
-        def launch(workgroups: Sequence[tuple[int, tuple[int, ...]]]) -> Execution:
-            constants, memory = self._dispatch.launch.constants, Memory(self._data, _BASE, self._places)
-            addresses = [[_BASE + region.start for region in regions] for regions in self._regions]
-            placed = [Workgroup(index, (*addresses[number], *constants)) for number, index in workgroups]
-            return run(kernel, memory, grid, placed, most_steps, fill)
-
         threads, sets = prod(kernel.workgroup_size), range(len(self._regions))
         chosen = [(number, index) for number in sets for index in chosen_workgroups(grid, threads, number)]
-        execution = launch(chosen)
+        execution = self._launch(kernel, grid, chosen, most_steps, fill)
 
         def whole_grid() -> Iterator[Execution]:
             if execution.counts.instructions * prod(grid) / len(chosen) > _MOST_INSTRUCTIONS_OF_A_GRID:
                 raise UnsupportedError("its tiles may leave gaps, and its grid is too large to run whole")
-            for start in range(0, prod(grid), step := max(_THREADS_AT_ONCE // threads, 1)):
-                yield launch([(0, index_of(n, grid)) for n in range(start, min(start + step, prod(grid)))])
+            yield from self.whole_grid(kernel, grid, most_steps, fill)
 
         wrong_outputs = self._faults(execution, [number for number, _ in chosen], prod(grid), whole_grid)
         return next(filter(None, chain(execution.faults, wrong_outputs)), ""), execution

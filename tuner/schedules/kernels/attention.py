@@ -54,6 +54,11 @@ def stored_mask(problem: Problem) -> Operand | None:
     return replace(mask, indices=indices, shape=tuple(None if loop.dynamic else loop.size for loop in loops))
 
 
+def mask_bytes_per_score(problem: Problem) -> int:
+    mask = stored_mask(problem)
+    return byte_size(mask.dtype) if mask else 0
+
+
 def has_transposed_values(problem: Problem) -> bool:
     """Whether the keys are the last dimension of V."""
     return not Axes(problem).runs_along(problem.inputs[2].indices, "n")

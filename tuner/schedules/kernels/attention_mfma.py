@@ -6,7 +6,7 @@ from itertools import product
 
 from tuner.schedules import gpu_rules
 from tuner.schedules.columns import KnobColumns
-from tuner.schedules.demand import attention_kernels
+from tuner.schedules.demand import attention_mfma
 from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.interface import Variant
 from tuner.schedules.kernels.attention import AttentionKernel, frame_values, has_transposed_values
@@ -111,9 +111,7 @@ class AttentionOnMfma(AttentionKernel):
                 stages=stages,
                 swizzle=swizzle,
             )
-            needed = attention_kernels.mfma_registers(
-                problem, tile_m / along_m, tile_k, along_k, along_m * along_k
-            )
+            needed = attention_mfma.registers(problem, tile_m / along_m, tile_k, along_k, along_m * along_k)
             if needed <= target.max_registers / 2:
                 yield Config(config, waves_per_eu=2)
 
@@ -121,7 +119,7 @@ class AttentionOnMfma(AttentionKernel):
         return [{"lazy_rescale": lazy} for lazy in ((1, 0) if byte_size(problem.dtype) > 1 else (0,))]
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
-        return attention_kernels.on_mfma(problem, target, knobs)
+        return attention_mfma.demand(problem, target, knobs)
 
     def values(self, problem: Problem, target: Target, config: Config) -> TemplateValues:
         intrinsic, lane = _intrinsic(problem, target, config), _fragments(problem, target, config)

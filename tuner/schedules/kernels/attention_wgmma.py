@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from tuner.schedules.columns import KnobColumns
-from tuner.schedules.demand import attention_kernels
+from tuner.schedules.demand import attention_wgmma
 from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.interface import Variant
 from tuner.schedules.kernels import hopper
@@ -29,6 +29,8 @@ _HEIGHTS = (64, 128, 192, 256)
 _BARRIER_BYTES = 16
 # For addresses, counters and the softmax's own values.
 _OTHER_REGISTERS = 24
+# The assembler refuses a `wgmma` that leaves fewer than these.
+_BESIDE_A_PRODUCT = 30
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,18 @@ class AttentionOnWgmma(AttentionKernel):
         require(not (overlaps and stored_mask(problem)), "a mask that is read from memory needs overlap=none")
         require(split == 1 or tile_m == 64, "split_k needs tile_m=64")
         require(split == 1 or not config["persistent"], "split_k cannot be combined with persistent")
-        budget = hopper.register_budget(tile_m // WARPGROUP_ROWS, occupancy).computing
-        needed = _registers(problem, config)
-        require(needed <= budget, f"the tiles need about {needed} registers, and a thread has {budget}")
+        registers, needed = (
+            hopper.register_budget(tile_m // WARPGROUP_ROWS, occupancy),
+            _registers(problem, config),
+        )
+        require(
+            needed <= registers.computing,
+            f"the tiles need about {needed} registers, and a thread has {registers.computing}",
+        )
+        require(
+            max(tile_k, problem.size("n")) // 2 + _BESIDE_A_PRODUCT <= registers.at_launch,
+            f"one product must fit the {registers.at_launch} registers that a thread has at the launch",
+        )
         needed, budget = _shared_bytes(problem, config, 1), hopper.shared_budget(occupancy)
         require(
             needed <= budget, f"the tiles need {needed} bytes of shared memory, and a workgroup has {budget}"
@@ -87,16 +98,9 @@ class AttentionOnWgmma(AttentionKernel):
                 if sequences.count * len(steps) * split <= occupancy * target.compute_units
                 and split <= steps.max()
             ]
-            tiles = Config(
-                pipeline=PIPELINE, tile_m=tile_m, tile_k=tile_k, swizzle=swizzle, occupancy=occupancy
-            )
+            tiles = Config(pipeline=PIPELINE, tile_m=tile_m, tile_k=tile_k, swizzle=swizzle)
             for split, order in product((1, *splits), _orders(problem, tile_m, steps.max())):
-                options = [Config(tiles, split_k=split, **order, stages=stages) for stages in (2, 3, 4)]
-                yield options[0]
-                deeper = [
-                    c for c in options[1:] if _shared_bytes(problem, c, 2) <= hopper.shared_budget(occupancy)
-                ]
-                yield from deeper[-1:]
+                yield from _with_stages(problem, Config(tiles, **order, occupancy=occupancy, split_k=split))
 
     def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
         """Where a mask makes the items unequal, the card's own scheduler may share them out better."""
@@ -105,7 +109,7 @@ class AttentionOnWgmma(AttentionKernel):
         return [{"persistent": stays} for stays in ((1, 0) if problem.mask else (1,))]
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
-        return attention_kernels.on_wgmma(problem, target, knobs)
+        return attention_wgmma.demand(problem, target, knobs)
 
     def values(self, problem: Problem, target: Target, config: Config) -> TemplateValues:
         tile_m, tile_k, occupancy, split = config.numbers("tile_m", "tile_k", "occupancy", "split_k")
@@ -162,6 +166,13 @@ def _registers(problem: Problem, config: Config) -> int:
     weights = config["overlap"] != "none" or config["lazy_rescale"] == 1
     bias = scores if stored_mask(problem) else 0
     return problem.size("n") // 2 + scores + max(weights * scores // 2, bias) + _OTHER_REGISTERS
+
+
+def _with_stages(problem: Problem, config: Config) -> list[Config]:
+    """The fewest stages that overlap the copies, and the most that fit."""
+    fewest, *others = (Config(config, stages=stages) for stages in (2, 3, 4))
+    budget = hopper.shared_budget(config.number("occupancy"))
+    return [fewest, *[other for other in others if _shared_bytes(problem, other, 2) <= budget][-1:]]
 
 
 def _orders(problem: Problem, tile_m: int, steps: int) -> list[Variant]:

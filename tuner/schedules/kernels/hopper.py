@@ -22,8 +22,9 @@ _GRANULE = 8
 
 @dataclass(frozen=True)
 class Registers:
-    """For each thread, once the copying warpgroup has given up what it does not need."""
+    """Of each thread: at the launch, and once the copying warpgroup has given up what it does not need."""
 
+    at_launch: int
     copying: int
     computing: int
 
@@ -33,7 +34,7 @@ def register_budget(warpgroups: int, occupancy: int) -> Registers:
     at_launch = min(_REGISTERS // occupancy // (warpgroups + 1) // _GRANULE * _GRANULE, _MOST_REGISTERS)
     total = at_launch * (warpgroups + 1)
     computing = min((total - 32) // warpgroups // _GRANULE * _GRANULE, _MOST_REGISTERS)
-    return Registers(min(total - warpgroups * computing, at_launch), computing)
+    return Registers(at_launch, min(total - warpgroups * computing, at_launch), computing)
 
 
 def shared_budget(occupancy: int) -> int:

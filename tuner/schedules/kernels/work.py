@@ -100,6 +100,14 @@ class Work:
     resident: int = 0
     shortening: Shortening | None = None
 
+    def heights(self) -> np.ndarray:
+        """Of the tiles of one sequence, at the sizes that are timed."""
+        length = self._sequences.length
+        rooms = np.full(-(-length // self.tile_m), self.tile_m)
+        if short := self.shortening:
+            rooms = np.where(np.arange(short.tiles) < short.full_tiles, self.tile_m, short.rows)
+        return np.diff(np.minimum(rooms.cumsum(), length), prepend=0)
+
     @property
     def period(self) -> str:
         loops = self._sequences.loops
