@@ -67,11 +67,13 @@ def _nvidia(dumps: Path) -> KernelStats:
     shared = sum(
         prod(map(int, re.findall(r"\d+", shape))) * _LLVM_BYTES.get(kind, 1) for shape, kind in arrays
     )
+    # A block of inline assembly has several statements on one line.
+    statements = re.sub(r"(?<=[{;]) (?=\S)", "\n\t", code)
     return KernelStats(
         _digest(" ".join(code.split()).encode()),
         threads=prod(map(int, threads[1].split(","))) if threads else None,
         shared_bytes=shared if arrays or ".shared" not in code else None,
-        **_instruction_mix(_PTX_LINE.findall(code), _PTX_KINDS),
+        **_instruction_mix(_PTX_LINE.findall(statements), _PTX_KINDS),
     )
 
 

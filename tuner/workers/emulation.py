@@ -1,5 +1,6 @@
 """Checks a gfx942 kernel by executing some of its workgroups at their real size, in a child process."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from math import prod
@@ -7,6 +8,7 @@ from math import prod
 import numpy as np
 
 from tuner.emulator.assembly import Kernel, read_kernel
+from tuner.emulator.counts import Counts
 from tuner.emulator.faults import KernelFaultError, UnsupportedError
 from tuner.emulator.launch import NAN_FILL, Execution, Workgroup, run
 from tuner.emulator.memory import Memory, Region
@@ -75,10 +77,16 @@ class Emulation:
                 break
         return fault and ", and ".join([*execution.stray_reads[:1], fault]), execution
 
-    def whole_grid(
-        self, kernel: Kernel, grid: Sequence[int], most_steps: int, fill: int = NAN_FILL
+    def counts(self, kernel: Kernel, grid: Sequence[int], most_steps: int) -> Counts:
+        """What the whole grid executes. No numbers are checked."""
+        parts = [part.counts for part in self._whole_grid(kernel, grid, most_steps, NAN_FILL)]
+        opcodes = sum((Counter(part.opcodes) for part in parts), Counter[str]())
+        return Counts(opcodes, sum(part.bank_conflicts for part in parts))
+
+    def _whole_grid(
+        self, kernel: Kernel, grid: Sequence[int], most_steps: int, fill: int
     ) -> Iterator[Execution]:
-        """Runs every workgroup on the first set of inputs, a batch at a time, and checks no numbers."""
+        """Runs every workgroup on the first set of inputs, a batch at a time."""
         step = max(_THREADS_AT_ONCE // prod(kernel.workgroup_size), 1)
         for start in range(0, prod(grid), step):
             batch = [(0, index_of(n, grid)) for n in range(start, min(start + step, prod(grid)))]
@@ -109,7 +117,7 @@ class Emulation:
         def whole_grid() -> Iterator[Execution]:
             if execution.counts.instructions * prod(grid) / len(chosen) > _MOST_INSTRUCTIONS_OF_A_GRID:
                 raise UnsupportedError("its tiles may leave gaps, and its grid is too large to run whole")
-            yield from self.whole_grid(kernel, grid, most_steps, fill)
+            yield from self._whole_grid(kernel, grid, most_steps, fill)
 
         wrong_outputs = self._faults(execution, [number for number, _ in chosen], prod(grid), whole_grid)
         return next(filter(None, chain(execution.faults, wrong_outputs)), ""), execution

@@ -1,4 +1,4 @@
-"""The demand of the wgmma kernel, as that of its busiest workgroup. The costs are fitted to an H100's times."""
+"""The demand of the wgmma kernel, as that of its busiest workgroup. Its costs are fitted to an H100."""
 
 from functools import cache
 
@@ -14,7 +14,7 @@ from tuner.schedules.kernels.work import Sequences, Work
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
-# The cost model is that of `mma.sync` and of loads through registers. These scale it to `wgmma` and `cp.async`.
+# These scale the cost model, which is that of `mma.sync` and plain loads, to `wgmma` and `cp.async`.
 _MATRIX_SHARE, _TRAFFIC_SHARE = 0.31, 0.54
 # A warp's instructions: for each key, more if it looks for the maximum, and for each step.
 _KEY_OPS, _MAXIMUM_OPS, _STEP_OPS = 2.0, 0.55, 53

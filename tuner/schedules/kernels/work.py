@@ -106,7 +106,7 @@ class Work:
         rooms = np.full(-(-length // self.tile_m), self.tile_m)
         if short := self.shortening:
             rooms = np.where(np.arange(short.tiles) < short.full_tiles, self.tile_m, short.rows)
-        return np.diff(np.minimum(rooms.cumsum(), length), prepend=0)
+        return np.asarray(np.diff(np.minimum(rooms.cumsum(), length), prepend=0))
 
     @property
     def period(self) -> str:

@@ -1,0 +1,47 @@
+"""Runs kernels for their numbers: on a Hopper GPU if there is one, and for gfx942 in the emulator."""
+
+import random
+
+import pytest
+
+from tuner.files.targets import load_target
+from tuner.schedules.kinds import KERNEL
+from tuner.schedules.space import legal_configs
+from tuner.specs.entries import render_entry
+from tuner.specs.marked import marked_entry
+from tuner.toolchain.compiler import Compiler
+from tuner.toolchain.devices import runs, runs_kernels, survey
+from tuner.tuning.trials import testbed
+from tuner.tuning.trials.evaluator import Evaluator
+from tuner.tuning.trials.hardware import Hardware
+
+O3 = ("--iree-opt-level=O3",)
+MI300X, H100 = load_target("mi300x"), load_target("h100")
+TARGETS = [pytest.param(MI300X, id="mfma"), pytest.param(H100, id="wgmma", marks=pytest.mark.hardware)]
+
+
+def hardware_for(target):
+    if target is MI300X:
+        return Hardware(target, ())
+    devices = [device for device in survey().devices if runs(device, target) and runs_kernels(device, target)]
+    return Hardware(target, tuple(devices[:1])) if devices else pytest.skip("there is no H100 or H200")
+
+
+def faults(workers, compiler: Compiler, dispatch, mask=None, **knobs):
+    """Of seeded configs that have these knobs. A device checks more of them than the emulator."""
+    target, problem = compiler.target, dispatch.problem
+    bed = testbed.Testbed(compiler, workers, hardware_for(target))
+    evaluator = Evaluator(bed, dispatch, problem, mask, print)
+    configs = [each for each in legal_configs(problem, target, KERNEL) if knobs.items() <= each.items()]
+    chosen = random.Random(repr(problem)).sample(configs, min(6, len(configs)) if bed.measuring else 1)
+
+    def fault(config):
+        evaluation = evaluator.evaluate(marked_entry(render_entry(problem, target, config)), config)
+        result = evaluation.measurement
+        if not (result.failed or bed.measuring):
+            result = result.after(evaluator.emulate(result.kernel.digest, evaluation.job))
+        return "" if result.checked_on and not result.failed else f"{config}: {result.error or 'not checked'}"
+
+    assert chosen
+    with bed.threads(workers.slots) as threads:
+        return [found for found in threads.map(fault, chosen) if found]
