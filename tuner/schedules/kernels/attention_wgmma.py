@@ -13,8 +13,10 @@ from tuner.schedules.kernels.attention import (
     AttentionKernel,
     frame_values,
     has_transposed_values,
+    mask_bytes_per_score,
     stored_mask,
 )
+from tuner.schedules.kernels.axes import Axes
 from tuner.schedules.kernels.base import PIPELINE
 from tuner.schedules.kernels.hopper import WARPGROUP_ROWS, WARPGROUP_THREADS
 from tuner.schedules.kernels.tiles import ALIGNMENT, Fragments, SharedTile
@@ -89,7 +91,7 @@ class AttentionOnWgmma(AttentionKernel):
         for tile_m, tile_k, swizzle, occupancy in product(
             _HEIGHTS, _key_tiles(problem), _swizzles(problem), (1, 2)
         ):
-            if tile_m >= sequences.length + WARPGROUP_ROWS and not _has_dynamic(problem, "m"):
+            if tile_m >= sequences.length + WARPGROUP_ROWS and not Axes(problem).is_dynamic("m"):
                 continue
             steps = sequences.steps(tile_m, tile_k)
             splits = [
@@ -126,6 +128,7 @@ class AttentionOnWgmma(AttentionKernel):
             **hopper.launch_values(warpgroups, occupancy, split),
             "team_rows": WARPGROUP_ROWS,
             "weights": "i1",
+            "prefetched_mask_bytes": _prefetched_mask_bytes(problem),
             "rings": rings,
             "slots": sum(ring.stages for ring in rings.values()),
             "shared_bytes": _shared_bytes(problem, config, query_stages),
@@ -160,6 +163,13 @@ def _shared_bytes(problem: Problem, config: Config, query_stages: int) -> int:
     return last.barriers + last.stages * _BARRIER_BYTES + ALIGNMENT
 
 
+def _prefetched_mask_bytes(problem: Problem) -> int:
+    """For each score. A mask that the queries share is small, and stays in the cache."""
+    mask, axes = stored_mask(problem), Axes(problem)
+    is_dense = mask and axes.runs_along(mask.indices, "k2") and "m" in map(axes.role_of, mask.indices)
+    return mask_bytes_per_score(problem) if is_dense else 0
+
+
 def _registers(problem: Problem, config: Config) -> int:
     scores = config.number("tile_k") // 2
     # The weights take the place of the scores, unless those must be kept or are already the next step's.
@@ -178,20 +188,16 @@ def _with_stages(problem: Problem, config: Config) -> list[Config]:
 def _orders(problem: Problem, tile_m: int, steps: int) -> list[Variant]:
     """The ways to order a step's work. All but the plainest need a second step to gain anything."""
     orders = [("none", 0, 0)]
-    if steps > 1 or _has_dynamic(problem, "k2"):
+    if steps > 1 or Axes(problem).is_dynamic("k2"):
         turns = int(tile_m > WARPGROUP_ROWS)
         orders += [("none", 0, 1), ("products", turns, 1), ("softmax", turns, 1)]
     return [dict(zip(("overlap", "ping_pong", "lazy_rescale"), order, strict=True)) for order in orders]
 
 
-def _has_dynamic(problem: Problem, role: str) -> bool:
-    return any(loop.dynamic for loop in problem.loops if loop.role == role)
-
-
 def _key_tiles(problem: Problem) -> list[int]:
     """The usual tiles, each cut down to what its number of steps needs."""
     usual, keys = (48, 64, 80, 96, 128, 160, 192, 256), problem.size("k2")
-    if _has_dynamic(problem, "k2") or Sequences(problem).is_sloped:
+    if Axes(problem).is_dynamic("k2") or Sequences(problem).is_sloped:
         return list(usual)
     keys = min(keys, Sequences(problem).band.limit or keys)
     return sorted({-(-keys // (16 * -(-keys // tile))) * 16 for tile in usual})

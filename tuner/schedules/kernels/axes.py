@@ -28,6 +28,9 @@ class Axes:
     def extent(self, role: str) -> str:
         return self.product(self.loops(role))
 
+    def is_dynamic(self, role: str) -> bool:
+        return any(self.problem.loops[at].dynamic for at in self.loops(role))
+
     def divides(self, tile: int, loops: Sequence[int]) -> bool:
         """Whether the tile divides the product of these loops, whatever their dynamic sizes are."""
         return (

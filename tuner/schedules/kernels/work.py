@@ -60,7 +60,7 @@ class Sequences:
 
     @property
     def is_static(self) -> bool:
-        return not any(loop.dynamic for loop in self.problem.loops if loop.role in ("batch", "m"))
+        return not any(map(Axes(self.problem).is_dynamic, ("batch", "m")))
 
     def shortening(self, tile_m: int, by: int, resident: int) -> Shortening | None:
         """Cuts a sequence into more tiles, some shorter `by` these rows, if that adds no round."""
