@@ -16,6 +16,7 @@ SHAPES = {
     "a transposed V": Request("attention", "1x2x136x96", layout="sdxl", mask="window:40"),
     "a transposed V of odd length": Request("attention", "1x2x100x64", layout="sdxl", kv_len=77),
     "a dynamic batch and a head of 256": Request("attention", "?x1x130x256"),
+    "decoding with a head of 256": Request("attention", "1x4x1x256", kv_len=200, kv_heads=2),
     "grouped causal heads of odd length": Request("attention", "1x4x150x128", kv_heads=2, mask="causal"),
 }
 DECODING = Request("attention", "2x8x1x128", kv_len=500, kv_heads=2)

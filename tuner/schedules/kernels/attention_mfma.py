@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
+from math import inf
 
 from tuner.schedules import gpu_rules
 from tuner.schedules.columns import KnobColumns
@@ -10,6 +11,7 @@ from tuner.schedules.demand import attention_mfma
 from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.interface import Variant
 from tuner.schedules.kernels.attention import AttentionKernel, frame_values, has_transposed_values
+from tuner.schedules.kernels.axes import Axes
 from tuner.schedules.kernels.base import PIPELINE
 from tuner.schedules.kernels.tiles import CHUNK, Fragments, SharedTile
 from tuner.schedules.kernels.work import Sequences, Work
@@ -86,34 +88,12 @@ class AttentionOnMfma(AttentionKernel):
         gpu_rules.check_shared_memory(_shared_bytes(problem, target, config), target)
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
-        length, keys, unit = Sequences(problem).length, problem.size("k2"), _key_unit(problem)
-        exact = next(s for s in (128, 64, 32, 16) if problem.size("k1") * byte_size(problem.dtype) % s == 0)
-        for intrinsic, (along_m, along_k), blocks, runs, stages, swizzle in product(
-            _intrinsics(problem, target),
-            ((4, 1), (8, 1), (2, 1), (1, 1), (1, 2), (1, 4), (2, 2)),
-            (1, 2),
-            (1, 2, 3, 4),
-            (2, 1),
-            dict.fromkeys((128, max(exact, 32))),
-        ):
-            tile_m, tile_k = intrinsic.m * blocks * along_m, unit * runs * along_k
-            few_rows = length <= 2 * tile_m
-            wasteful = tile_m >= max(2 * length, 32) or tile_k >= max(2 * keys, 2 * unit)
-            if wasteful or ((along_k > 1 or along_m < 4) and not few_rows):
-                continue
-            config = Config(
-                pipeline=PIPELINE,
-                intrinsic=intrinsic.name,
-                tile_m=tile_m,
-                tile_k=tile_k,
-                subgroups_m=along_m,
-                subgroups_k=along_k,
-                stages=stages,
-                swizzle=swizzle,
-            )
-            needed = attention_mfma.registers(problem, tile_m / along_m, tile_k, along_k, along_m * along_k)
-            if needed <= target.max_registers / 2:
-                yield Config(config, waves_per_eu=2)
+        """Two waves share a SIMD's registers, unless no tiling fits in half of them."""
+        needs = [(config, _registers(problem, config)) for config in _tilings(problem, target)]
+        waves = 2 if any(needed <= target.max_registers / 2 for _, needed in needs) else 1
+        for config, needed in needs:
+            if needed <= target.max_registers / waves:
+                yield Config(config, waves_per_eu=waves)
 
     def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
         return [{"lazy_rescale": lazy} for lazy in ((1, 0) if byte_size(problem.dtype) > 1 else (0,))]
@@ -140,6 +120,40 @@ class AttentionOnMfma(AttentionKernel):
 
 
 SCHEDULES = (AttentionOnMfma(),)
+
+
+def _tilings(problem: Problem, target: Target) -> Iterator[Config]:
+    """A dynamic size rules out no tile, since it may be larger than the one that is timed."""
+    axes, length, unit = Axes(problem), Sequences(problem).length, _key_unit(problem)
+    most_rows = inf if axes.is_dynamic("m") else max(2 * length, 32)
+    most_keys = inf if axes.is_dynamic("k2") else 2 * max(problem.size("k2"), unit)
+    exact = next(s for s in (128, 64, 32, 16) if problem.size("k1") * byte_size(problem.dtype) % s == 0)
+    for intrinsic, (along_m, along_k), blocks, runs, stages, swizzle in product(
+        _intrinsics(problem, target),
+        ((4, 1), (8, 1), (2, 1), (1, 1), (1, 2), (1, 4), (2, 2)),
+        (1, 2),
+        (1, 2, 3, 4),
+        (2, 1),
+        dict.fromkeys((128, max(exact, 32))),
+    ):
+        tile_m, tile_k = intrinsic.m * blocks * along_m, unit * runs * along_k
+        is_for_few_rows = along_k > 1 or along_m < 4
+        if tile_m < most_rows and tile_k < most_keys and (length <= 2 * tile_m or not is_for_few_rows):
+            yield Config(
+                pipeline=PIPELINE,
+                intrinsic=intrinsic.name,
+                tile_m=tile_m,
+                tile_k=tile_k,
+                subgroups_m=along_m,
+                subgroups_k=along_k,
+                stages=stages,
+                swizzle=swizzle,
+            )
+
+
+def _registers(problem: Problem, config: Config) -> float:
+    tile_m, tile_k, along_m, along_k = config.numbers("tile_m", "tile_k", "subgroups_m", "subgroups_k")
+    return float(attention_mfma.registers(problem, tile_m / along_m, tile_k, along_k, along_m * along_k))
 
 
 def _intrinsics(problem: Problem, target: Target) -> list[Intrinsic]:
