@@ -76,6 +76,14 @@ def test_decoding_with_split_keys(workers, target):
     assert faults_of(workers, target, DECODING, **split) == []
 
 
+@pytest.mark.hardware
+@pytest.mark.parametrize(("tile_m", "tile_k"), [(64, 192), (128, 160), (192, 80), (192, 96)])
+def test_causal_tiles_that_leave_no_register_free(workers, tile_m, tile_k):
+    """The driver then recomputes a lane's bounds, which it has got wrong."""
+    request = Request("attention", "2x32x777x128", kv_heads=8, mask="causal")
+    assert faults_of(workers, H100, request, tile_m=tile_m, tile_k=tile_k, persistent=1, lazy_rescale=1) == []
+
+
 @pytest.mark.parametrize("layout", ["bhsd", "sdxl"])
 def test_f8(workers, layout):
     assert faults_of(workers, MI300X, Request("attention", "1x2x160x80", "f8", layout=layout)) == []
