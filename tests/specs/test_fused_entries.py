@@ -6,6 +6,7 @@ import pytest
 
 from tests.specs.attentions import BANDS, O3, SOURCES, dispatch_of
 from tests.specs.samples import MEASURED, MI300X, SMALL_TILES, entry_for
+from tuner.errors import IllegalConfigError
 from tuner.specs.blocks import ownership, render_library, with_entries
 from tuner.specs.checking.causes import ConfiguredOp, why_unmatched
 from tuner.specs.proof import obstacle
@@ -19,11 +20,21 @@ from tuner.toolchain.installation import iree_version
 from tuner.values.config import Config
 
 TILES = Config(SMALL_TILES, intrinsic_pv="MFMA_F32_16x16x16_F16", tile_n=64, tile_k=64)
+KERNEL = Config(
+    pipeline="Kernel", intrinsic="MFMA_F32_16x16x16_F16", tile_m=64, tile_k=64, subgroups_m=4, subgroups_k=1
+)
 OLD = replace(MEASURED, iree="3.9.0")
 
 
 def entry_of(name, note=MEASURED):
-    return entry_for(dispatch_of(SOURCES[name]).problem, note=note, config=TILES)
+    """Only a kernel takes a band over keys of any length."""
+    config = KERNEL if name == "wrapped at its size" else TILES
+    return entry_for(dispatch_of(SOURCES[name]).problem, note=note, config=config)
+
+
+def test_a_config_cannot_pad_the_keys_of_a_band():
+    with pytest.raises(IllegalConfigError, match="tile_k must divide the keys"):
+        entry_for(dispatch_of(SOURCES["dynamic"]).problem, config=TILES)
 
 
 def upgraded(*entries):
