@@ -1,6 +1,6 @@
 """IREE's default and our winners against PyTorch's libraries, on an NVIDIA GPU. Prints a Markdown table.
 
-python benchmarks/libraries.py [--op OP] [--only TEXT]... [--trials N] [--schedule KIND] [--out DIR]
+python benchmarks/libraries.py [--op OP] [--only TEXT]... [--unseen] [--trials N] [--schedule KIND]
 
 Every time is kernel time from the CUDA profiler, and every output is compared with PyTorch's in f32.
 Triton is `flex_attention` under `max-autotune`. cuDNN gets a sliding window as a dense mask.
@@ -17,7 +17,7 @@ from functools import partial
 from pathlib import Path
 
 from versus import flex, pytorch, table
-from versus.cases import CASES, Case, selected
+from versus.cases import CASES, UNSEEN, Case, selected
 from versus.comparison import compare
 from versus.table import TRITON, TUNED, Row
 from versus.worker import Worker
@@ -30,6 +30,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--op", choices=sorted({case.request.op for case in CASES}))
     parser.add_argument("--only", action="append", metavar="TEXT", help="rows whose first cell holds it")
+    parser.add_argument("--unseen", action="store_true", help="other shapes, to which nothing was fitted")
     parser.add_argument("--trials", type=int, default=DEFAULT_TRIALS)
     parser.add_argument("--schedule", choices=(*KINDS, ANY), default=ANY)
     parser.add_argument("--time-limit", type=float, metavar="SECONDS", help="of each search")
@@ -37,7 +38,7 @@ def main() -> None:
     parser.add_argument("--no-triton", action="store_true", help="saves Inductor's compiles")
     parser.add_argument("--out", type=Path, default=Path("results"))
     options = parser.parse_args()
-    if not (cases := selected(options.op, options.only)):
+    if not (cases := selected(options.op, options.only, UNSEEN if options.unseen else CASES)):
         parser.error("no workload is selected")
     if not (gpu := pytorch.open_gpu()):
         parser.error("PyTorch finds no NVIDIA GPU")

@@ -73,7 +73,7 @@ def main() -> None:
     parser.add_argument("--runs", type=Path, default=ROOT / "results/curated")
     parser.add_argument("--image", type=Path, default=ROOT / "docs/images/dashboard.png")
     parser.add_argument(
-        "--show", default="h200-matmul", help="part of the name of the workload or run to open"
+        "--show", default="h100-attention", help="part of the name of the workload or run to open"
     )
     options = parser.parse_args()
     try:

@@ -58,11 +58,23 @@ CASES = (
     Case("Square matmul", Request("matmul", "1024x1024x1024", dtype="f32")),
     Case("SDXL convolution", Request("conv", "2x32x32x1280x3x3x1280")),
 )
+# Neither the kernels nor their cost model were developed on these.
+UNSEEN = (
+    Case("Wide causal", Request("attention", "1x8x4096x256", dtype="bf16", kv_heads=4, mask="causal"), O3),
+    Case("Odd causal", Request("attention", "2x32x777x128", kv_heads=8, mask="causal"), O3),
+    Case("Small encoder", Request("attention", "1x12x512x64")),
+    Case("Batched encoder", Request("attention", "8x16x1024x96")),
+    Case("Wide encoder", Request("attention", "1x16x2048x256")),
+    Case("Long decode", Request("attention", "1x32x1x128", kv_len=16384, kv_heads=8)),
+    Case("Batched decode", Request("attention", "64x32x1x128", kv_len=1024, kv_heads=8)),
+    Case("Ungrouped decode", Request("attention", "4x20x1x64", kv_len=1500)),
+    Case("Multi-query decode", Request("attention", "1x8x1x256", kv_len=4096, kv_heads=1)),
+)
 
 
-def selected(op: str | None, only: Sequence[str]) -> list[Case]:
+def selected(op: str | None, only: Sequence[str], cases: Sequence[Case] = CASES) -> list[Case]:
     return [
         case
-        for case in CASES
+        for case in cases
         if op in (None, case.request.op) and any(text in case.label for text in only or [""])
     ]
