@@ -143,8 +143,9 @@ def test_bad_input_gets_one_line(tuner, folder, arguments, content, message):
     assert message in err
 
 
-def test_the_curated_nvidia_script_can_be_checked(cli, tmp_path):
-    spec = Path(__file__).parents[2] / "results/curated/h200-attention-script/spec.mlir"
+@pytest.mark.parametrize("run", ["h200-attention-script", "h100-attention"])
+def test_the_curated_nvidia_script_and_kernel_can_be_checked(cli, tmp_path, run):
+    spec = Path(__file__).parents[2] / "results/curated" / run / "spec.mlir"
     (tmp_path / "op.mlir").write_text(
         workload_for(Request("attention", "2x10x4096x64"), load_target("h200")).source
     )
