@@ -4,7 +4,10 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from tests.specs.samples import MI300X, attention
+from tests.specs.samples import MEASURED, MI300X, attention
+from tuner.schedules.kinds import KERNEL
+from tuner.schedules.space import legal_configs
+from tuner.specs.entries import render_entry
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload
 from tuner.values.fusion import Band, Formula, Fusion
@@ -275,3 +278,11 @@ SOURCES = {
     "dynamic in blocks": pytorch(length="?", multiple=128),
     "wrapped at its size": _wrapped_at_its_size(),
 }
+
+
+@cache
+def kernel_for(name, note=MEASURED, compiler=O3):
+    """With the smallest tiles, so that some are skipped, some are cut by the mask and some are whole."""
+    problem, target = dispatch_of(SOURCES[name], compiler).problem, compiler.target
+    config = min(legal_configs(problem, target, KERNEL), key=lambda each: each.numbers("tile_k", "tile_m"))
+    return render_entry(problem, target, config, note)

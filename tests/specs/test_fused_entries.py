@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.specs.attentions import BANDS, O3, SOURCES, dispatch_of
+from tests.specs.attentions import BANDS, O3, SOURCES, dispatch_of, kernel_for
 from tests.specs.samples import MEASURED, MI300X, SMALL_TILES, entry_for
 from tuner.errors import IllegalConfigError
 from tuner.specs.blocks import ownership, render_library, with_entries
@@ -20,21 +20,16 @@ from tuner.toolchain.installation import iree_version
 from tuner.values.config import Config
 
 TILES = Config(SMALL_TILES, intrinsic_pv="MFMA_F32_16x16x16_F16", tile_n=64, tile_k=64)
-KERNEL = Config(
-    pipeline="Kernel", intrinsic="MFMA_F32_16x16x16_F16", tile_m=64, tile_k=64, subgroups_m=4, subgroups_k=1
-)
 OLD = replace(MEASURED, iree="3.9.0")
 
 
 def entry_of(name, note=MEASURED):
-    """Only a kernel takes a band over keys of any length."""
-    config = KERNEL if name == "wrapped at its size" else TILES
-    return entry_for(dispatch_of(SOURCES[name]).problem, note=note, config=config)
+    return entry_for(dispatch_of(SOURCES[name]).problem, note=note, config=TILES)
 
 
 def test_a_config_cannot_pad_the_keys_of_a_band():
     with pytest.raises(IllegalConfigError, match="tile_k must divide the keys"):
-        entry_for(dispatch_of(SOURCES["dynamic"]).problem, config=TILES)
+        entry_of("dynamic")
 
 
 def upgraded(*entries):
@@ -43,15 +38,18 @@ def upgraded(*entries):
         return upgrade(pool, read_library(render_library(entries)))
 
 
-@pytest.mark.parametrize("name", [*BANDS, "dynamic in blocks", "wrapped at its size"])
-def test_a_formula_is_read_back(name):
-    library, problem = read_library(render_library([entry_of(name)])), dispatch_of(SOURCES[name]).problem
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [*((name, entry_of) for name in (*BANDS, "dynamic in blocks")), ("wrapped at its size", kernel_for)],
+)
+def test_a_formula_is_read_back(name, make):
+    library, problem = read_library(render_library([make(name)])), dispatch_of(SOURCES[name]).problem
     (matched,) = matched_ops(read_entry(library, library.entries[0]).pattern)
     assert (matched.fusion.formula, matched.problem().mask) == (problem.fusion.formula, problem.mask)
 
 
 def test_replacing_an_entry_leaves_none_of_its_proof_behind():
-    entry = entry_of("wrapped at its size")
+    entry = kernel_for("wrapped at its size")
     text = render_library([entry])
     assert ownership(text).entry(entry.name).others == ()
     assert with_entries(text, [entry]) == text

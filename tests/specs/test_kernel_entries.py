@@ -1,12 +1,21 @@
 """A kernel's entry gives the right numbers wherever it matches, and every command handles it."""
 
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 import pytest
 
-from tests.specs.attentions import BANDS, MODELS, O3, OBSTACLES, PLAIN, SOURCES, STORED, dispatch_of
+from tests.specs.attentions import (
+    BANDS,
+    MODELS,
+    O3,
+    OBSTACLES,
+    PLAIN,
+    SOURCES,
+    STORED,
+    dispatch_of,
+    kernel_for,
+)
 from tests.specs.samples import MEASURED, MI300X
 from tests.specs.test_fused_entries import OLD, upgraded
 from tuner.errors import EmptySpaceError
@@ -15,21 +24,12 @@ from tuner.schedules.kinds import KERNEL
 from tuner.schedules.space import legal_configs
 from tuner.specs.blocks import ownership, render_library
 from tuner.specs.checking.causes import ConfiguredOp, why_unmatched
-from tuner.specs.entries import render_entry
 from tuner.specs.proof import takers
 from tuner.specs.reading.library import read_library
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.installation import iree_version
 from tuner.values.measurement import CheckedOn, NumbersCheck
 from tuner.workers.emulated import local_checker
-
-
-@cache
-def kernel_for(name, note=MEASURED, compiler=O3):
-    """With the smallest tiles, so that some are skipped, some are cut by the mask and some are whole."""
-    problem, target = dispatch_of(SOURCES[name], compiler).problem, compiler.target
-    config = min(legal_configs(problem, target, KERNEL), key=lambda each: each.numbers("tile_k", "tile_m"))
-    return render_entry(problem, target, config, note)
 
 
 @pytest.fixture(scope="module")
