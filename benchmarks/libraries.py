@@ -1,6 +1,7 @@
 """IREE's default and our winners against PyTorch's libraries, on an NVIDIA GPU. Prints a Markdown table.
 
-python benchmarks/libraries.py [--op OP] [--only TEXT]... [--unseen] [--trials N] [--schedule KIND]
+python benchmarks/libraries.py [--op OP] [--only TEXT]... [--unseen] [--trials N]
+                               [--schedule KIND] [--out DIR]
 
 Every time is kernel time from the CUDA profiler, and every output is compared with PyTorch's in f32.
 Triton is `flex_attention` under `max-autotune`. cuDNN gets a sliding window as a dense mask.

@@ -58,7 +58,7 @@ CASES = (
     Case("Square matmul", Request("matmul", "1024x1024x1024", dtype="f32")),
     Case("SDXL convolution", Request("conv", "2x32x32x1280x3x3x1280")),
 )
-# Neither the kernels nor their cost model were developed on these.
+# Neither the kernels' speed nor their cost model was fitted to these.
 UNSEEN = (
     Case("Wide causal", Request("attention", "1x8x4096x256", dtype="bf16", kv_heads=4, mask="causal"), O3),
     Case("Odd causal", Request("attention", "2x32x777x128", kv_heads=8, mask="causal"), O3),
