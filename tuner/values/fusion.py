@@ -1,6 +1,6 @@
-"""What IREE has fused around an attention op. A whole kernel depends on it, and a config does not."""
+"""What IREE has fused around an op. A whole kernel depends on it, and a config does not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,16 @@ class Fusion:
     A mask is a `band` if the IR proves it to be one. Any other mask is read from memory. If the dispatch
     broadcasts it first, `stored_indices` are those of the tensor in memory, over the op's loops.
     A band comes with the `formula` that was proven, which is what a matcher looks for.
+
+    If the dispatch pads a product's first input with zeros, `padding` has their numbers before and after each
+    axis. The op's operand has the padded shape. No matcher proves the last two fields, which only guide a
+    search: the type that the dispatch stores, and the scalar ops that its consumers run on each result.
     """
 
     obstacle: str = ""
     band: Band | None = None
     stored_indices: tuple[str, ...] | None = None
     formula: Formula | None = None
+    padding: tuple[tuple[int, int], ...] = ()
+    stored_dtype: str = field(default="", compare=False)
+    consumer_ops: int = field(default=0, compare=False)
