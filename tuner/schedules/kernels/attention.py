@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tuner.schedules.kernels.axes import Axes
-from tuner.schedules.kernels.base import WholeKernel
+from tuner.schedules.kernels.base import WholeKernel, result_values
 from tuner.schedules.kernels.tiles import Fragments
 from tuner.schedules.kernels.work import Work
 from tuner.schedules.scripts.base import TemplateValues
@@ -16,10 +16,12 @@ from tuner.values.target import Target
 _LARGEST_HEAD = 256
 # The weights of f8 are scaled by two to this power, the most that E4M3 holds.
 _F8_HEADROOM = 7
+_SCALE_TYPES = ("f16", "bf16", "f32")
 
 
 class AttentionKernel(WholeKernel):
     ops = ("attention",)
+    helpers = tuple(f"scale_{dtype}" for dtype in _SCALE_TYPES)
     dtypes: tuple[str, ...]
 
     def unsupported(self, problem: Problem, target: Target) -> str | None:
@@ -70,15 +72,14 @@ def frame_values(problem: Problem, work: Work, lane: Fragments, parts: int) -> T
     operands = zip(("query", "key", "value", "mask"), [*problem.inputs, *filter(None, [mask])], strict=False)
     is_column = [axes.role_of(index) == "n" for index in output.indices]
     row_shape = tuple(size for size, column in zip(output.shape, is_column, strict=True) if not column)
-    sizes = [
-        str(size or f"%size{index[1:]}") for index, size in zip(output.indices, output.shape, strict=True)
-    ]
     return {
         "problem": problem,
         "axes": axes,
         "work": work,
         "lane": lane,
         "parts": parts,
+        "scale_types": _SCALE_TYPES,
+        "levels": ("round", "row", "guard", "run"),
         "dtype": problem.dtype,
         "head": problem.size("k1"),
         "columns": problem.size("n"),
@@ -87,9 +88,7 @@ def frame_values(problem: Problem, work: Work, lane: Fragments, parts: int) -> T
         "mask": mask and ("direct" if problem.fusion.stored_indices is None else "broadcast"),
         "headroom": _F8_HEADROOM if byte_size(problem.dtype) == 1 else 0,
         "tensors": {name: tensor_type(operand) for name, operand in operands},
-        "result": tensor_type(output),
+        **result_values(output),
         "per_row": tensor_type(replace(output, shape=row_shape)),
-        "result_shape": ", ".join(sizes),
-        "result_sizes": ", ".join(size for size in sizes if not size.isdigit()),
         "run_shape": [4 if column else 1 for column in is_column],
     }

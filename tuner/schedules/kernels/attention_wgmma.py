@@ -28,11 +28,8 @@ from tuner.values.problem import Problem
 from tuner.values.target import Target
 
 _HEIGHTS = (64, 128, 192, 256)
-_BARRIER_BYTES = 16
 # For addresses, counters and the softmax's own values.
 _OTHER_REGISTERS = 24
-# The assembler refuses a `wgmma` that leaves fewer than these.
-_BESIDE_A_PRODUCT = 30
 
 
 @dataclass(frozen=True)
@@ -78,7 +75,7 @@ class AttentionOnWgmma(AttentionKernel):
             f"the tiles need about {needed} registers, and a thread has {registers.computing}",
         )
         require(
-            max(tile_k, problem.size("n")) // 2 + _BESIDE_A_PRODUCT <= registers.at_launch,
+            max(tile_k, problem.size("n")) // 2 + hopper.BESIDE_A_PRODUCT <= registers.at_launch,
             f"one product must fit the {registers.at_launch} registers that a thread has at the launch",
         )
         needed, budget = _shared_bytes(problem, config, 1), hopper.shared_budget(occupancy)
@@ -154,13 +151,13 @@ def _rings(problem: Problem, config: Config, query_stages: int) -> dict[str, Rin
     for name, (roles, count) in parts.items():
         rings[name] = Ring(tiles[name], roles, count, start, barriers)
         start += count * tiles[name].bytes
-        barriers += count * _BARRIER_BYTES
+        barriers += count * hopper.BARRIER_BYTES
     return rings
 
 
 def _shared_bytes(problem: Problem, config: Config, query_stages: int) -> int:
     last = _rings(problem, config, query_stages)["value"]
-    return last.barriers + last.stages * _BARRIER_BYTES + ALIGNMENT
+    return last.barriers + last.stages * hopper.BARRIER_BYTES + ALIGNMENT
 
 
 def _prefetched_mask_bytes(problem: Problem) -> int:

@@ -11,22 +11,25 @@ from tuner.schedules.kinds import KERNEL
 from tuner.schedules.scripts.base import TemplateValues
 from tuner.values.config import Config
 from tuner.values.dispatch import APPLIED_MARKER
-from tuner.values.problem import Problem
+from tuner.values.naming import tensor_type
+from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
 
 PIPELINE = "Kernel"
 
-_SCALE_TYPES = ("f16", "bf16", "f32")
-
 
 class WholeKernel(Schedule):
-    """`template` is a file in `templates/kernels/`. It is written for one `arch` of the `backend`."""
+    """`template` is a file in `templates/kernels/`. It is written for one `arch` of the `backend`.
+
+    The entry that carries it is `entry.mlir.j2` in the same folder, which defines the symbols in `helpers`.
+    """
 
     kind = KERNEL
     pipelines = (PIPELINE,)
     template: str
     backend: str
     arch: str
+    helpers: tuple[str, ...] = ()
 
     def serves(self, problem: Problem, target: Target) -> bool:
         return problem.kind in self.ops and target.backend == self.backend
@@ -40,13 +43,13 @@ class WholeKernel(Schedule):
 
     @abstractmethod
     def values(self, problem: Problem, target: Target, config: Config) -> TemplateValues:
-        """What the template needs beside the knobs. `threads` is among them."""
+        """What the template needs beside the knobs. `threads` and `levels` are among them."""
 
     def render(self, name: str, problem: Problem, target: Target, config: Config) -> str:
         values = {
             **DEFAULTS,
             "subgroup_size": target.subgroup_size,
-            "flush_denormals": target.has_knob("flush_denormals"),
+            "flush_denormals": problem.op.flushes_denormals and target.has_knob("flush_denormals"),
             "retarget": None,
             "function_attributes": {},
             **config,
@@ -55,12 +58,23 @@ class WholeKernel(Schedule):
         functions = expand(render(f"kernels/{self.template}.mlir.j2", **values), name, "kernel")
         helpers = [function.symbol.removeprefix(f"{name}_") for function in functions]
         entry = render(
-            "kernels/entry.mlir.j2",
+            f"kernels/{self.template.partition('/')[0]}/entry.mlir.j2",
             **values,
             name=name,
             marker=APPLIED_MARKER,
             functions=functions,
-            scale_types=_SCALE_TYPES,
-            helpers=[*helpers, "same", "sink", *(f"scale_{dtype}" for dtype in _SCALE_TYPES)],
+            helpers=[*helpers, "same", "sink", *self.helpers],
         )
         return textwrap.dedent(entry)
+
+
+def result_values(result: Operand) -> TemplateValues:
+    """What `results.mlir.j2` needs to know of the tensor that a kernel builds."""
+    sizes = [
+        str(size or f"%size{index[1:]}") for index, size in zip(result.indices, result.shape, strict=True)
+    ]
+    return {
+        "result": tensor_type(result),
+        "result_shape": ", ".join(sizes),
+        "result_sizes": ", ".join(size for size in sizes if not size.isdigit()),
+    }

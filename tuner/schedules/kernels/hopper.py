@@ -10,6 +10,10 @@ from tuner.values.target import Target
 ARCH = "sm_90a"
 WARPGROUP_THREADS = 128
 WARPGROUP_ROWS = 64
+# The two barriers of a slot.
+BARRIER_BYTES = 16
+# The assembler refuses a `wgmma` that leaves fewer registers than these.
+BESIDE_A_PRODUCT = 30
 
 _SHARED_BYTES = 233_472
 # The driver keeps this much shared memory for itself in each workgroup.
@@ -29,11 +33,14 @@ class Registers:
     computing: int
 
 
-def register_budget(warpgroups: int, occupancy: int) -> Registers:
-    """`warpgroups` compute, in each of the `occupancy` workgroups that share a multiprocessor."""
+def register_budget(warpgroups: int, occupancy: int, copying: int = 32) -> Registers:
+    """`warpgroups` compute, in each of the `occupancy` workgroups that share a multiprocessor.
+
+    The one that copies keeps at least `copying` registers, if it has that many.
+    """
     at_launch = min(_REGISTERS // occupancy // (warpgroups + 1) // _GRANULE * _GRANULE, _MOST_REGISTERS)
     total = at_launch * (warpgroups + 1)
-    computing = min((total - 32) // warpgroups // _GRANULE * _GRANULE, _MOST_REGISTERS)
+    computing = min((total - min(copying, at_launch)) // warpgroups // _GRANULE * _GRANULE, _MOST_REGISTERS)
     return Registers(at_launch, min(total - warpgroups * computing, at_launch), computing)
 
 
@@ -55,8 +62,8 @@ def work_of(problem: Problem, target: Target, tile_m: int, tile_k: int, split: i
     return replace(work, section=cached) if work.last_first or work.shortening else work
 
 
-def launch_values(warpgroups: int, occupancy: int, cluster: int) -> TemplateValues:
-    registers = register_budget(warpgroups, occupancy)
+def launch_values(warpgroups: int, occupancy: int, cluster: int, copying: int = 32) -> TemplateValues:
+    registers = register_budget(warpgroups, occupancy, copying)
     attributes = {"nvvm.minctasm": f"{occupancy} : i32"}
     if cluster > 1:
         attributes["nvvm.cluster_dim"] = f"array<i32: {cluster}, 1, 1>"
