@@ -32,6 +32,10 @@ class Options(TypedDict, total=False):
     broadcast_rhs: bool
     equation: str
     stride: int
+    result_dtype: str
+    transpose_a: bool
+    dilation: int
+    padding: int
     target: PathLike
     devices: Sequence[str]
     schedule: str

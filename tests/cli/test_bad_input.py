@@ -9,6 +9,7 @@ from tuner.specs.blocks import render_library
 from tuner.toolchain import installation
 
 MATMUL = "matmul --shape 64x64x64 --target mi300x"
+CONV = "conv --shape 1x8x8x16x3x3x16 --target mi300x"
 FILES = {
     "unmarked.mlir": render_library().replace("TUNING_MATCH_END", ""),
     "stale.mlir": render_library().replace("transform.match.operation_name", "transform.gone_in_2024"),
@@ -30,6 +31,14 @@ FILES = {
         ("search matmul --shape 64x64x64 --target mi3000", "mi300x"),
         ("search matmul --shape 64x64x64 --target mi250x --dtype f8", "f8"),
         (f"search {MATMUL} --mask causal", "--mask does not apply to matmul"),
+        (f"search {MATMUL} --padding 1", "--padding does not apply to matmul"),
+        (f"search {MATMUL} --result-dtype i32", "must be f16, bf16 or f32 for f16 inputs, not 'i32'"),
+        (f"generate {MATMUL} --dtype i8 --result-dtype i8", "must be f16, bf16, f32 or i32 for i8 inputs"),
+        ("search attention --shape 1x1x64x64 --result-dtype f16 --target mi300x", "does not apply"),
+        (f"search {CONV} --transpose-a", "--transpose-a does not apply to conv"),
+        (f"search {CONV} --padding -1", "--padding must be at least 0"),
+        (f"search {CONV} --dilation 0", "--dilation must be at least 1"),
+        (f"generate {CONV} --padding 5", "leaves no image for an output of size 8"),
         (f"search {MATMUL} --trials 0", "--trials"),
         (f"search {MATMUL} --trials many", "--trials"),
         (f"search {MATMUL} --time-limit nan", "--time-limit"),

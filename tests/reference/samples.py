@@ -12,6 +12,7 @@ from tuner.workloads.catalog import workload_for
 from tuner.workloads.workload import Workload
 
 MI300X = load_target("mi300x")
+FUSE_PADDING = "--iree-dispatch-creation-enable-fuse-padding-into-linalg-consumer-ops"
 
 
 @cache
@@ -22,10 +23,10 @@ def dispatch_of(source, *flags, target=MI300X):
     return dispatch
 
 
-def computed(request):
+def computed(request, *flags):
     """The inputs and the result of a shape, with the axes that its payload gives them."""
-    (entry,) = program_of(Compiler(MI300X), workload_for(request, MI300X)).entry_points
-    dispatch = dispatch_of(request)
+    (entry,) = program_of(Compiler(MI300X, flags), workload_for(request, MI300X)).entry_points
+    dispatch = dispatch_of(request, *flags)
     inputs = input_sets(dispatch, seed=0)[0]
     (output,) = reference_of(dispatch, inputs).values()
     by_argument = {dispatch.buffers[at].argument: array for at, array in inputs.items()}

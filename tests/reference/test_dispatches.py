@@ -71,6 +71,8 @@ def test_grouped_key_heads_in_the_sdxl_layout():
     [
         ("matmul", "3x5x7", {}, "mk,kn->mn"),
         ("matmul", "3x5x7", {"transpose_b": True}, "mk,nk->mn"),
+        ("matmul", "3x5x7", {"transpose_a": True}, "km,kn->mn"),
+        ("matmul", "Bx3x5x7", {"transpose_a": True, "transpose_b": True}, "bkm,bnk->bmn"),
         ("matmul", "2x3x5x7", {}, "bmk,bkn->bmn"),
         ("matmul", "Bx3x5x7", {"broadcast_rhs": True, "transpose_b": True}, "bmk,nk->bmn"),
         ("contraction", "2x3x4x5x6", {"equation": "bmk,hnk->bhmn"}, "bmk,hnk->bhmn"),

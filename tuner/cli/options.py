@@ -59,6 +59,15 @@ Shape = Annotated[
     ),
 ]
 Dtype = Annotated[str, typer.Option("--dtype", help="f16, bf16, f32, f8 or i8.", rich_help_panel=_WORKLOAD)]
+ResultDtype = Annotated[
+    str,
+    typer.Option(
+        "--result-dtype",
+        help="Of a product or a convolution: f16, bf16 or f32.",
+        show_default="f32, and i32 for i8",
+        rich_help_panel=_WORKLOAD,
+    ),
+]
 Batch = Annotated[
     int | None,
     typer.Option(
@@ -81,6 +90,7 @@ Layout = Annotated[
         "--layout", help="Attention: bhsd or sdxl. Convolutions: nhwc or nchw.", rich_help_panel=_WORKLOAD
     ),
 ]
+TransposeA = Annotated[bool, typer.Option("--transpose-a", help="A is KxM.", rich_help_panel=_WORKLOAD)]
 TransposeB = Annotated[bool, typer.Option("--transpose-b", help="B is NxK.", rich_help_panel=_WORKLOAD)]
 BroadcastRhs = Annotated[
     bool, typer.Option("--broadcast-rhs", help="B has no batch.", rich_help_panel=_WORKLOAD)
@@ -95,6 +105,11 @@ Equation = Annotated[
     ),
 ]
 Stride = Annotated[int, typer.Option("--stride", help="Of a convolution.", rich_help_panel=_WORKLOAD)]
+Dilation = Annotated[int, typer.Option("--dilation", help="Of a convolution.", rich_help_panel=_WORKLOAD)]
+Padding = Annotated[
+    int,
+    typer.Option("--padding", help="Zeros on each side of a convolution's image.", rich_help_panel=_WORKLOAD),
+]
 
 
 def is_verbose(ctx: typer.Context) -> bool:

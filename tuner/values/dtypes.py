@@ -35,3 +35,8 @@ def narrowest(dtypes: Iterable[str]) -> str:
 
 def accumulator(dtype: str) -> str:
     return "f32" if is_float(dtype) else "i32"
+
+
+def result_types(dtype: str) -> tuple[str, ...]:
+    """Those in which a product of such inputs may be stored."""
+    return tuple(dict.fromkeys(("f16", "bf16", "f32", accumulator(dtype))))

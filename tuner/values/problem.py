@@ -1,7 +1,7 @@
 """A dispatch's root op, exactly as a spec sees it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from math import prod
 
@@ -58,6 +58,15 @@ class Problem:
     @property
     def dtype(self) -> str:
         return self.inputs[0].dtype
+
+    @property
+    def sources(self) -> tuple[Operand, ...]:
+        """The inputs as they are in memory, which is before any padding that is fused with the op."""
+        first, *others = self.inputs
+        if not self.fusion.padding:
+            return self.inputs
+        axes = zip(first.shape, self.fusion.padding, strict=True)
+        return replace(first, shape=tuple(size and size - sum(zeros) for size, zeros in axes)), *others
 
     @property
     def gemm_loops(self) -> tuple[Loop, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tuner.errors import InputError
 from tuner.values.dtypes import accumulator
@@ -26,9 +27,12 @@ def matmul(request: Request, dtype: str, target: Target) -> Workload:
     batch = "b" if len(sizes) == 4 else ""
     if request.broadcast_rhs and not batch:
         raise InputError("--broadcast-rhs needs a batch: the shape is BxMxNxK")
+    lhs = batch + ("km" if request.transpose_a else "mk")
     rhs = ("" if request.broadcast_rhs else batch) + ("nk" if request.transpose_b else "kn")
-    name = "matmul" + "_broadcast_rhs" * request.broadcast_rhs + "_transpose_b" * request.transpose_b
-    return _workload(name, request, dtype, (f"{batch}mk", rhs, f"{batch}mn"), sizes)
+    options = [
+        option for option in ("broadcast_rhs", "transpose_a", "transpose_b") if getattr(request, option)
+    ]
+    return _workload("_".join(["matmul", *options]), request, dtype, (lhs, rhs, f"{batch}mn"), sizes)
 
 
 def contraction(request: Request, dtype: str, target: Target) -> Workload:
@@ -52,7 +56,10 @@ def contraction(request: Request, dtype: str, target: Target) -> Workload:
 def linalg_workload(name: str, request: Request, problem: Problem, sizes: Sequence[int | None]) -> Workload:
     check_size(problem)
     shape = "x".join(str(size or "B") for size in sizes)
-    return Workload(f"{name}_{shape}_{problem.dtype}", payload_for(problem), request.timed_batch)
+    result = request.result_for(problem.dtype)
+    types = problem.dtype if result == problem.output.dtype else f"{problem.dtype}_to_{result}"
+    payload = payload_for(replace(problem, fusion=replace(problem.fusion, stored_dtype=result)))
+    return Workload(f"{name}_{shape}_{types}", payload, request.timed_batch)
 
 
 def _workload(

@@ -16,13 +16,16 @@ _NAMED_CONVOLUTIONS: dict[tuple[str, ...], tuple[str, str]] = {
 
 
 def payload_for(problem: Problem, permutation: Sequence[int] = ()) -> str:
-    """Ops get their linalg names, as from importers. `permutation` transposes attention's result."""
+    """Ops get their linalg names, as from importers. `permutation` transposes attention's result.
+
+    The program also has the mask, the padding and the stored type of the problem's fusion.
+    """
     return PAYLOADS[problem.op.family](problem, permutation)
 
 
 def fused_payload(problem: Problem) -> str:
-    """Attention and its mask, as one dispatch whatever the flags."""
-    return _attention(problem, (), one_dispatch=True)
+    """An op and its mask or its padding, as one dispatch whatever the flags."""
+    return PAYLOADS[problem.op.family](problem, (), one_dispatch=True)
 
 
 def _attention(problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = False) -> str:
@@ -63,12 +66,19 @@ def _mask(problem: Problem) -> dict[str, object]:
     }
 
 
-def _linalg(problem: Problem, permutation: Sequence[int]) -> str:
+def _linalg(problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = False) -> str:
     accumulator = problem.output.dtype
+    stored = replace(problem.output, dtype=problem.fusion.stored_dtype or accumulator)
     return render(
         "payloads/linalg.mlir.j2",
         **_signature(problem, problem.output),
         **_named_op(problem),
+        argument_types=[tensor_type(operand) for operand in problem.sources],
+        padding=problem.fusion.padding,
+        image_zero="0.0" if is_float(problem.dtype) else "0",
+        stored=tensor_type(stored),
+        conversion=_cast(accumulator, stored.dtype),
+        one_dispatch=one_dispatch,
         accumulator=accumulator,
         is_float=is_float(accumulator),
         dtypes=[operand.dtype for operand in problem.inputs],
@@ -124,14 +134,15 @@ def _named_op(problem: Problem) -> dict[str, object]:
     usual = (
         named and spelled(problem, weights.indices) == weight_layout and channels_last == ("nhwc" in named)
     )
-    if in_order and usual and len(windows) == 2 and all(window[1][1] == 1 for window in windows):
-        return {"named": named, "strides": [window[0][1] for window in windows]}
+    if in_order and usual and len(windows) == 2:
+        strides, dilations = ([window[term][1] for window in windows] for term in (0, 1))
+        return {"named": named, "strides": strides, "dilations": 1 if dilations == [1, 1] else dilations}
     return {"named": "", "strides": []}
 
 
-def _cast(dtype: str, accumulator: str) -> str:
-    if dtype == accumulator:
+def _cast(dtype: str, wanted: str) -> str:
+    if dtype == wanted:
         return ""
     if is_float(dtype):
-        return "arith.extf" if bits(dtype) < bits(accumulator) else "arith.truncf"
-    return "arith.sitofp" if is_float(accumulator) else "arith.extsi"
+        return "arith.extf" if bits(dtype) < bits(wanted) else "arith.truncf"
+    return "arith.sitofp" if is_float(wanted) else "arith.extsi"

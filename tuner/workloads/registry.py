@@ -17,9 +17,17 @@ class ShapeWorkload:
 
 WORKLOADS = {
     "attention": ShapeWorkload("attention:attention", "BxHxSxD", ("kv_len", "kv_heads", "mask", "layout")),
-    "matmul": ShapeWorkload("contraction:matmul", "MxNxK or BxMxNxK", ("transpose_b", "broadcast_rhs")),
-    "contraction": ShapeWorkload("contraction:contraction", "see --equation", ("equation",)),
-    "conv": ShapeWorkload("convolution:convolution", "NxOHxOWxOCxKHxKWxIC", ("stride", "layout")),
+    "matmul": ShapeWorkload(
+        "contraction:matmul",
+        "MxNxK or BxMxNxK",
+        ("transpose_a", "transpose_b", "broadcast_rhs", "result_dtype"),
+    ),
+    "contraction": ShapeWorkload("contraction:contraction", "see --equation", ("equation", "result_dtype")),
+    "conv": ShapeWorkload(
+        "convolution:convolution",
+        "NxOHxOWxOCxKHxKWxIC",
+        ("stride", "dilation", "padding", "layout", "result_dtype"),
+    ),
     "depthwise": ShapeWorkload("depthwise:depthwise", "NxOHxOWxCxKHxKW", ("stride", "layout")),
     "attention-backward": ShapeWorkload(
         "attention_backward:attention_backward", "BxHxSxD", ("kv_len", "mask")

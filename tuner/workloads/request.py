@@ -4,6 +4,7 @@ import dataclasses
 from dataclasses import dataclass
 
 from tuner.errors import InputError
+from tuner.values.dtypes import accumulator, result_types, short_name
 from tuner.workloads.registry import WORKLOADS
 
 DEFAULT_BATCH = 2
@@ -25,6 +26,10 @@ class Request:
     broadcast_rhs: bool = False
     equation: str = ""
     stride: int = 1
+    result_dtype: str = ""
+    transpose_a: bool = False
+    dilation: int = 1
+    padding: int = 0
 
     def check_options(self) -> None:
         """An option that would be ignored is a mistake. `suite` takes none, and `model` only `batch`."""
@@ -35,8 +40,9 @@ class Request:
             value, option = getattr(self, field.name), f"--{field.name.replace('_', '-')}"
             if value != field.default and field.name not in allowed:
                 raise InputError(f"{option} does not apply to {self.op}")
-            if type(value) is int and value < 1:
-                raise InputError(f"{option} must be at least 1")
+            least = 0 if field.default == 0 else 1
+            if type(value) is int and value < least:
+                raise InputError(f"{option} must be at least {least}")
         if self.op in WORKLOADS and not self.shape.strip():
             raise InputError(f"{self.op} needs --shape")
 
@@ -49,3 +55,13 @@ class Request:
         if layout not in layouts:
             raise InputError(f"unknown layout {self.layout!r} for {self.op}; choose {' or '.join(layouts)}")
         return layout
+
+    def result_for(self, dtype: str) -> str:
+        """The type in which a product of such inputs is stored."""
+        result, offered = self.result_dtype.strip().lower() or accumulator(dtype), result_types(dtype)
+        if result not in offered:
+            raise InputError(
+                f"--result-dtype must be {', '.join(offered[:-1])} or {offered[-1]}"
+                f" for {short_name(dtype)} inputs, not {self.result_dtype!r}"
+            )
+        return result

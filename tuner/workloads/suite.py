@@ -73,9 +73,11 @@ def _option(name: str, node: Node) -> Any:
             return node.choice(SHORT_NAMES)
         case "shape" if node.is_list:
             return "x".join(size.text() for size in node.items())
-        case "batch" | "kv_len" | "kv_heads" | "stride":
+        case "batch" | "kv_len" | "kv_heads" | "stride" | "dilation":
             return node.count()
-        case "transpose_b" | "broadcast_rhs":
+        case "padding":
+            return 0 if node.text() == "0" else node.count()
+        case "transpose_a" | "transpose_b" | "broadcast_rhs":
             return node.flag()
         case _:
             return node.text()
