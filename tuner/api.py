@@ -54,6 +54,7 @@ class Options(TypedDict, total=False):
     spec: PathLike | None
     accept_estimate: bool
     cluster: str | None
+    tune_flags: bool
     verbose: bool
 
 

@@ -82,6 +82,14 @@ def run(
             metavar="PATTERN", help="Repeatable. Tune only dispatches so named.", rich_help_panel=_SEARCH
         ),
     ] = None,
+    tune_flags: Annotated[
+        bool,
+        typer.Option(
+            "--tune-flags",
+            help="Also try split reductions. What wins comes back as flags.",
+            rich_help_panel=_SEARCH,
+        ),
+    ] = False,
     list_only: Annotated[
         bool, typer.Option("--list", help="Show the dispatches, and tune nothing.", rich_help_panel=_SEARCH)
     ] = False,
@@ -106,6 +114,7 @@ def run(
         spec=spec,
         accept_estimate=accept_estimate,
         cluster=cluster,
+        tune_flags=tune_flags,
     )
     from tuner.cli import summary
     from tuner.cli.progress import shown_progress

@@ -38,6 +38,7 @@ class Settings:
     spec: Path | None = None
     accept_estimate: bool = False
     cluster: str | None = None
+    tune_flags: bool = False
 
     def __post_init__(self) -> None:
         for name, valid in (("schedule", (*KINDS, ANY)), ("sampler", SAMPLERS), ("cache", CACHE_MODES)):
