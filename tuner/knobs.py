@@ -77,7 +77,7 @@ _DECLARED = (
     Knob("subgroups_n", "The subgroups along N."),
     Knob("subgroups_k", "The subgroups along the reduction."),
     Knob("thread_m", "The rows of one thread's tile."),
-    Knob("thread_n", "The columns of one thread's tile."),
+    Knob("thread_n", "The columns of one thread's tile, or that a lane of a kernel stores at once."),
     Knob("thread_k", "The elements that a thread reads at once along the reduction."),
     Knob("vector_m", "The rows of a CPU's register tile."),
     Knob("vector_n", "The columns of a CPU's register tile."),
@@ -105,7 +105,7 @@ _DECLARED = (
     Knob("ldmatrix", "Feeds the matrix instructions with `ldmatrix`.", _SWITCH, 0, _NVIDIA),
     Knob("fast_exp2", "Uses the hardware's `ex2.approx` in the softmax.", _SWITCH, 0, _NVIDIA),
     Knob("flush_denormals", "Flushes f32 denormals to zero in attention, as IREE does.", _SWITCH, 1, _AMD),
-    Knob("stages", "The tiles of each operand that a kernel keeps in shared memory.", (1, 2, 3, 4), 2),
+    Knob("stages", "The tiles of each operand that a kernel keeps in shared memory.", tuple(range(1, 9)), 2),
     Knob("swizzle", "The bytes of a row over which a kernel permutes shared memory.", (32, 64, 128), 128),
     Knob(
         "overlap",
@@ -124,7 +124,7 @@ _DECLARED = (
         0,
         _NVIDIA,
     ),
-    Knob("split_k", "The workgroups of a cluster that share a tile's keys.", (1, 2, 4, 8), 1, _NVIDIA),
+    Knob("split_k", "The workgroups of a cluster that share a tile's reduction.", (1, 2, 4, 8), 1, _NVIDIA),
 )
 
 KNOBS = {knob.name: knob for knob in _DECLARED}

@@ -52,7 +52,8 @@ class Axes:
 
     def coordinates(self, operand: Sequence[str], **counts: str) -> list[str]:
         """The index on each of the operand's axes, given the count in each role."""
-        return [self._coordinate(int(index[1:]), counts[self.role_of(index)]) for index in operand]
+        roles = {int(index[1:]): self.role_of(index) for index in operand}
+        return [self.coordinate(at, self.loops(role), counts[role]) for at, role in roles.items()]
 
     def innermost_axis(self, operand: Sequence[str], role: str) -> int:
         return operand.index(f"d{self.loops(role)[-1]}")
@@ -74,8 +75,8 @@ class Axes:
         }
         return [(at, *places[f"d{at}"]) for at, loop in enumerate(self.problem.loops) if loop.dynamic]
 
-    def _coordinate(self, loop: int, count: str) -> str:
-        siblings = self.loops(self.problem.loops[loop].role)
+    def coordinate(self, loop: int, siblings: Sequence[int], count: str) -> str:
+        """Of one loop, given the count through all of the `siblings`."""
         position = siblings.index(loop)
         inner = self.product(siblings[position + 1 :])
         quotient = count if inner == "1" else f"{count} floordiv {inner}"

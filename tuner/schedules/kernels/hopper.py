@@ -40,7 +40,8 @@ def register_budget(warpgroups: int, occupancy: int, copying: int = 32) -> Regis
     """
     at_launch = min(_REGISTERS // occupancy // (warpgroups + 1) // _GRANULE * _GRANULE, _MOST_REGISTERS)
     total = at_launch * (warpgroups + 1)
-    computing = min((total - min(copying, at_launch)) // warpgroups // _GRANULE * _GRANULE, _MOST_REGISTERS)
+    copying = min(-(-copying // _GRANULE) * _GRANULE, at_launch)
+    computing = min((total - copying) // warpgroups // _GRANULE * _GRANULE, _MOST_REGISTERS)
     return Registers(at_launch, min(total - warpgroups * computing, at_launch), computing)
 
 

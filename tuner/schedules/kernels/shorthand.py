@@ -26,6 +26,7 @@ _PREDICATES = {"<": "slt", "<=": "sle", "==": "eq"}
 _OPERANDS = {
     "f": ("f", "f32", False),
     "b": ("r", "i32", False),
+    "h": ("h", "i16", False),
     "p": ("b", "i1", False),
     "r": ("r", "i32", True),
     "n": ("n", "i32", True),

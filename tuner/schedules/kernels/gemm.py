@@ -1,0 +1,81 @@
+"""The frame of a matrix product, which its two kernels share. A convolution runs as an implicit GEMM."""
+
+import re
+from dataclasses import dataclass, replace
+
+from tuner.schedules.kernels.axes import Axes
+from tuner.schedules.kernels.base import WholeKernel, result_values
+from tuner.schedules.kernels.grid import Grid
+from tuner.schedules.kernels.product import COLUMN, ROW, product_of
+from tuner.schedules.scripts.base import TemplateValues
+from tuner.schedules.tiling import require
+from tuner.values.dtypes import accumulator, short_name
+from tuner.values.naming import tensor_type
+from tuner.values.problem import Problem
+from tuner.values.target import Target
+
+_SUM_OF_LOOPS = re.compile(r"d\d+( \* \d+)?( \+ d\d+( \* \d+)?)*")
+
+
+class GemmKernel(WholeKernel):
+    ops = ("contraction", "convolution")
+    dtypes: tuple[str, ...]
+
+    def unsupported(self, problem: Problem, target: Target) -> str | None:
+        if reason := super().unsupported(problem, target):
+            return reason
+        dtype, operands = problem.dtype, (*problem.inputs, problem.output)
+        if dtype != problem.inputs[1].dtype or dtype not in self.dtypes:
+            return f"{self.title} needs both inputs in one of {', '.join(map(short_name, self.dtypes))}"
+        if problem.output.dtype not in (accumulator(dtype), *{dtype} & {"f16", "bf16"}):
+            return f"{self.title} sums in {accumulator(dtype)}, not in {problem.output.dtype}"
+        if not all(own.indices and all(map(_SUM_OF_LOOPS.fullmatch, own.indices)) for own in operands):
+            return f"{self.title} needs operands with at least one dimension, each indexed by a sum of loops"
+        padded = zip(problem.inputs[0].shape, problem.fusion.padding, strict=False)
+        if any(size is None and any(amounts) for size, amounts in padded):
+            return f"{self.title} needs a static size for each dimension that is padded"
+        return None
+
+
+@dataclass(frozen=True)
+class Results:
+    """A lane stores `runs` of `run` columns in each of its `rows`.
+
+    The offsets lead there from its first row and column. They are affine expressions of `row` and of `run`.
+    If `overshoots`, a run may lie past the end of the tile.
+    """
+
+    rows: int
+    runs: int
+    run: int
+    row_offset: str
+    column_offset: str
+    overshoots: bool = False
+
+
+def check_run(problem: Problem, run: int) -> None:
+    longest = product_of(problem).result_run
+    require(longest % run == 0, f"thread_n must divide {longest}, for the result's last dimension")
+
+
+def frame_values(grid: Grid, lane: Results) -> TemplateValues:
+    product, problem = grid.product, grid.product.problem
+    sums = replace(problem.output, dtype=accumulator(problem.dtype))
+    run_axes = [axis for axis, _ in product.steps(sums, COLUMN)]
+    guards = {"guard": not grid.is_exact(ROW), "edge": lane.overshoots or not grid.is_exact(COLUMN)}
+    return {
+        "problem": problem,
+        "product": product,
+        "axes": Axes(problem),
+        "grid": grid,
+        "lane": lane,
+        "parts": grid.split,
+        "teams": 1,
+        "dtype": problem.dtype,
+        "accumulator": sums.dtype,
+        "levels": [level for level in ("round", "row", "guard", "run", "edge") if guards.get(level, True)],
+        "tensors": dict(sorted((factor.name, tensor_type(factor.stored)) for factor in product.factors)),
+        **result_values(sums),
+        "output": tensor_type(problem.output),
+        "run_shape": [lane.run if axis in run_axes else 1 for axis in range(len(sums.indices))],
+    }

@@ -1,0 +1,189 @@
+"""Where the `wgmma` kernel of a matrix product keeps its tiles, and how its threads share them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from tuner.schedules.kernels import hopper
+from tuner.schedules.kernels.gemm import Results
+from tuner.schedules.kernels.grid import Grid
+from tuner.schedules.kernels.hopper import WARPGROUP_ROWS, WARPGROUP_THREADS
+from tuner.schedules.kernels.product import DEPTH, ROW, Factor, product_of
+from tuner.schedules.kernels.tiles import ALIGNMENT, SharedTile
+from tuner.values.config import Config
+from tuner.values.problem import Problem
+from tuner.values.target import Target
+
+_WIDTH = 2
+_SWIZZLE = 128
+PANEL_DEPTH = _SWIZZLE // _WIDTH
+_LANES = 32
+# For addresses, counters and the consumers' own values.
+_OTHER_REGISTERS = 24
+_COPYING_REGISTERS = 40
+# For the elements that a gathering thread has in flight.
+_GATHERING_REGISTERS = 40
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A thread starts at `first`, an affine expression of `thread`, and moves by `step` to the `end`."""
+
+    first: str
+    step: int
+    end: int
+
+    @property
+    def passes(self) -> int:
+        return -(-self.end // self.step)
+
+
+@dataclass(frozen=True)
+class Copy:
+    """The way of a factor to its tile, which lies at `start` in a stage and holds these `lines` of it.
+
+    A thread moves pieces with `cp.async`, or gathers those of 16 bytes if the factor has no runs.
+    """
+
+    factor: Factor
+    lines: int
+    tile_k: int
+    start: int
+
+    @property
+    def gathers(self) -> bool:
+        return self.factor.run == 1
+
+    @property
+    def is_transposed(self) -> bool:
+        """Whether a line of the tile holds one place along the depth. `wgmma` can read it either way."""
+        return self.factor.along != DEPTH and not self.gathers
+
+    @property
+    def piece(self) -> int:
+        return 8 if self.gathers else self.factor.run
+
+    @property
+    def tile(self) -> SharedTile:
+        lines, length = (self.tile_k, self.lines) if self.is_transposed else (self.lines, self.tile_k)
+        return SharedTile(lines, length * _WIDTH, _SWIZZLE)
+
+    @cached_property
+    def sweeps(self) -> tuple[Sweep, Sweep]:
+        """Over the factor's lines and along its depth. Neighbouring lanes read neighbouring memory."""
+        if self.gathers and self.factor.along != DEPTH:
+            return (
+                Sweep(f"thread mod {_LANES}", _LANES, self.lines),
+                Sweep(f"thread floordiv {_LANES} * 8", WARPGROUP_THREADS // _LANES * 8, self.tile_k),
+            )
+        pieces = PANEL_DEPTH // self.piece
+        across = f"thread floordiv {pieces}", WARPGROUP_THREADS // pieces
+        along = f"thread mod {pieces} * {self.piece}", PANEL_DEPTH
+        lines, depth = (along, across) if self.is_transposed else (across, along)
+        return Sweep(*lines, self.lines), Sweep(*depth, self.tile_k)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A team computes one item. Each of its warpgroups has some `blocks` of 64 rows."""
+
+    problem: Problem
+    target: Target
+    config: Config
+
+    @cached_property
+    def grid(self) -> Grid:
+        tile_m, tile_n, tile_k, occupancy, split = self.config.numbers(
+            "tile_m", "tile_n", "tile_k", "occupancy", "split_k"
+        )
+        room, product = occupancy * self.target.compute_units, product_of(self.problem)
+        return Grid(product, tile_m, tile_n, tile_k, room // split, split=split, resident=room * (split == 1))
+
+    @property
+    def teams(self) -> int:
+        return 1 + self.config.number("ping_pong")
+
+    @property
+    def team_warpgroups(self) -> int:
+        return self.config.number("subgroups_m") * _LANES // WARPGROUP_THREADS
+
+    @property
+    def warpgroups(self) -> int:
+        return self.teams * self.team_warpgroups
+
+    @property
+    def blocks(self) -> int:
+        return self.grid.tile_m // WARPGROUP_ROWS // self.team_warpgroups
+
+    @property
+    def runs(self) -> int:
+        """In one of a lane's rows."""
+        return self.grid.tile_n // 4 // self.config.number("thread_n")
+
+    @cached_property
+    def results(self) -> Results:
+        """The parts of a split take the runs in turns."""
+        run, split = self.config.numbers("thread_n", "split_k")
+        own = f"(run * {split} + part)" if split > 1 else "run"
+        column = f"{own} * {4 * run}" if run > 1 else f"{own} floordiv 2 * 8 + {own} mod 2"
+        row = f"row floordiv 2 * {WARPGROUP_ROWS} + row mod 2 * 8"
+        return Results(2 * self.blocks, -(-self.runs // split), run, row, column, self.runs % split > 0)
+
+    @cached_property
+    def copies(self) -> tuple[Copy, Copy]:
+        """A tile has no more rows than the product. `wgmma` reads on, for results that nobody stores."""
+        grid, (left, right) = self.grid, self.grid.product.factors
+        first = Copy(left, grid.tile_m, grid.tile_k, 0)
+        if not (first.is_transposed or grid.product.is_dynamic(ROW)):
+            first = Copy(left, min(grid.tile_m, -(-grid.product.size(ROW) // 8) * 8), grid.tile_k, 0)
+        return first, Copy(right, grid.tile_n, grid.tile_k, first.tile.bytes)
+
+    @property
+    def stage_bytes(self) -> int:
+        return sum(copy.tile.bytes for copy in self.copies)
+
+    @property
+    def barriers(self) -> int:
+        """Where they start. The sums of a split pass through the memory of the tiles."""
+        lane, split = self.results, self.grid.split
+        threads = self.warpgroups * WARPGROUP_THREADS
+        merged = (split > 1) * threads * lane.rows * lane.runs * lane.run * split * 4
+        return max(self.config.number("stages") * self.stage_bytes + self._overrun, merged)
+
+    @property
+    def shared_bytes(self) -> int:
+        return self.barriers + self.config.number("stages") * hopper.BARRIER_BYTES + ALIGNMENT
+
+    @property
+    def shared_budget(self) -> int:
+        return hopper.shared_budget(self.config.number("occupancy"))
+
+    @property
+    def shared_room(self) -> int:
+        """For the stages."""
+        return self.shared_budget - self._overrun - 2 * ALIGNMENT
+
+    @property
+    def computing_registers(self) -> int:
+        return self.blocks * self.grid.tile_n // 2 + _OTHER_REGISTERS
+
+    @property
+    def copying_registers(self) -> int:
+        """Lines that are unevenly spaced need an address each, and padded ones their coordinates."""
+        needed = _COPYING_REGISTERS + _GATHERING_REGISTERS * any(copy.gathers for copy in self.copies)
+        for copy in self.copies:
+            role = copy.factor.role
+            per_line = 2 * (not self.grid.product.is_even(self.grid.tile(role), role))
+            needed += (per_line + len(copy.factor.padded_axes)) * copy.sweeps[0].passes
+        return needed
+
+    @property
+    def registers(self) -> hopper.Registers:
+        return hopper.register_budget(
+            self.warpgroups, self.config.number("occupancy"), self.copying_registers
+        )
+
+    @property
+    def _overrun(self) -> int:
+        """How far `wgmma` reads past the last stage."""
+        left, right = self.copies
+        return max((self.grid.tile_m - left.lines) * _SWIZZLE - right.tile.bytes, 0)
