@@ -22,6 +22,7 @@ class WholeKernel(Schedule):
     """`template` is a file in `templates/kernels/`. It is written for one `arch` of the `backend`.
 
     The entry that carries it is `entry.mlir.j2` in the same folder, which defines the symbols in `helpers`.
+    The template has a function of its own for each op in `replaced`, which the consumers then use.
     """
 
     kind = KERNEL
@@ -30,6 +31,7 @@ class WholeKernel(Schedule):
     backend: str
     arch: str
     helpers: tuple[str, ...] = ()
+    replaced: tuple[str, ...] = ()
 
     def serves(self, problem: Problem, target: Target) -> bool:
         return problem.kind in self.ops and target.backend == self.backend
@@ -51,11 +53,13 @@ class WholeKernel(Schedule):
             "subgroup_size": target.subgroup_size,
             "flush_denormals": problem.op.flushes_denormals and target.has_knob("flush_denormals"),
             "retarget": None,
+            "replaced": self.replaced,
             "function_attributes": {},
             **config,
             **self.values(problem, target, config),
         }
-        functions = expand(render(f"kernels/{self.template}.mlir.j2", **values), name, "kernel")
+        source = render(f"kernels/{self.template}.mlir.j2", **values)
+        functions = expand(source, name, "kernel", *(op.partition(".")[2] for op in self.replaced))
         helpers = [function.symbol.removeprefix(f"{name}_") for function in functions]
         entry = render(
             f"kernels/{self.template.partition('/')[0]}/entry.mlir.j2",

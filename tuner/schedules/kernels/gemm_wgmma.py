@@ -34,6 +34,7 @@ class GemmOnWgmma(GemmKernel):
     backend = "cuda"
     arch = hopper.ARCH
     dtypes = ("f16", "bf16")
+    replaced = ("math.erf", "math.tanh", "math.exp", "arith.divf")
     knobs = (
         *("tile_m", "tile_n", "tile_k", "subgroups_m", "thread_n"),
         *("stages", "ping_pong", "occupancy", "split_k"),

@@ -45,14 +45,15 @@ class Function:
     callees: frozenset[str]
 
 
-def expand(source: str, prefix: str, entry_point: str) -> list[Function]:
-    """The entry point and all that it calls, in the source's order. Each symbol starts with `prefix`."""
+def expand(source: str, prefix: str, *entry_points: str) -> list[Function]:
+    """The entry points and all that they call, in the source's order. Each symbol starts with `prefix`."""
     context = {name: kind or "index" for name, kind in _CONTEXT.findall(source)}
     functions: dict[str, Function] = {}
     for found in _FUNCTION.finditer(source):
         body = _Body(functions, found["results"] or "")
-        functions[found["name"]] = body.function(found, f"{prefix}_{found['name']}", context, entry_point)
-    used = {entry_point} | functions[entry_point].callees
+        name = found["name"]
+        functions[name] = body.function(found, f"{prefix}_{name}", context, public=name in entry_points)
+    used = set(entry_points).union(*(functions[name].callees for name in entry_points))
     return [function for name, function in functions.items() if name in used]
 
 
@@ -63,7 +64,7 @@ class _Body:
         self._casts = 0
 
     def function(
-        self, found: re.Match[str], symbol: str, context: Mapping[str, str], entry_point: str
+        self, found: re.Match[str], symbol: str, context: Mapping[str, str], *, public: bool
     ) -> Function:
         body = "".join(f"{line}\n" for source in found["body"].splitlines() for line in self._lines(source))
         body += "" if self._results else "  util.return\n"
@@ -79,7 +80,7 @@ class _Body:
         constants = "".join(f"  %c{number} = arith.constant {number} : index\n" for number in numbers)
         parameters = own | captured
         header = (
-            f"util.func {'public' if found['name'] == entry_point else 'private'} @{symbol}"
+            f"util.func {'public' if public else 'private'} @{symbol}"
             f"({', '.join(f'%{name}: {kind}' for name, kind in parameters.items())})"
         )
         returns = f" -> ({self._results})" if self._results else ""
