@@ -71,6 +71,7 @@ def frame_values(grid: Grid, lane: Results) -> TemplateValues:
         "lane": lane,
         "parts": grid.split,
         "teams": 1,
+        "needs_alignment": False,
         "dtype": problem.dtype,
         "accumulator": sums.dtype,
         "levels": [level for level in ("round", "row", "guard", "run", "edge") if guards.get(level, True)],

@@ -102,6 +102,7 @@ class GemmOnWgmma(GemmKernel):
             **frame_values(plan.grid, plan.results),
             **hopper.launch_values(plan.warpgroups, occupancy, split, plan.copying_registers),
             "plan": plan,
+            "needs_alignment": True,
             "teams": plan.teams,
             "shared_bytes": plan.shared_bytes,
         }
