@@ -9,7 +9,7 @@ from tuner.schedules.kinds import CONFIG
 from tuner.schedules.registry import SCHEDULES
 from tuner.specs.matchers import MATCHERS
 from tuner.specs.porting.families import PORTING_RULES
-from tuner.toolchain.ir.problems import READERS
+from tuner.toolchain.ir.problems import FUSION_READERS, READERS
 from tuner.workloads.payloads import PAYLOADS
 
 pytestmark = pytest.mark.parametrize("op", OPS.values(), ids=OPS)
@@ -24,7 +24,7 @@ def test_its_record_is_consistent(op):
 
 
 def test_each_layer_knows_its_family(op):
-    assert all(op.family in layer for layer in (READERS, PAYLOADS, MATCHERS, PORTING_RULES))
+    assert all(op.family in layer for layer in (READERS, FUSION_READERS, PAYLOADS, MATCHERS, PORTING_RULES))
 
 
 @pytest.mark.parametrize("target", TARGETS, ids=lambda target: target.backend)

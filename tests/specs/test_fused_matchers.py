@@ -19,9 +19,9 @@ ACTION = (
 MANY_OPS = (Path(__file__).parents[1] / "models" / "many_ops.mlir").read_text()
 
 
-def taken(problem, dispatches, *, kernel):
+def taken(problem, dispatches, *, kernel, compiler=O3):
     entry = assemble_entry("it", [], render_matcher("it", problem, kernel=kernel), ACTION)
-    found = takers(O3, read_library(render_library([entry])), list(dispatches.values()))
+    found = takers(compiler, read_library(render_library([entry])), list(dispatches.values()))
     return {name for name, dispatch in dispatches.items() if found[dispatch.executable]}
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from tuner.resources import render
 from tuner.schedules.tiling import indices
 from tuner.specs.reading.pattern import SizeLimit
+from tuner.values.dtypes import product_ops, zero
 from tuner.values.naming import affine_map, axes_map, band_text, mask_layouts, tensor_type
 from tuner.values.problem import Operand, Problem
 
@@ -23,8 +24,16 @@ def _linalg(name: str, problem: Problem, guards: Guards, kernel: bool) -> str:
     for loop in problem.loops:
         sizes.setdefault(loop.role, []).append(-1 if loop.dynamic else loop.size)
     maps = [affine_map(problem, operand.indices) for operand in (*problem.inputs, problem.output)]
+    # The loops do not settle an image's size, since a stride may leave its last rows unread.
+    types = [tensor_type(operand) for operand in problem.inputs]
     return render(
-        "specs/match_linalg.mlir.j2", name=name, problem=problem, maps=maps, sizes=sizes, guards=guards
+        "specs/match_linalg.mlir.j2",
+        name=name,
+        problem=problem,
+        maps=maps,
+        sizes=sizes,
+        guards=guards,
+        kernel=kernel and {"types": types, "ops": product_ops(problem.output.dtype), "zero": zero},
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import prod
 
 from tuner.errors import COMPILE_FAILURES, InputError
+from tuner.ops.attention import ATTENTION
 from tuner.toolchain.compiler import Compiler
 from tuner.values.dispatch import Dispatch, Program
 
@@ -34,7 +35,10 @@ def _megabytes(size: int) -> str:
 
 
 def _for_a_kernel(program: Program, fused: Program) -> str:
-    before, after = ([d.problem.fusion for d in each.dispatches if d.problem] for each in (program, fused))
+    before, after = (
+        [d.problem.fusion for d in each.dispatches if d.problem and d.problem.op is ATTENTION]
+        for each in (program, fused)
+    )
     if any(fusion.band and not fusion.obstacle for fusion in after):
         return ", and lets a kernel skip the hidden tiles unread"
     new = sorted({fusion.obstacle for fusion in after} - {"", *(fusion.obstacle for fusion in before)})

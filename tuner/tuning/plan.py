@@ -127,11 +127,20 @@ def _shared_problem(problems: Mapping[str, Problem]) -> Problem:
     """The first dispatch's, with an obstacle unless one kernel would serve them all."""
     first = next(iter(problems.values()))
     for name, other in problems.items():
-        if not first.fusion.obstacle and (other.mask, other.fusion) != (first.mask, first.fusion):
-            cause = other.fusion.obstacle or "the mask has another type or layout"
+        if not first.fusion.obstacle and (cause := _difference(first, other)):
             obstacle = f"the entry also serves {name}, where {cause}"
             return replace(first, fusion=replace(first.fusion, obstacle=obstacle))
     return first
+
+
+def _difference(first: Problem, other: Problem) -> str:
+    """What keeps a kernel for the first from the other, which has the same name."""
+    if other.fusion.obstacle:
+        return other.fusion.obstacle
+    if other.sources != first.sources or other.fusion.padding != first.fusion.padding:
+        return f"the {first.op.operands[0]} has another size or padding"
+    same = (other.mask, other.fusion) == (first.mask, first.fusion)
+    return "" if same else "the mask has another type or layout"
 
 
 def _covers(general: Problem, other: Problem) -> bool:

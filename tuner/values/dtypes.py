@@ -40,3 +40,15 @@ def accumulator(dtype: str) -> str:
 def result_types(dtype: str) -> tuple[str, ...]:
     """Those in which a product of such inputs may be stored."""
     return tuple(dict.fromkeys(("f16", "bf16", "f32", accumulator(dtype))))
+
+
+def product_ops(accumulator: str) -> tuple[str, str, str]:
+    """The ops that widen, multiply and add in a plain sum of products."""
+    if is_float(accumulator):
+        return "arith.extf", "arith.mulf", "arith.addf"
+    return "arith.extsi", "arith.muli", "arith.addi"
+
+
+def zero(dtype: str) -> str:
+    """As MLIR spells it."""
+    return "0.0" if is_float(dtype) else "0"

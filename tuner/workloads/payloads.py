@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tuner.resources import render
-from tuner.values.dtypes import bits, is_float
+from tuner.values.dtypes import bits, is_float, zero
 from tuner.values.naming import affine_map, axes_map, loop_names, spelled, tensor_type
 from tuner.values.problem import Operand, Problem, terms
 
@@ -75,7 +75,7 @@ def _linalg(problem: Problem, permutation: Sequence[int], *, one_dispatch: bool 
         **_named_op(problem),
         argument_types=[tensor_type(operand) for operand in problem.sources],
         padding=problem.fusion.padding,
-        image_zero="0.0" if is_float(problem.dtype) else "0",
+        zero=zero,
         stored=tensor_type(stored),
         conversion=_cast(accumulator, stored.dtype),
         one_dispatch=one_dispatch,

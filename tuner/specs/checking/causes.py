@@ -16,6 +16,7 @@ from tuner.values.problem import Operand, Problem
 
 _ROOT_LINE = re.compile(r"= ((?:linalg|iree_linalg_ext)\.\w+) .*lowering_config = .*")
 _SCALE_TYPE = re.compile(r"tensor<[^>]*>, (\w+)[,)]")
+_FUSE_PADDING = "--iree-dispatch-creation-enable-fuse-padding-into-linalg-consumer-ops"
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,12 @@ def _fused(wanted: Problem, problem: Problem, *, kernel: bool) -> Iterator[str]:
     ours, theirs = wanted.fusion, problem.fusion
     if kernel and theirs.obstacle:
         yield f"no kernel can replace the op, since {theirs.obstacle}"
+    elif ours.padding != theirs.padding:
+        hint = "" if theirs.padding else f" (IREE fuses a pad with a convolution under {_FUSE_PADDING})"
+        yield f"the dispatch pads the image {_padding(theirs)}, and the kernel {_padding(ours)}{hint}"
+    elif _differs_in_image_alone(wanted, problem):
+        actual, stated = (_spelled(each.sources[0].shape) for each in (problem, wanted))
+        yield f"the image is {actual}, not {stated}"
     elif not (wanted.mask and problem.mask):
         yield from ["the op has a mask"] if problem.mask else []
     elif ours.formula != theirs.formula:
@@ -116,6 +123,22 @@ def _fused(wanted: Problem, problem: Problem, *, kernel: bool) -> Iterator[str]:
         yield f"the mask is {problem.mask.dtype}, not {wanted.mask.dtype}"
     elif (wanted.mask.indices, ours.stored_indices) != (problem.mask.indices, theirs.stored_indices):
         yield f"the mask is {_storage(problem.mask, theirs)}, not {_storage(wanted.mask, ours)}"
+
+
+def _padding(fusion: Fusion) -> str:
+    if not fusion.padding:
+        return "nowhere"
+    before, after = (list(side) for side in zip(*fusion.padding, strict=True))
+    return f"by {before} before and {after} after"
+
+
+def _differs_in_image_alone(wanted: Problem, problem: Problem) -> bool:
+    ours, theirs = wanted.inputs[0], problem.inputs[0]
+    if ours.indices != theirs.indices or len(wanted.loops) != len(problem.loops):
+        return False
+    loops = zip(wanted.loops, problem.loops, strict=True)
+    sizes = zip(ours.shape, theirs.shape, strict=True)
+    return all(a.dynamic or a == b for a, b in loops) and any(a not in (None, b) for a, b in sizes)
 
 
 def _storage(mask: Operand, fusion: Fusion) -> str:

@@ -164,9 +164,10 @@ def _exact_form(
         not _same_loops(problem, stated)
         or (matched.kernel and found.obstacle)
         or found.stored_indices != wanted.stored_indices
+        or found.padding != wanted.padding
         or (found.band is None) != (wanted.formula is None)
     ):
-        raise InputError(found.obstacle or "IREE no longer keeps its op and its mask as the matcher has them")
+        raise InputError(found.obstacle or "IREE no longer fuses its op as the matcher has it")
     return Form(problem, limits, executable, folded=False, exact=matched)
 
 
@@ -179,7 +180,7 @@ def _compiling() -> Iterator[None]:
 
 
 def _assumed(exact: Matched | None) -> object:
-    return exact and (exact.fusion, exact.kernel, exact.dtypes)
+    return exact and (exact.fusion, exact.kernel, exact.dtypes, exact.image)
 
 
 def _only_op(executables: list[Executable], stated: Problem) -> tuple[Problem, Executable]:

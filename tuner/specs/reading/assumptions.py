@@ -1,5 +1,6 @@
-"""Reads back the sequences in which one of our matchers proves what is fused around attention."""
+"""Reads back the sequences in which one of our matchers proves what is fused around its op."""
 
+import re
 from dataclasses import replace
 
 from tuner.specs.reading.dags import indexing_maps
@@ -7,10 +8,12 @@ from tuner.specs.reading.library import Library
 from tuner.specs.reading.modules import NamedSequence
 from tuner.specs.reading.pattern import Pattern
 from tuner.specs.syntax.attributes import TensorType, Value, read_value
+from tuner.specs.syntax.tokens import spell
 from tuner.values.fusion import Formula
 
 _MASK = 4  # among the operands
 _OF_A_KERNEL = ("plain", "consumers")
+_PAD_SIDE = re.compile(r"static_(low|high)\s*=\s*array\s*<\s*i64\s*:(\s*\d{1,9}(?:\s*,\s*\d{1,9})*)\s*>")
 
 
 def read_assumption(library: Library, sequence: NamedSequence, pattern: Pattern) -> bool:
@@ -18,6 +21,8 @@ def read_assumption(library: Library, sequence: NamedSequence, pattern: Pattern)
     part = sequence.name.rpartition("_")[2]
     if part in _OF_A_KERNEL:
         pattern.kernel = True
+        if padding := _padding(sequence):
+            pattern.fusion = replace(pattern.fusion, padding=padding)
         return True
     typed = [op for op in sequence.body if op.name.endswith(".cast_compatible_type")]
     if part not in ("band", "mask") or len(typed) != 1:
@@ -33,6 +38,13 @@ def read_assumption(library: Library, sequence: NamedSequence, pattern: Pattern)
         stored = tuple(pattern.maps[_MASK].indices[axis] for index in maps[0].results for axis, _ in index)
         pattern.fusion = replace(pattern.fusion, stored_indices=stored)
     return True
+
+
+def _padding(sequence: NamedSequence) -> tuple[tuple[int, int], ...]:
+    demands = (spell(op.after("attributes")) for op in sequence.body)
+    sides = {found[1]: found[2].split(",") for text in demands if (found := _PAD_SIDE.search(text))}
+    amounts = zip(sides.get("low", ()), sides.get("high", ()), strict=False)
+    return tuple((int(before), int(after)) for before, after in amounts)
 
 
 def _formula(library: Library, sequence: NamedSequence) -> Formula | None:

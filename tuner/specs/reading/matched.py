@@ -1,7 +1,7 @@
 """Turns a matcher's demands into the ops that it was written for."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tuner.errors import InputError
 from tuner.ops.attention import ATTENTION
@@ -31,7 +31,8 @@ class Matched:
     """One layout of op. A loop of `size` None may have any size within its limit.
 
     `maps` and `dtypes` are those of the inputs, then of the mask if there is one, then of the output.
-    `fusion` and `kernel` are the pattern's.
+    `fusion` and `kernel` are the pattern's. A kernel also states the `image`, the shape of its first
+    input, which may be larger than the loops need.
     """
 
     op: Op
@@ -42,6 +43,7 @@ class Matched:
     dtypes: tuple[str, ...]
     fusion: Fusion = field(default_factory=Fusion)
     kernel: bool = False
+    image: tuple[int | None, ...] = ()
 
     @property
     def is_exact(self) -> bool:
@@ -58,6 +60,9 @@ class Matched:
             Operand(dtype, _shape(indexing, sizes), indexing.indices)
             for dtype, indexing in zip(self.dtypes, self.maps, strict=True)
         ]
+        if self.image:
+            shape = tuple(size or least for size, least in zip(self.image, operands[0].shape, strict=True))
+            operands[0] = replace(operands[0], shape=shape)
         mask = operands[3] if len(operands) == 5 else None
         return Problem(self.op.name, loops, tuple(operands[:-1][:3]), operands[-1], mask, fusion=self.fusion)
 
@@ -188,9 +193,11 @@ def _sized(
             if sizes[loop] not in (None, size) or not limits[loop].allows(size) or size > MAX_SIZE:
                 raise InputError(f"it can never match: no {roles[loop]} has the sizes that it asks for")
             sizes[loop] = size
-    layout = tuple(maps.values())
+    if len(pattern.fusion.padding) not in (0, len(maps[0].results)):
+        raise InputError("it can never match: its padding has another rank than its image")
+    layout, image = tuple(maps.values()), pattern.shapes.get(0, ()) if pattern.kernel else ()
     return Matched(
-        op, tuple(roles), tuple(sizes), tuple(limits), layout, dtypes, pattern.fusion, pattern.kernel
+        op, tuple(roles), tuple(sizes), tuple(limits), layout, dtypes, pattern.fusion, pattern.kernel, image
     )
 
 

@@ -44,7 +44,8 @@ class Pattern:
 
     `sizes` holds the sizes of the loops of each role, where None is any size. `scale` is the type
     of attention's scale. `unread` names the matcher's conditions that this class cannot express.
-    `fusion` says where a mask must come from, and `kernel` whether the op must have no obstacle.
+    `fusion` says where a mask must come from or how an image is padded, and `kernel` whether the op must
+    have no obstacle.
     """
 
     names: tuple[str, ...] = ()

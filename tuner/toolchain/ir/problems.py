@@ -7,7 +7,8 @@ from iree.compiler import ir
 from iree.compiler.dialects import iree_codegen, linalg
 
 from tuner.ops.registry import any_op, op_with
-from tuner.toolchain.ir.fusions import ATTENTION, read_fusion
+from tuner.toolchain.ir.fusions.attention import ATTENTION, attention_fusion
+from tuner.toolchain.ir.fusions.products import contraction_fusion, convolution_fusion
 from tuner.toolchain.ir.scalars import Scalars
 from tuner.toolchain.ir.traversal import static_shape, walk
 from tuner.values.dtypes import narrowest
@@ -47,7 +48,7 @@ def read_problem(seen: ir.Operation, configured: ir.Operation, scalars: Scalars)
     if not same and len(visible) != 1:
         return "IREE lays out its operands anew after a spec has run"
     problem, op = (same or visible)[0]
-    return replace(problem, fusion=read_fusion(seen, op, problem)) if op.name == ATTENTION else problem
+    return replace(problem, fusion=FUSION_READERS[problem.op.family](seen, op, problem))
 
 
 def read_precision(function: ir.Operation, problem: Problem | None) -> str:
@@ -127,6 +128,11 @@ READERS: dict[str, Callable[[ir.Operation], _Root | None]] = {
     "attention": _attention,
     "contraction": _contraction,
     "convolution": _convolution,
+}
+FUSION_READERS = {
+    "attention": attention_fusion,
+    "contraction": contraction_fusion,
+    "convolution": convolution_fusion,
 }
 
 

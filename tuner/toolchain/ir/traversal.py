@@ -66,3 +66,10 @@ def loop_positions(generic: ir.Operation) -> list[list[int] | None]:
         [int(str(result)[1:]) for result in indexing.results] if indexing.is_projected_permutation else None
         for indexing in maps
     ]
+
+
+def is_constant(value: ir.Value, number: float, dtype: str) -> bool:
+    """Zero is not minus zero here, as in a matcher's comparison of attributes."""
+    constant, type_ = made_by(value, "arith.constant"), ir.Type.parse(dtype)
+    kind = ir.FloatAttr if isinstance(type_, ir.FloatType) else ir.IntegerAttr
+    return constant is not None and constant.attributes["value"] == kind.get(type_, number)

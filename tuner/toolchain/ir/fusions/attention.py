@@ -1,6 +1,6 @@
 """Reads what IREE has fused around an attention op.
 
-A kernel's matcher, in `templates/specs/`, must refuse exactly the dispatches that have an obstacle here.
+`templates/specs/match_attention_kernel.mlir.j2` and the templates for masks demand the same of a dispatch.
 """
 
 from collections.abc import Iterator
@@ -11,19 +11,19 @@ from iree.compiler import ir
 
 from tuner.toolchain.ir.bands import read_band
 from tuner.toolchain.ir.formulas import read_formula
-from tuner.toolchain.ir.traversal import body_of, loop_positions, made_by, producer, users, walk
+from tuner.toolchain.ir.fusions.consumers import BROADCAST, GENERIC, LOAD, STORE, chain_obstacles
+from tuner.toolchain.ir.traversal import body_of, is_constant, loop_positions, made_by, producer, users, walk
 from tuner.values.fusion import Fusion
 from tuner.values.problem import Operand, Problem
 
 ATTENTION = "iree_linalg_ext.online_attention"
 
-_GENERIC, _LOAD, _STORE = "linalg.generic", "iree_codegen.load_from_buffer", "iree_codegen.store_to_buffer"
 _SCALE, _MASK = 3, 4  # among the operands
 _FLOATS = ("f16", "bf16", "f32")
 _STARTS = (0.0, float(np.finfo(np.float32).min), 0.0)
 
 
-def read_fusion(function: ir.Operation, op: ir.Operation, problem: Problem) -> Fusion:
+def attention_fusion(function: ir.Operation, op: ir.Operation, problem: Problem) -> Fusion:
     masked = _mask(op.operands[_MASK], problem, problem.mask) if problem.mask else Fusion()
     obstacles = (
         *_producers(op, problem),
@@ -37,7 +37,7 @@ def read_fusion(function: ir.Operation, op: ir.Operation, problem: Problem) -> F
 def _mask(value: ir.Value, problem: Problem, mask: Operand) -> Fusion:
     if not all(index[1:].isdigit() for index in mask.indices):
         return Fusion("the mask is not indexed by the op's loops alone")
-    generic = made_by(value, _GENERIC)
+    generic = made_by(value, GENERIC)
     *read, written = loop_positions(generic) if generic else [None]
     in_order = written == list(range(len(mask.indices)))
     if generic and in_order and not read:
@@ -47,19 +47,19 @@ def _mask(value: ir.Value, problem: Problem, mask: Operand) -> Fusion:
         return Fusion("the dispatch computes a mask that is not provably causal, a window or padding")
     if mask.dtype not in ("i8", *_FLOATS):
         return Fusion(f"the mask is {mask.dtype}, not i8, f16, bf16 or f32")
-    if made_by(value, _LOAD):
+    if made_by(value, LOAD):
         return Fusion()
     if generic and in_order and len(read) == 1 and read[0] is not None:
         block = body_of(generic)
         copies = block.operations[len(block.operations) - 1].operands[0] == block.arguments[0]
-        if copies and made_by(generic.operands[0], _LOAD):
+        if copies and made_by(generic.operands[0], LOAD):
             return Fusion(stored_indices=tuple(mask.indices[axis] for axis in read[0]))
     return Fusion("the dispatch computes the mask from other data")
 
 
 def _producers(op: ir.Operation, problem: Problem) -> Iterator[str]:
     for name, operand in zip(problem.op.operands, op.operands, strict=False):
-        if not made_by(operand, _LOAD):
+        if not made_by(operand, LOAD):
             yield f"the {name} has a fused producer, and does not come straight from memory"
     if (scale := str(op.operands[_SCALE].type)) not in _FLOATS:
         yield f"the scale is {scale}, not f16, bf16 or f32"
@@ -68,7 +68,7 @@ def _producers(op: ir.Operation, problem: Problem) -> Iterator[str]:
         yield "the op modifies its scores"
     for init, start in zip(list(op.operands)[-len(_STARTS) :], _STARTS, strict=True):
         fill = made_by(init, "linalg.fill")
-        if fill is None or not _is_f32(fill.operands[0], start):
+        if fill is None or not is_constant(fill.operands[0], start, "f32"):
             yield "the result, the maximum and the sum do not start from their usual values in f32"
 
 
@@ -84,43 +84,23 @@ def _divides(op: ir.Operation, problem: Problem) -> bool:
     axes = list(range(len(problem.output.indices)))
     values = {f"d{at}" for at, loop in enumerate(problem.loops) if loop.role == "n"}
     rows = [axis for axis in axes if problem.output.indices[axis] not in values]
-    if op.name != _GENERIC or loop_positions(op) != [rows, axes, axes]:
+    if op.name != GENERIC or loop_positions(op) != [rows, axes, axes]:
         return False
     steps = [step.operation for step in body_of(op).operations]
     names = [step.name for step in steps]
     return (
         names[:2] == ["arith.divf", "arith.mulf"]
         and set(names[2:]) <= {"arith.truncf", "linalg.yield"}
-        and _is_f32(steps[0].operands[0], 1.0)
+        and is_constant(steps[0].operands[0], 1.0, "f32")
         and steps[1].operands[0] == steps[0].results[0]
         and all(str(step.attributes["fastmath"]) == "#arith.fastmath<none>" for step in steps[:2])
     )
 
 
 def _consumers(function: ir.Operation, op: ir.Operation) -> Iterator[str]:
-    stores = walk(function, _STORE)
-    if len(stores) > 1:
-        yield "the dispatch stores more than one result"
-    for generic in walk(function, _GENERIC):
-        maps, iterators = loop_positions(generic), generic.attributes["iterator_types"]
-        if any("parallel" not in str(iterator) for iterator in iterators):
-            yield "a reduction is fused with the op"
-        elif len(generic.results) != 1 or len(users(generic.results[0])) != 1:
-            yield "a fused op has several results, or its result has several uses"
-        elif None in maps or len(maps[-1] or ()) != len(iterators):
-            yield "a fused op is not elementwise"
-        elif not made_by(generic.operands[len(maps) - 1], "tensor.empty"):
-            yield "a fused op updates a tensor in place"
-        elif (user := users(generic.results[0])[0]).name not in (_GENERIC, _STORE, ATTENTION):
-            yield f"the fused {user.name} is not elementwise"
+    stores = walk(function, STORE)
+    yield from chain_obstacles(function, walk(function, GENERIC), [ATTENTION])
     if len(walk(function, ATTENTION)) != 1 or not stores:
         yield "the dispatch is not one attention with one store"
-    elif (
-        not made_by(stored := stores[0].operands[0], _GENERIC) or stored.type.rank != op.results[0].type.rank
-    ):
-        yield "a fused op broadcasts the result"
-
-
-def _is_f32(value: ir.Value, number: float) -> bool:
-    constant = made_by(value, "arith.constant")
-    return constant is not None and constant.attributes["value"] == ir.FloatAttr.get_f32(number)
+    elif not made_by(stored := stores[0].operands[0], GENERIC) or stored.type.rank != op.results[0].type.rank:
+        yield BROADCAST
