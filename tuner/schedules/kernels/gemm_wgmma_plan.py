@@ -18,7 +18,7 @@ _SWIZZLE = 128
 PANEL_DEPTH = _SWIZZLE // _WIDTH
 _LANES = 32
 # For addresses, counters and the consumers' own values.
-_OTHER_REGISTERS = 24
+_OTHER_REGISTERS = 32
 _COPYING_REGISTERS = 40
 # For the elements that a gathering thread has in flight.
 _GATHERING_REGISTERS = 40
