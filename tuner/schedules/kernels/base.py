@@ -53,6 +53,7 @@ class WholeKernel(Schedule):
             "subgroup_size": target.subgroup_size,
             "flush_denormals": problem.op.flushes_denormals and target.has_knob("flush_denormals"),
             "retarget": None,
+            "inner_levels": (),
             "replaced": self.replaced,
             "function_attributes": {},
             **config,

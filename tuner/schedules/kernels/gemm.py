@@ -42,7 +42,8 @@ class Results:
     """A lane stores `runs` of `run` columns in each of its `rows`.
 
     The offsets lead there from its first row and column. They are affine expressions of `row` and of `run`.
-    If `overshoots`, a run may lie past the end of the tile.
+    If `overshoots`, a run may lie past the end of the tile. With `by_columns`, the lane stores one run of all
+    its rows at a time, and reads what the consumers need for those columns once.
     """
 
     rows: int
@@ -51,6 +52,7 @@ class Results:
     row_offset: str
     column_offset: str
     overshoots: bool = False
+    by_columns: bool = False
 
 
 def check_run(problem: Problem, run: int) -> None:
@@ -62,7 +64,9 @@ def frame_values(grid: Grid, lane: Results) -> TemplateValues:
     product, problem = grid.product, grid.product.problem
     sums = replace(problem.output, dtype=accumulator(problem.dtype))
     run_axes = [axis for axis, _ in product.steps(sums, COLUMN)]
-    guards = {"guard": not grid.is_exact(ROW), "edge": lane.overshoots or not grid.is_exact(COLUMN)}
+    rows = ["row"] + ["guard"] * (not grid.is_exact(ROW))
+    runs = ["run"] + ["edge"] * (lane.overshoots or not grid.is_exact(COLUMN))
+    outer, inner = (runs, rows) if lane.by_columns else (rows, runs)
     return {
         "problem": problem,
         "product": product,
@@ -74,7 +78,8 @@ def frame_values(grid: Grid, lane: Results) -> TemplateValues:
         "needs_alignment": False,
         "dtype": problem.dtype,
         "accumulator": sums.dtype,
-        "levels": [level for level in ("round", "row", "guard", "run", "edge") if guards.get(level, True)],
+        "levels": ["round", *outer, *inner],
+        "inner_levels": inner,
         "tensors": dict(sorted((factor.name, tensor_type(factor.stored)) for factor in product.factors)),
         **result_values(sums),
         "output": tensor_type(problem.output),

@@ -126,7 +126,10 @@ class Plan:
         own = f"(run * {split} + part)" if split > 1 else "run"
         column = f"{own} * {4 * run}" if run > 1 else f"{own} floordiv 2 * 8 + {own} mod 2"
         row = f"row floordiv 2 * {WARPGROUP_ROWS} + row mod 2 * 8"
-        return Results(2 * self.blocks, -(-self.runs // split), run, row, column, self.runs % split > 0)
+        runs, overshoots = -(-self.runs // split), self.runs % split > 0
+        # A bias lies along N, which is that of the second input.
+        by_columns = self.grid.product.factors[1].name == "second"
+        return Results(2 * self.blocks, runs, run, row, column, overshoots, by_columns)
 
     @cached_property
     def copies(self) -> tuple[Copy, Copy]:
