@@ -1,5 +1,7 @@
 """The matcher of a product's kernel takes exactly the dispatches in which the reader finds no obstacle."""
 
+from pathlib import Path
+
 import pytest
 
 from tests.reference.samples import FUSE_PADDING
@@ -12,6 +14,7 @@ from tuner.specs.checking.causes import ConfiguredOp, why_unmatched
 from tuner.specs.entries import assemble_entry
 from tuner.specs.matchers import render_matcher
 from tuner.specs.notes import note_lines
+from tuner.specs.ownership import COMMENT
 from tuner.specs.porting.forms import forms_of
 from tuner.specs.reading.evaluate import read_entry
 from tuner.specs.reading.library import read_library
@@ -20,6 +23,7 @@ from tuner.toolchain.compile_pool import CompilePool
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload
 from tuner.toolchain.executables import split_program
+from tuner.toolchain.installation import iree_version
 from tuner.tuning.plan import make_plan
 from tuner.values.dispatch import Dispatch
 from tuner.workloads.catalog import workload_for
@@ -148,3 +152,21 @@ def test_upgrade_rebuilds_the_dispatch_from_the_matcher_without_its_flag(asked):
 
 def test_every_line_of_the_matcher_is_the_tuners():
     assert ownership(spec_for(dispatches()["padded"].problem)).entry("it").others == ()
+
+
+def test_a_generated_kernel_with_a_fused_pad_is_checked_and_ported(cli):
+    h100, shape = load_target("h100"), "2x16x16x64x3x3x64"
+    Path("model.mlir").write_text(workload_for(Request("conv", shape, stride=2, padding=1), h100).source)
+    options = ("--target", "h100", "--json")
+    workload = f"conv --shape {shape} --stride 2 --padding 1 --schedule kernel -o spec.mlir".split()
+    assert cli("generate", *workload, *options, "--", FUSE_PADDING).status == 0
+    assert cli("check", "spec.mlir", "model.mlir", *options, "--", FUSE_PADDING).json["passed"]
+    (unmatched,) = cli("check", "spec.mlir", "model.mlir", *options).json["entries"]
+    assert FUSE_PADDING in unmatched["reason"]
+
+    current = Path("spec.mlir").read_text()
+    Path("old.mlir").write_text(current.replace(f"iree={iree_version()}", "iree=3.9.0"))
+    (kept,) = cli("upgrade", "spec.mlir", "-o", "same.mlir", *options).json["entries"]
+    (ported,) = cli("upgrade", "old.mlir", "-o", "new.mlir", *options).json["entries"]
+    assert (kept["reason"], ported["status"]) == ("already current", "ported")
+    assert COMMENT.sub("", Path("new.mlir").read_text()) == COMMENT.sub("", current)
