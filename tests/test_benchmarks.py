@@ -7,6 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from tuner.files.targets import load_target
+from tuner.workloads.catalog import workloads_for
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -41,20 +44,57 @@ np.testing.assert_allclose(output.reshape(q.shape), weights / weights.sum(-1, ke
     subprocess.run([sys.executable, "-c", script], cwd=ROOT / "benchmarks", check=True)
 
 
-def test_the_means_over_the_fastest_library_cover_the_same_rows(versus):
+def test_a_layer_is_searched_as_a_model_and_runs_on_its_own_inputs(tmp_path):
+    script = f"""
+import math
+import numpy as np
+from pathlib import Path
+from tuner.tuning.settings import Settings
+from tuner.workloads.request import Request
+from versus.cases import GELU, Case
+from versus.tuned import Program, tune
+
+case = Case("", Request("matmul", "8x16x32", transpose_b=True), layer=GELU)
+builds = tune(case, Settings(devices=("cpu",), schedule="config", trials=1, out=Path({str(tmp_path)!r})))
+x, weight, bias = (np.random.default_rng(0).normal(size=size) / 2 for size in ((8, 32), (16, 32), 16))
+sums = x @ weight.T + bias
+expected = sums * (1 + np.vectorize(math.erf)(sums / 2**0.5)) / 2
+for module in (builds.tuned, builds.default):
+    np.testing.assert_allclose(Program(builds, module, [x, weight, bias]).output(), expected, atol=0.02)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT / "benchmarks", check=True)
+
+
+def test_every_case_is_a_workload_with_a_label_of_its_own(versus):
+    from versus.cases import CASES, TUNE_FLAGS, UNSEEN, selected
+
+    cases = CASES + TUNE_FLAGS + UNSEEN
+    assert len({case.label for case in cases}) == len(cases)
+    for case in cases:
+        (listed,) = workloads_for(case.request, None, load_target("h100")).listed
+        stored = case.request.dtype
+        assert case.request.op == "attention" or listed.workload.name.endswith(f"_{stored}_to_{stored}")
+    assert {case.request.op for case in selected(["conv", "matmul"], None)} == {"conv", "matmul"}
+    assert selected("conv", ["SDXL"]) == [case for case in CASES if case.name == "SDXL convolution"]
+
+
+def test_each_family_has_its_mean_and_its_worst_row(versus):
     from versus.table import Row, footer, line
 
+    refused = {"FlashAttention-2": ("refused", "")}
     rows = [
-        Row("a", times={"Tuned": 10, "cuDNN": 20, "FlashAttention-2": 10, "Triton": 40}),
-        Row(
-            "b", times={"Tuned": 40, "cuDNN": 10, "Triton": 40}, faults={"FlashAttention-2": ("refused", "")}
-        ),
-        Row("c", times={"Tuned": 160, "cuBLAS": 10}),
-        Row("d", times={"cuDNN": 10, "Triton": 1}, faults={"Tuned": ("wrong", "")}),
+        Row("a", "One", times={"Tuned": 10, "cuDNN": 20, "FlashAttention-2": 10, "Triton": 40}),
+        Row("b", "One", times={"Tuned": 40, "cuDNN": 10, "Triton": 40}, faults=refused),
+        Row("c", "One", times={"Tuned": 160, "cuDNN": 10}),
+        Row("d", "One", times={"cuDNN": 10, "Triton": 1}, faults={"Tuned": ("wrong", "")}),
+        Row("e", "Other", times={"Tuned": 15, "cuBLAS": 20, "cuBLAS/fused": 10}),
     ]
     assert line(rows[1]).endswith("| 40.0 | 10.0 | refused |  | 40.0 | 4.00 | 4.00 |")
-    assert "of the 2 rows that have both: tuned 2.00, Triton 4.00." in footer(rows)
-    assert "all 3 tuned rows: 4.00" in footer(rows)
+    assert line(rows[4]).endswith("| 15.0 |  |  | 10.0 |  | 1.50 |  |")
+    _, one, other = footer(rows).splitlines()
+    assert "in 3 of 4 rows: a geometric mean of 4.00, and at worst 16.00 (c)." in one
+    assert one.endswith("In the 2 with Triton: tuned 2.00, Triton 4.00.")
+    assert other.startswith("- Other") and other.endswith("mean of 1.50, and at worst 1.50 (e).")
 
 
 def troubled(case, row, announce):

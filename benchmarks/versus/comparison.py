@@ -1,9 +1,9 @@
 """Checks and times the contenders for one workload."""
 
 import contextlib
+import re
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cache
 
 import iree.runtime
@@ -11,7 +11,7 @@ import torch
 
 from tuner.errors import one_line
 from tuner.tuning.settings import Settings
-from versus import flex, pytorch
+from versus import inductor, pytorch
 from versus.cases import Case
 from versus.profiler import kernel_times
 from versus.table import DEFAULT, TRITON, TUNED, Row
@@ -19,6 +19,8 @@ from versus.tuned import Builds, Program, SearchFailedError, tune
 
 # Of the error in any row of an output, relative to that row's norm. Rounding to bf16 gives about 0.005.
 TOLERANCE = 0.02
+
+_LIBRARY_KERNEL = re.compile(r"(?!triton).*(gemm|gemv|nvjet|cutlass|cublas|cudnn|xmma)", re.IGNORECASE)
 
 
 def compare(settings: Settings, case: Case, row: Row, announce: Callable[[str], None]) -> None:
@@ -33,7 +35,7 @@ def compare(settings: Settings, case: Case, row: Row, announce: Callable[[str], 
 def _prepare_process() -> None:
     pytorch.open_gpu()
     # Inductor only loads from its cache here, and a pool of compilers would take cores from the searches.
-    flex.compile_with(1)
+    inductor.compile_with(1)
     iree.runtime.flags.parse_flags("--cuda_use_streams=true")
     warnings.filterwarnings("ignore", module="torch.profiler")
 
@@ -55,16 +57,16 @@ class _Comparison:
             if name not in self._row.faults:
                 with self._turn(name, "refused"):
                     self._enter(name, call, call())
-        if self._case.request.op == "attention" and TRITON not in self._row.faults:
+        if TRITON not in self._row.faults:
             with self._turn(TRITON, "refused"):
-                call = flex.flex(self._case, self._operands)
+                call = inductor.compiled(self._case, self._operands)
                 self._enter(TRITON, call, call())
 
     def enter_iree(self, settings: Settings) -> None:
         builds = self._builds(settings)
         if builds is None:
             return
-        arrays = [tensor.float().cpu().numpy() for tensor in self._operands]
+        arrays = [pytorch.on_host(self._case, tensor) for tensor in self._operands]
         # The winner is first, so that it cannot inherit right numbers from memory that the default wrote.
         for name, module in {TUNED: builds.tuned, DEFAULT: builds.default}.items():
             if name not in self._row.faults:
@@ -75,16 +77,24 @@ class _Comparison:
                     self._enter(name, program, torch.from_numpy(program.output()))
 
     def time(self) -> None:
-        self._row.times = kernel_times(self._calls, self._announce)
-        for name in self._calls.keys() - self._row.times.keys():
-            self._row.faults[name] = "not seen", "the profiler recorded no kernel"
+        row, timings = self._row, kernel_times(self._calls, self._announce)
+        for name in self._calls.keys() - timings.keys():
+            row.faults[name] = "not seen", "the profiler recorded no kernel"
+        row.times = {name: timing.us for name, timing in timings.items()}
+        kernels = timings[TRITON].kernels if TRITON in timings else ()
+        if foreign := [kernel for kernel in kernels if _LIBRARY_KERNEL.match(kernel)]:
+            time = row.times.pop(TRITON)
+            row.faults[TRITON] = (
+                "refused",
+                f"Inductor called a library's {foreign[0]:.80}, for {time:.1f} µs in all",
+            )
 
     def _builds(self, settings: Settings) -> Builds | None:
         row = self._row
         if TUNED in row.faults and row.search_seconds is None:
             return None
         with self._turn(TUNED, "failed"):
-            builds = tune(self._case, replace(settings, iree_flags=self._case.iree_flags))
+            builds = tune(self._case, settings)
             # A second attempt finds its trials done.
             row.winner, row.search_seconds = builds.winner, row.search_seconds or builds.seconds
             return builds

@@ -3,39 +3,62 @@
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 import torch
 from torch.autograd import DeviceType
 from torch.profiler import ProfilerActivity, profile
 
+from tuner.workers.timing import seconds_of
+
 ROUNDS = 7
 CALLS = 10
+
+_SLOW_CALL_SECONDS = 0.005
+# One round is enough for a contender that takes this many times as long as the fastest.
+_FAR_BEHIND = 3
+
+
+@dataclass(frozen=True)
+class Timing:
+    """`us` is the sum of all that one call runs on the device, and `kernels` are their names."""
+
+    us: float
+    kernels: frozenset[str]
 
 
 def kernel_times(
     calls: Mapping[str, Callable[[], object]], announce: Callable[[str], None]
-) -> dict[str, float]:
-    """In µs: the medians of short rounds, taken in turns. One of which no kernel was seen is left out."""
-    samples = defaultdict(list)
+) -> dict[str, Timing]:
+    """The medians of short rounds, taken in turns. One of which no kernel was seen is left out."""
+    samples: dict[str, list[Timing]] = defaultdict(list)
+    running = list(calls)
     for _ in range(ROUNDS):
-        for name, call in calls.items():
+        for name in running:
             announce(name)
-            if time := _round_us(call):
-                samples[name].append(time)
-    return {name: statistics.median(times) for name, times in samples.items()}
+            if (timing := _round(calls[name])).us:
+                samples[name].append(timing)
+        fastest = {name: min(timing.us for timing in own) for name, own in samples.items()}
+        limit = _FAR_BEHIND * min(fastest.values(), default=0)
+        running = [name for name in running if fastest.get(name, 0) <= limit]
+    return {
+        name: Timing(statistics.median(t.us for t in own), own[0].kernels) for name, own in samples.items()
+    }
 
 
-def _round_us(call: Callable[[], object]) -> float:
-    """The sum of all that one call runs on the device."""
-    _repeat(call, 3)
+def _round(call: Callable[[], object]) -> Timing:
+    slow = seconds_of(lambda: _repeat(call, 1)) > _SLOW_CALL_SECONDS
+    warm_ups, count = (0, 3) if slow else (2, CALLS)
+    _repeat(call, warm_ups)
     with profile(activities=[ProfilerActivity.CUDA]) as profiler:
-        _repeat(call, CALLS)
+        _repeat(call, count)
     durations = defaultdict(list)
     for event in profiler.events():
         if event.device_type == DeviceType.CUDA and not event.is_user_annotation:
             durations[event.name].append(event.time_range.elapsed_us())
     # The profiler may lose a record at either end of a round, which must not pass for speed.
-    return sum(statistics.mean(own) * -(-len(own) // CALLS) for own in durations.values())
+    total = sum(statistics.mean(own) * -(-len(own) // count) for own in durations.values())
+    return Timing(total, frozenset(durations))
 
 
 def _repeat(call: Callable[[], object], count: int) -> None:

@@ -1,18 +1,20 @@
 """Random operands, the right result, and the calls of PyTorch's libraries."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Mapping, Sequence
 
+import numpy as np
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
-from torch.nn.functional import conv2d, scaled_dot_product_attention
+from torch.nn.functional import scaled_dot_product_attention
 
+from tuner.reference.arrays import numpy_type
+from versus import products
 from versus.cases import Case
 
 Call = Callable[[], torch.Tensor]
 
 DEVICE = "cuda"
-_DTYPES = {"f16": torch.float16, "bf16": torch.bfloat16, "f32": torch.float32}
+_DTYPES = {"f16": torch.float16, "bf16": torch.bfloat16}
 _ATTENTION_BACKENDS = {"cuDNN": SDPBackend.CUDNN_ATTENTION, "FlashAttention-2": SDPBackend.FLASH_ATTENTION}
 
 
@@ -25,18 +27,23 @@ def open_gpu() -> str:
 def operands(case: Case) -> list[torch.Tensor]:
     """In the layouts of the payload."""
     request = case.request
-    if request.op == "matmul":
-        m, n, k = case.sizes
-        shapes = [(m, k), (n, k) if request.transpose_b else (k, n)]
-    elif request.op == "conv":
-        batch, height, width, outputs, rows, columns, inputs = case.sizes
-        shapes = [(batch, height + rows - 1, width + columns - 1, inputs), (rows, columns, inputs, outputs)]
-    else:
+    if request.op == "attention":
         batch, heads, _, head_size = case.sizes
         keys = (batch, request.kv_heads or heads, case.lengths[1], head_size)
         shapes = [case.sizes, keys, keys]
+    else:
+        shapes = products.shapes(case)
     torch.manual_seed(0)
-    return [torch.randn(shape, device=DEVICE, dtype=_DTYPES[request.dtype]) for shape in shapes]
+    tensors = [torch.randn(shape, device=DEVICE, dtype=_DTYPES[request.dtype]) for shape in shapes]
+    if request.op != "attention":
+        # Sums of about 1, as in a model, are where a wrong bias or activation shows.
+        tensors[1] *= products.summed_terms(case) ** -0.5
+    return tensors
+
+
+def on_host(case: Case, tensor: torch.Tensor) -> np.ndarray:
+    """With no conversion, which would take longer than all the timing."""
+    return tensor.view(torch.int16).cpu().numpy().view(numpy_type(case.request.dtype))
 
 
 def expected(case: Case, tensors: Sequence[torch.Tensor]) -> torch.Tensor:
@@ -44,19 +51,18 @@ def expected(case: Case, tensors: Sequence[torch.Tensor]) -> torch.Tensor:
     widened = [tensor.float() for tensor in tensors]
     if case.request.op == "attention":
         return _attention(case, widened, SDPBackend.MATH)()
-    (call,) = libraries(case, widened).values()
-    return call()
+    # This one call need not be quick, and cuDNN's search for an algorithm is slow.
+    torch.backends.cudnn.benchmark = False
+    try:
+        *_, exact = (form for name, form in products.forms(case, widened).items() if "/" not in name)
+        return exact()
+    finally:
+        torch.backends.cudnn.benchmark = True
 
 
-def libraries(case: Case, tensors: Sequence[torch.Tensor]) -> dict[str, Call]:
-    if case.request.op == "matmul":
-        lhs, rhs = tensors
-        widened = {} if lhs.dtype == torch.float32 else {"out_dtype": torch.float32}
-        return {"cuBLAS": partial(torch.mm, lhs, rhs.T if case.request.transpose_b else rhs, **widened)}
-    if case.request.op == "conv":
-        image = tensors[0].permute(0, 3, 1, 2)
-        weights = tensors[1].permute(3, 2, 0, 1).contiguous(memory_format=torch.channels_last)
-        return {"cuDNN": lambda: conv2d(image, weights).permute(0, 2, 3, 1)}
+def libraries(case: Case, tensors: Sequence[torch.Tensor]) -> Mapping[str, Call]:
+    if case.request.op != "attention":
+        return products.forms(case, tensors)
     return {name: _attention(case, tensors, backend) for name, backend in _ATTENTION_BACKENDS.items()}
 
 

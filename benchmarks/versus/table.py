@@ -10,17 +10,26 @@ LIBRARIES = ("cuDNN", "FlashAttention-2", "cuBLAS")
 
 @dataclass
 class Row:
-    """`times` are in µs. `faults` has a word and a reason for each contender that has no time."""
+    """`times` are in µs. `faults` has a word and a reason for each contender that has no time.
+
+    A library may enter in further forms, such as `cuBLAS/fused`, and its column has the fastest.
+    """
 
     label: str
+    family: str = ""
     winner: str = ""
     search_seconds: float | None = None
     times: dict[str, float] = field(default_factory=dict)
     faults: dict[str, tuple[str, str]] = field(default_factory=dict)
 
+    def time(self, column: str) -> float | None:
+        return min(
+            (time for name, time in self.times.items() if name.partition("/")[0] == column), default=None
+        )
+
     def ratio(self, name: str) -> float | None:
         """To the fastest library."""
-        libraries = [self.times[library] for library in LIBRARIES if library in self.times]
+        libraries = [time for time in map(self.time, LIBRARIES) if time]
         return self.times[name] / min(libraries) if libraries and name in self.times else None
 
 
@@ -32,7 +41,7 @@ def header() -> str:
 
 def line(row: Row) -> str:
     times = [
-        row.faults[name][0] if name in row.faults else _number(row.times.get(name), ",.1f")
+        _number(row.time(name), ",.1f") or row.faults.get(name, ("", ""))[0]
         for name in (DEFAULT, TUNED, *LIBRARIES, TRITON)
     ]
     ratios = [_number(row.ratio(name), ".2f") for name in (TUNED, TRITON)]
@@ -40,18 +49,23 @@ def line(row: Row) -> str:
 
 
 def footer(rows: Sequence[Row]) -> str:
-    """The two means are over the same rows, so that they can be compared."""
+    families = dict.fromkeys(row.family for row in rows if row.ratio(TUNED))
+    return "\n".join(
+        ["", *(_summary(name, [row for row in rows if row.family == name]) for name in families)]
+    )
+
+
+def _summary(family: str, rows: Sequence[Row]) -> str:
+    """Triton's mean stands beside ours over the same rows, so that they can be compared."""
     ours = [row for row in rows if row.ratio(TUNED)]
-    both = [row for row in ours if row.ratio(TRITON)]
-    lines = []
-    if both:
-        lines.append(
-            f"Geometric means over the fastest library, of the {len(both)} rows that have both:"
-            f" tuned {_mean(both, TUNED)}, Triton {_mean(both, TRITON)}."
-        )
-    if len(ours) > len(both):
-        lines.append(f"Geometric mean of all {len(ours)} tuned rows: {_mean(ours, TUNED)}.")
-    return "\n".join(["", *lines])
+    worst = max(ours, key=lambda row: row.ratio(TUNED))
+    text = (
+        f"- {family}, over the fastest library in {len(ours)} of {len(rows)} rows: a geometric mean of"
+        f" {_mean(ours, TUNED)}, and at worst {worst.ratio(TUNED):.2f} ({worst.label})."
+    )
+    if both := [row for row in ours if row.ratio(TRITON)]:
+        text += f" In the {len(both)} with Triton: tuned {_mean(both, TUNED)}, Triton {_mean(both, TRITON)}."
+    return text
 
 
 def reasons(rows: Sequence[Row]) -> str:

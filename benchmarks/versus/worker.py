@@ -23,6 +23,10 @@ class Worker:
         self._seconds = seconds
         self._child: tuple[BaseProcess, Connection] | None = None
 
+    def start(self) -> None:
+        """Lets the child load its libraries before its first row."""
+        self._child = self._child or self._started()
+
     def filled(self, case: Case, row: Row) -> Row:
         while True:
             row, turn, reason = self._attempt(case, row)
@@ -43,7 +47,8 @@ class Worker:
 
     def _attempt(self, case: Case, row: Row) -> tuple[Row, str, str]:
         """The row as far as it got, whose turn it was, and what went wrong."""
-        _, pipe = self._child = self._child or self._started()
+        self.start()
+        _, pipe = self._child
         turn = ""
         try:
             pipe.send((case, row))
