@@ -17,11 +17,12 @@ _WIDTH = 2
 _SWIZZLE = 128
 PANEL_DEPTH = _SWIZZLE // _WIDTH
 _LANES = 32
+_THREAD = f"thread mod {WARPGROUP_THREADS}"
 # For addresses, counters and the consumers' own values.
 _OTHER_REGISTERS = 32
 _COPYING_REGISTERS = 40
-# For the elements that a gathering thread has in flight.
-_GATHERING_REGISTERS = 40
+# For the elements that a gathering thread has in flight, beside those that have arrived.
+_GATHERING_REGISTERS = 24
 
 
 @dataclass(frozen=True)
@@ -73,10 +74,10 @@ class Copy:
         if self.gathers and self.factor.along != DEPTH:
             return (
                 Sweep(f"thread mod {_LANES}", _LANES, self.lines),
-                Sweep(f"thread floordiv {_LANES} * 8", WARPGROUP_THREADS // _LANES * 8, self.tile_k),
+                Sweep(f"{_THREAD} floordiv {_LANES} * 8", WARPGROUP_THREADS // _LANES * 8, self.tile_k),
             )
         pieces = PANEL_DEPTH // self.piece
-        across = f"thread floordiv {pieces}", WARPGROUP_THREADS // pieces
+        across = f"{_THREAD} floordiv {pieces}", WARPGROUP_THREADS // pieces
         along = f"thread mod {pieces} * {self.piece}", PANEL_DEPTH
         lines, depth = (along, across) if self.is_transposed else (across, along)
         return Sweep(*lines, self.lines), Sweep(*depth, self.tile_k)
@@ -175,9 +176,15 @@ class Plan:
         needed = _COPYING_REGISTERS + _GATHERING_REGISTERS * any(copy.gathers for copy in self.copies)
         for copy in self.copies:
             role = copy.factor.role
+            needed += copy.gathers * copy.lines * copy.tile_k * _WIDTH // 4 // WARPGROUP_THREADS
             per_line = 2 * (not self.grid.product.is_even(self.grid.tile(role), role))
             needed += (per_line + len(copy.factor.padded_axes)) * copy.sweeps[0].passes
-        return needed
+        if not any(copy.gathers for copy in self.copies):
+            return needed
+        # The more loads it has in flight the better, so it takes all that the others can spare.
+        at_launch = hopper.register_budget(self.warpgroups, self.config.number("occupancy")).at_launch
+        spared = at_launch * (self.warpgroups + 1) - self.warpgroups * (self.computing_registers + 16)
+        return max(needed, spared // 8 * 8)
 
     @property
     def registers(self) -> hopper.Registers:

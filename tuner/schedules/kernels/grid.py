@@ -44,7 +44,7 @@ class Grid:
 
     def most(self, role: str) -> int:
         """A bound on every count in this role, those in a tile that reaches past the end included."""
-        return (1 << 40) if self.product.is_dynamic(role) else self.count(role) * self.tile(role) + 256
+        return (1 << 40) if self.product.is_dynamic(role) else self.count(role) * self.tile(role) + (1 << 17)
 
     @property
     def timed_items(self) -> int:
