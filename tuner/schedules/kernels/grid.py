@@ -6,6 +6,8 @@ from math import prod, sqrt
 from tuner.schedules.kernels.product import BATCH, COLUMN, DEPTH, ROW, Product
 
 _LARGEST_GRID = (1 << 31) - 1
+# IREE truncates an assumed bound when it narrows the value to 32 bits, so those bits must all be set.
+_LARGEST_COUNT = (1 << 40) - 1
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,11 @@ class Grid:
 
     def most(self, role: str) -> int:
         """A bound on every count in this role, those in a tile that reaches past the end included."""
-        return (1 << 40) if self.product.is_dynamic(role) else self.count(role) * self.tile(role) + (1 << 17)
+        return (
+            _LARGEST_COUNT
+            if self.product.is_dynamic(role)
+            else self.count(role) * self.tile(role) + (1 << 17)
+        )
 
     @property
     def timed_items(self) -> int:
