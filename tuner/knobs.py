@@ -114,7 +114,7 @@ _DECLARED = (
         "none",
         _NVIDIA,
     ),
-    Knob("ping_pong", "Warpgroups start their products in turns.", _SWITCH, 0, _NVIDIA),
+    Knob("ping_pong", "Groups of subgroups start their products in turns.", _SWITCH, 0),
     Knob("lazy_rescale", "Keeps a row's maximum until its weights would overflow.", _SWITCH, 0),
     Knob("occupancy", "The workgroups that must fit one multiprocessor.", (1, 2), 1, _NVIDIA),
     Knob(
