@@ -4,16 +4,21 @@ import random
 
 import pytest
 
+from tuner.emulator import MOST_STEPS
+from tuner.emulator.assembly import read_kernel
 from tuner.files.targets import load_target
 from tuner.schedules.kinds import KERNEL
 from tuner.schedules.space import legal_configs
 from tuner.specs.entries import render_entry
 from tuner.specs.marked import marked_entry
+from tuner.toolchain.builds import BuildJob, build
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import runs, runs_kernels, survey
 from tuner.tuning.trials import testbed
 from tuner.tuning.trials.evaluator import Evaluator
 from tuner.tuning.trials.hardware import Hardware
+from tuner.workers.cases import case_of
+from tuner.workers.emulation import Emulation
 
 O3 = ("--iree-opt-level=O3",)
 MI300X, H100 = load_target("mi300x"), load_target("h100")
@@ -27,6 +32,16 @@ def hardware_for(target):
     return Hardware(target, tuple(devices[:1])) if devices else pytest.skip("there is no H100 or H200")
 
 
+def emulated_fault(compiler, dispatch, mask, spec, config):
+    """A trial would compile the default too, and the kernel twice."""
+    built = build(BuildJob(compiler, dispatch.harness, spec.text, "assembly"))
+    assert spec.shows_in(built.configured)
+    fault, _ = Emulation(case_of(dispatch, 0, mask)).execute(
+        read_kernel(built.assembly), built.grid, MOST_STEPS
+    )
+    return fault and f"{config}: {fault}"
+
+
 def faults(workers, compiler: Compiler, dispatch, mask=None, **knobs):
     """Of seeded configs that have these knobs. A device checks more of them than the emulator."""
     target, problem = compiler.target, dispatch.problem
@@ -36,10 +51,10 @@ def faults(workers, compiler: Compiler, dispatch, mask=None, **knobs):
     chosen = random.Random(repr(problem)).sample(configs, min(6, len(configs)) if bed.measuring else 1)
 
     def fault(config):
-        evaluation = evaluator.evaluate(marked_entry(render_entry(problem, target, config)), config)
-        result = evaluation.measurement
-        if not (result.failed or bed.measuring):
-            result = result.after(evaluator.emulate(result.kernel.digest, evaluation.job))
+        spec = marked_entry(render_entry(problem, target, config))
+        if not bed.measuring:
+            return emulated_fault(compiler, dispatch, mask, spec, config)
+        result = evaluator.evaluate(spec, config).measurement
         return "" if result.checked_on and not result.failed else f"{config}: {result.error or 'not checked'}"
 
     assert chosen
