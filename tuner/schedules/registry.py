@@ -24,6 +24,7 @@ _MODULES = (
     "scripts.matmul_cpu",
     "kernels.attention_mfma",
     "kernels.attention_wgmma",
+    "kernels.gemm_mfma",
     "kernels.gemm_wgmma",
 )
 

@@ -13,7 +13,8 @@ from tuner.toolchain import builds
 from tuner.tuning.finals import selection
 from tuner.tuning.trials import baseline, evaluator, loop
 
-MATMUL = ["matmul", "--shape", "64x64x64", "--target", "mi300x", "--json"]
+# No kernel takes f32, which leaves two kinds.
+MATMUL = ["matmul", "--shape", "64x64x64", "--dtype", "f32", "--target", "mi300x", "--json"]
 SEARCH = ["search", *MATMUL, "--device", "none"]
 SCRIPT_TEXT = "apply_registered_pass"
 
@@ -36,7 +37,7 @@ def kinds(ran):
 
 
 def test_the_default_searches_every_kind_but_generate_writes_a_config(cli, times):
-    run = tuner.search("matmul", shape="64x64x64", target="mi300x", devices=["none"], trials=2)
+    run = tuner.search("matmul", shape="64x64x64", dtype="f32", target="mi300x", devices=["none"], trials=2)
     (result,) = run.results
     assert [kind_of(trial.config) for trial in result.trials] == ["config", "script"]
     assert result.written and (kind_of(result.config), result.checked_on) == ("script", "emulator")
@@ -104,9 +105,9 @@ def test_a_damaged_study_of_configs_is_passed_over_with_a_warning(cli, times):
 
 
 @pytest.mark.parametrize("command", ["search", "generate"])
-@pytest.mark.parametrize(("op", "target"), [("matmul", "mi300x"), ("attention", "cpu")])
+@pytest.mark.parametrize(("op", "target"), [("depthwise", "mi300x"), ("attention", "cpu")])
 def test_where_no_kernel_serves_one_line_says_so(cli, command, op, target):
-    shape = {"matmul": "64x64x64", "attention": "1x1x64x64"}[op]
+    shape = {"depthwise": "1x8x8x16x3x3", "attention": "1x1x64x64"}[op]
     ran = cli(command, op, "--shape", shape, "--target", target, "--schedule", "kernel")
     assert ran.status == 1
     assert f"no kernel is legal on {target}: there is no kernel for" in ran.out + ran.err
