@@ -49,10 +49,14 @@ def test_the_same_command_resumes_its_study_and_repeats_no_trial(cli, tmp_path, 
     ran = search(cli, command, trials, "--", *flags)
     assert (ran.status, ran.json["folder"]) == (0, f"runs/{name}")
     assert list(folder.glob("studies/*")) == [journal]
-    assert journal.read_text().count('"measurement"') == trials
+    # A study of `any` leaves a kind that its release lacked an even share of the trials.
+    added = ["Kernel"] * ("--schedule any" in command)
+    assert [row["pipeline"] for row in ran.rows[trials:]] == added
+    assert journal.read_text().count('"measurement"') == trials + len(added)
 
-    search(cli, command, trials + 1, "--", *flags)
-    *old, new = rows(folder / "trials.csv")
+    after = search(cli, command, trials + 1, "--", *flags).rows
+    old, new = after[:trials], after[-1]
+    assert len(after) == trials + len(added) + 1
     # The winner has now been through the emulator.
     old = [{**row, "checked": "not checked"} if row["checked_on"] == "emulator" else row for row in old]
     assert [{column: row[column] for column in before[0]} for row in old] == before

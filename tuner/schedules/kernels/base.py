@@ -2,6 +2,8 @@
 
 import textwrap
 from abc import abstractmethod
+from collections.abc import Mapping
+from types import MappingProxyType
 
 from tuner.knobs import DEFAULTS
 from tuner.resources import render
@@ -22,7 +24,7 @@ class WholeKernel(Schedule):
     """`template` is a file in `templates/kernels/`. It is written for one `arch` of the `backend`.
 
     The entry that carries it is `entry.mlir.j2` in the same folder, which defines the symbols in `helpers`.
-    The template has a function of its own for each op in `replaced`, which the consumers then use.
+    `replaced` names functions of the template, each with the op of the consumers that it stands in for.
     """
 
     kind = KERNEL
@@ -31,7 +33,7 @@ class WholeKernel(Schedule):
     backend: str
     arch: str
     helpers: tuple[str, ...] = ()
-    replaced: tuple[str, ...] = ()
+    replaced: Mapping[str, str] = MappingProxyType({})
 
     def serves(self, problem: Problem, target: Target) -> bool:
         return problem.kind in self.ops and target.backend == self.backend
@@ -60,7 +62,7 @@ class WholeKernel(Schedule):
             **self.values(problem, target, config),
         }
         source = render(f"kernels/{self.template}.mlir.j2", **values)
-        functions = expand(source, name, "kernel", *(op.partition(".")[2] for op in self.replaced))
+        functions = expand(source, name, "kernel", *self.replaced)
         helpers = [function.symbol.removeprefix(f"{name}_") for function in functions]
         entry = render(
             f"kernels/{self.template.partition('/')[0]}/entry.mlir.j2",

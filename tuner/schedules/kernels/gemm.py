@@ -43,7 +43,8 @@ class Results:
 
     The offsets lead there from its first row and column. They are affine expressions of `row` and of `run`.
     If `overshoots`, a run may lie past the end of the tile. With `by_columns`, the lane stores one run of all
-    its rows at a time, and reads what the consumers need for those columns once.
+    its rows at a time, and reads what the consumers need for those columns once. If it is `paced`, a row
+    has a guard even in a whole tile, whose limit the back end gives as %rows_left.
     """
 
     rows: int
@@ -53,6 +54,7 @@ class Results:
     column_offset: str
     overshoots: bool = False
     by_columns: bool = False
+    paced: bool = False
 
 
 def check_run(problem: Problem, run: int) -> None:
@@ -64,7 +66,7 @@ def frame_values(grid: Grid, lane: Results) -> TemplateValues:
     product, problem = grid.product, grid.product.problem
     sums = replace(problem.output, dtype=accumulator(problem.dtype))
     run_axes = [axis for axis, _ in product.steps(sums, COLUMN)]
-    rows = ["row"] + ["guard"] * (not grid.is_exact(ROW))
+    rows = ["row"] + ["guard"] * (not grid.is_exact(ROW) or lane.paced)
     runs = ["run"] + ["edge"] * (lane.overshoots or not grid.is_exact(COLUMN))
     outer, inner = (runs, rows) if lane.by_columns else (rows, runs)
     return {

@@ -9,7 +9,7 @@ from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.kernels import hopper
 from tuner.schedules.kernels.base import PIPELINE
 from tuner.schedules.kernels.gemm import GemmKernel, check_run, frame_values
-from tuner.schedules.kernels.gemm_wgmma_plan import PANEL_DEPTH, Plan
+from tuner.schedules.kernels.gemm_wgmma_plan import PANEL_DEPTH, WgmmaPlan
 from tuner.schedules.kernels.hopper import WARPGROUP_ROWS
 from tuner.schedules.kernels.product import COLUMN, DEPTH, ROW, Product, product_of
 from tuner.schedules.kernels.tiles import CHUNK
@@ -26,6 +26,14 @@ _WARPS = 4
 _TEAMS = ((64, 4, 0), (128, 4, 0), (128, 8, 0), (192, 12, 0), (256, 8, 0), (64, 4, 1), (128, 4, 1))
 _WIDTHS = (8, 16, 32, 48, 64, 80, 96, 112, 128, 160, 192, 208, 224, 256)
 _MOST_STAGES = 8
+_REPLACED = {
+    "normal_cdf": "arith.mulf",
+    "added_erf": "math.erf",
+    "added_tanh": "math.tanh",
+    "tanh": "math.tanh",
+    "exp": "math.exp",
+    "divf": "arith.divf",
+}
 
 
 class GemmOnWgmma(GemmKernel):
@@ -34,7 +42,7 @@ class GemmOnWgmma(GemmKernel):
     backend = "cuda"
     arch = hopper.ARCH
     dtypes = ("f16", "bf16")
-    replaced = ("math.erf", "math.tanh", "math.exp", "arith.divf")
+    replaced = _REPLACED
     knobs = (
         *("tile_m", "tile_n", "tile_k", "subgroups_m", "thread_n"),
         *("stages", "ping_pong", "occupancy", "split_k"),
@@ -56,7 +64,7 @@ class GemmOnWgmma(GemmKernel):
         if config["ping_pong"]:
             require(warps == _WARPS, f"ping_pong needs subgroups_m={_WARPS}")
             require(config["split_k"] == 1, "split_k cannot be combined with ping_pong")
-        plan = Plan(problem, target, config)
+        plan = WgmmaPlan(problem, target, config)
         registers, needed, budget = plan.registers, plan.computing_registers, plan.shared_budget
         require(
             needed <= registers.computing,
@@ -89,18 +97,18 @@ class GemmOnWgmma(GemmKernel):
                 occupancy=occupancy,
                 split_k=1,
             )
-            for split in _splits(Plan(problem, target, tiles)):
+            for split in _splits(WgmmaPlan(problem, target, tiles)):
                 yield from _with_stages(problem, target, Config(tiles, split_k=split))
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         return gemm_wgmma.demand(problem, target, knobs)
 
     def values(self, problem: Problem, target: Target, config: Config) -> TemplateValues:
-        plan = Plan(problem, target, config)
+        plan = WgmmaPlan(problem, target, config)
         occupancy, split = config.numbers("occupancy", "split_k")
         return {
             **frame_values(plan.grid, plan.results),
-            **hopper.launch_values(plan.warpgroups, occupancy, split, plan.copying_registers),
+            **hopper.launch_values(plan.warpgroups, occupancy, split, plan.copying_share),
             "plan": plan,
             "needs_alignment": True,
             "teams": plan.teams,
@@ -128,7 +136,7 @@ def _wastes(product: Product, role: str, tile: int, unit: int) -> bool:
     return not product.is_dynamic(role) and tile >= product.size(role) + unit
 
 
-def _splits(plan: Plan) -> list[int]:
+def _splits(plan: WgmmaPlan) -> list[int]:
     """None if the card would never give a workgroup's second team, or a second workgroup, any work."""
     grid, units, occupancy = plan.grid, plan.target.compute_units, plan.config.number("occupancy")
     splits = [
@@ -142,9 +150,11 @@ def _splits(plan: Plan) -> list[int]:
 
 
 def _with_stages(problem: Problem, target: Target, tiles: Config) -> Iterator[Config]:
-    """As many stages as fit and can be filled. Small tiles also take deeper steps."""
+    """As many stages as fit. Small tiles also take deeper steps, unless the copies spill."""
     for tile_k in (PANEL_DEPTH, 2 * PANEL_DEPTH, 4 * PANEL_DEPTH):
-        plan = Plan(problem, target, Config(tiles, tile_k=tile_k))
+        plan = WgmmaPlan(problem, target, Config(tiles, tile_k=tile_k))
         fitting = min(plan.shared_room // plan.stage_bytes, _MOST_STAGES)
+        if plan.copying_registers > plan.registers.at_launch:
+            return
         if tile_k == PANEL_DEPTH or (fitting >= 4 and plan.grid.count(DEPTH) >= 4):
             yield Config(plan.config, stages=max(fitting, 2))

@@ -39,7 +39,7 @@ class Sweep:
 
 
 @dataclass(frozen=True)
-class Copy:
+class FactorCopy:
     """The way of a factor to its tile, which lies at `start` in a stage and holds these `lines` of it.
 
     A thread moves pieces with `cp.async`, or gathers those of 16 bytes if the factor has no runs.
@@ -84,7 +84,7 @@ class Copy:
 
 
 @dataclass(frozen=True)
-class Plan:
+class WgmmaPlan:
     """A team computes one item. Each of its warpgroups has some `blocks` of 64 rows."""
 
     problem: Problem
@@ -130,16 +130,16 @@ class Plan:
         runs, overshoots = -(-self.runs // split), self.runs % split > 0
         # A bias lies along N, which is that of the second input.
         by_columns = self.grid.product.factors[1].name == "second"
-        return Results(2 * self.blocks, runs, run, row, column, overshoots, by_columns)
+        return Results(2 * self.blocks, runs, run, row, column, overshoots, by_columns, self.teams > 1)
 
     @cached_property
-    def copies(self) -> tuple[Copy, Copy]:
+    def copies(self) -> tuple[FactorCopy, FactorCopy]:
         """A tile has no more rows than the product. `wgmma` reads on, for results that nobody stores."""
         grid, (left, right) = self.grid, self.grid.product.factors
-        first = Copy(left, grid.tile_m, grid.tile_k, 0)
+        first = FactorCopy(left, grid.tile_m, grid.tile_k, 0)
         if not (first.is_transposed or grid.product.is_dynamic(ROW)):
-            first = Copy(left, min(grid.tile_m, -(-grid.product.size(ROW) // 8) * 8), grid.tile_k, 0)
-        return first, Copy(right, grid.tile_n, grid.tile_k, first.tile.bytes)
+            first = FactorCopy(left, min(grid.tile_m, -(-grid.product.size(ROW) // 8) * 8), grid.tile_k, 0)
+        return first, FactorCopy(right, grid.tile_n, grid.tile_k, first.tile.bytes)
 
     @property
     def stage_bytes(self) -> int:
@@ -179,18 +179,20 @@ class Plan:
             needed += copy.gathers * copy.lines * copy.tile_k * _WIDTH // 4 // WARPGROUP_THREADS
             per_line = 2 * (not self.grid.product.is_even(self.grid.tile(role), role))
             needed += (per_line + len(copy.factor.padded_axes)) * copy.sweeps[0].passes
+        return needed
+
+    @property
+    def copying_share(self) -> int:
+        """A warpgroup that gathers takes all that the others can spare, to have more loads in flight."""
         if not any(copy.gathers for copy in self.copies):
-            return needed
-        # The more loads it has in flight the better, so it takes all that the others can spare.
+            return self.copying_registers
         at_launch = hopper.register_budget(self.warpgroups, self.config.number("occupancy")).at_launch
         spared = at_launch * (self.warpgroups + 1) - self.warpgroups * (self.computing_registers + 16)
-        return max(needed, spared // 8 * 8)
+        return max(self.copying_registers, spared // 8 * 8)
 
     @property
     def registers(self) -> hopper.Registers:
-        return hopper.register_budget(
-            self.warpgroups, self.config.number("occupancy"), self.copying_registers
-        )
+        return hopper.register_budget(self.warpgroups, self.config.number("occupancy"), self.copying_share)
 
     @property
     def _overrun(self) -> int:
