@@ -83,7 +83,7 @@ def demand(problem: Problem, target: Target, knobs: KnobColumns, costs: WgmmaCos
 def _loaded_bytes(factor: Factor, lines: np.ndarray, costs: WgmmaCosts) -> np.ndarray:
     """For each place along the depth."""
     if factor.run == 1:
-        return costs.traffic_share * 2 * lines * costs.gathering
+        return np.asarray(costs.traffic_share * 2 * lines * costs.gathering)
     straddles = (factor.stored.shape[-1] or _PANEL) % _PANEL > 0
     ragged = (factor.along != DEPTH) & (lines % _PANEL > 0)
     slowing = 1 + costs.straddling * (straddles | ragged)
