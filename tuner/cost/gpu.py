@@ -109,4 +109,4 @@ def _bytes(problem: Problem, operand: Operand) -> float:
     extents = (
         size or sizes.get(index, 1) for size, index in zip(operand.shape, operand.indices, strict=True)
     )
-    return float(np.prod(list(extents), dtype=float)) * byte_size(operand.dtype)
+    return float(np.prod(list(extents), dtype=float)) * byte_size(operand.dtype) * problem.repeats

@@ -42,4 +42,6 @@ def demand_of(problem: Problem, target: Target, knobs: KnobColumns) -> Demand:
         own = np.fromiter(map(schedule.claims, knobs.configs), bool, len(knobs))
         if own.any():
             demand = merged(own, schedule.demand(problem, target, knobs), demand)
-    return demand
+    if isinstance(demand, CpuDemand):
+        return replace(demand, tasks=demand.tasks * problem.repeats)
+    return replace(demand, workgroups=demand.workgroups * problem.repeats)

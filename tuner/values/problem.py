@@ -40,7 +40,8 @@ def terms(expression: str) -> tuple[tuple[int, int], ...]:
 class Problem:
     """`kind` is the name of its op, and `output` is the accumulator.
 
-    `igemm` holds the loops of a convolution as an implicit GEMM, where IREE can treat it as one.
+    `igemm` holds the loops of a convolution as an implicit GEMM, where IREE can treat it as one. Under
+    IREE's own split reductions the op is one part, which its dispatch runs `repeats` times side by side.
     """
 
     kind: str
@@ -50,6 +51,7 @@ class Problem:
     mask: Operand | None = None
     igemm: tuple[Loop, ...] = ()
     fusion: Fusion = field(default_factory=Fusion)
+    repeats: int = 1
 
     @property
     def op(self) -> Op:
@@ -80,7 +82,18 @@ class Problem:
         """The product of the loops with this role. A convolution answers for batch, m, n and k."""
         return prod(loop.size for loop in self.igemm or self.gemm_loops if loop.role == role)
 
+    def per_row(self, result: Operand) -> Operand:
+        """`result` without its axes of the role n."""
+        kept = [at for at, index in enumerate(result.indices) if self.loops[int(index[1:])].role != "n"]
+        return Operand(
+            result.dtype, tuple(result.shape[at] for at in kept), tuple(result.indices[at] for at in kept)
+        )
+
     @property
     def flops(self) -> int:
         products = self.op.products or (self.op.roles,)
-        return 2 * sum(prod(loop.size for loop in self.loops if loop.role in roles) for roles in products)
+        return (
+            2
+            * self.repeats
+            * sum(prod(loop.size for loop in self.loops if loop.role in roles) for roles in products)
+        )

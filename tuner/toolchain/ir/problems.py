@@ -1,7 +1,8 @@
 """Reads a dispatch's root op as a Problem."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from math import prod
 
 from iree.compiler import ir
 from iree.compiler.dialects import iree_codegen, linalg
@@ -10,11 +11,12 @@ from tuner.ops.registry import any_op, op_with
 from tuner.toolchain.ir.fusions.attention import ATTENTION, attention_fusion
 from tuner.toolchain.ir.fusions.products import contraction_fusion, convolution_fusion
 from tuner.toolchain.ir.scalars import Scalars
-from tuner.toolchain.ir.traversal import static_shape, walk
+from tuner.toolchain.ir.traversal import ancestors, operand_groups, static_shape, walk
 from tuner.values.dtypes import narrowest
 from tuner.values.problem import Loop, Operand, Problem
 
 _ATTENTION_INITS = 3
+_FORALL_BOUNDS = ("staticLowerBound", "staticUpperBound", "staticStep")
 
 _Indexed = tuple[ir.Value, ir.AffineMap]
 
@@ -48,7 +50,9 @@ def read_problem(seen: ir.Operation, configured: ir.Operation, scalars: Scalars)
     if not same and len(visible) != 1:
         return "IREE lays out its operands anew after a spec has run"
     problem, op = (same or visible)[0]
-    return replace(problem, fusion=FUSION_READERS[problem.op.family](seen, op, problem))
+    return replace(
+        problem, fusion=FUSION_READERS[problem.op.family](seen, op, problem), repeats=_repeats(op, scalars)
+    )
 
 
 def read_precision(function: ir.Operation, problem: Problem | None) -> str:
@@ -57,6 +61,23 @@ def read_precision(function: ir.Operation, problem: Problem | None) -> str:
     if problem is not None:
         rounded.add(problem.dtype if problem.op.rounds_to_input_type else problem.output.dtype)
     return narrowest(rounded)
+
+
+def _repeats(op: ir.Operation, scalars: Scalars) -> int:
+    """The iterations of the parallel loops around it, at the sizes that are timed."""
+    repeats = 1
+    for loop in (parent for parent in ancestors(op) if parent.name == "scf.forall"):
+        lows, highs, steps = (
+            _mixed(loop.attributes[name], dynamic, scalars)
+            for name, dynamic in zip(_FORALL_BOUNDS, operand_groups(loop), strict=False)
+        )
+        repeats *= prod(len(range(*bounds)) for bounds in zip(lows, highs, steps, strict=True))
+    return max(repeats, 1)
+
+
+def _mixed(static: Iterable[int], dynamic: Sequence[ir.Value], scalars: Scalars) -> list[int]:
+    values, unknown = iter(dynamic), ir.ShapedType.get_dynamic_size()
+    return [scalars.value_or_none(next(values)) or 1 if own == unknown else own for own in static]
 
 
 def _problem(op: ir.Operation, scalars: Scalars) -> Problem | None:
