@@ -126,7 +126,7 @@ def _moved(type_, read, written, body=""):
 
 
 def _unnormalised():
-    """The op that a spec sees, written by hand for its maximum and its sum."""
+    """The op that a spec sees, written by hand for its maximum."""
     types = [f"tensor<2x{LENGTH}{last}xf32>" for last in ("x64", "", "")]
     starts = "".join(
         f"%start{at} = arith.constant {start} : f32\n%empty{at} = tensor.empty() : {type_}\n"
@@ -135,8 +135,9 @@ def _unnormalised():
     )
     axes = [*(_MAPS[name] for name in ("q", "k", "v", "scale", "o")), "b, m", "b, m"]
     maps, results = ", ".join(f"affine_map<(b, m, n, k1, k2) -> ({each})>" for each in axes), ", ".join(types)
+    kept = ", ".join(types[:2])
     return f"""
-func.func @main(%q: {TENSOR}, %k: {TENSOR}, %v: {TENSOR}) -> ({results}) {{
+func.func @main(%q: {TENSOR}, %k: {TENSOR}, %v: {TENSOR}) -> ({kept}) {{
   %scale = arith.constant 0.125 : f32
   {starts}
   %o:3 = iree_linalg_ext.online_attention <{{indexing_maps = [{maps}]}}>
@@ -144,7 +145,7 @@ func.func @main(%q: {TENSOR}, %k: {TENSOR}, %v: {TENSOR}) -> ({results}) {{
   ^bb0(%score: f32):
     iree_linalg_ext.yield %score : f32
   }} -> {results}
-  return %o#0, %o#1, %o#2 : {results}
+  return %o#0, %o#1 : {kept}
 }}"""
 
 
@@ -210,7 +211,7 @@ OBSTACLES = {
     "a computed query": (_producer("q"), "query has a fused producer"),
     "a computed key": (_producer("k"), "key has a fused producer"),
     "a computed value": (_producer("v"), "value has a fused producer"),
-    "the maximum and the sum": (_unnormalised(), "used for more than dividing"),
+    "the maximum": (_unnormalised(), "used for more than dividing"),
     "a broadcast result": (
         _moved(f"tensor<2x{LENGTH}x64x2xf16>", "b, m, n", "b, m, n, x", "%y = arith.addf %x0, %x0 : f16"),
         "broadcasts the result",

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from tuner.errors import NoReferenceError
 from tuner.reference import sums
 from tuner.reference.arrays import float_limits, rounded
 from tuner.reference.scope import Scope
 from tuner.reference.structured import indexed, loop_sizes, loops_at
 from tuner.reference.tensors import Indices, Numbers, Tensor, in_front, remembering
-from tuner.values.dtypes import short_name
+from tuner.values.dtypes import bits, short_name
 from tuner.values.graph import IndexingMap, IrOp
 
 NAMES = ("iree_linalg_ext.attention", "iree_linalg_ext.online_attention")
@@ -22,6 +23,7 @@ TOLERANCES = {"f16": 2e-2, "bf16": 8e-2, "f8": 0.35}
 _SCORES_AT_ONCE = 1 << 21
 # A smaller weight changes nothing, and a denormal one slows the matrix product.
 _LEAST_EXPONENT = -40
+_LOG2_E = np.float32(np.log2(np.e))
 _HIDDEN = np.finfo(np.float32).min
 
 
@@ -43,6 +45,34 @@ def roles_of(op: IrOp) -> Roles:
     return Roles(maps[: inputs + 1], inputs == 5, head, [loop for loop in summed if loop not in head])
 
 
+@dataclass(frozen=True)
+class _Softmax:
+    """The divided `result`, the largest score, and the sum of weights that may each be off by a `share`."""
+
+    result: Numbers
+    top: Any
+    total: Any
+    share: float | None = None
+
+    def undivided(self) -> Numbers:
+        values, total = self.result.values, self.sum()
+        errors = self.result.bounds * total.values + np.abs(values) * total.bounds
+        return self._numbers(values * total.values, errors)
+
+    def maximum(self) -> Numbers:
+        """IREE may round the factor of all scores to the queries' type."""
+        exponent = self.top * _LOG2_E
+        return self._numbers(exponent, (self.share or 0) * (1 + np.abs(exponent) / 4))
+
+    def sum(self) -> Numbers:
+        return self._numbers(self.total, (self.share or 0) * self.total)
+
+    def _numbers(self, values: Any, errors: Any) -> Numbers:
+        return Numbers(
+            np.asarray(values, np.float32), None if self.share is None else np.asarray(errors, np.float32)
+        )
+
+
 class Attention:
     def __init__(self, op: IrOp, operands: Sequence[Any], scope: Scope) -> None:
         self._op, self._scope, self._roles = op, scope, roles_of(op)
@@ -50,9 +80,29 @@ class Attention:
         self._sizes = loop_sizes(self._operands, self._roles.maps)
 
     def result(self) -> Tensor:
-        return Tensor(self._operands[-1].shape, self._operands[-1].dtype, remembering(self._at))
+        output = self._operands[-1]
+        return Tensor(output.shape, output.dtype, remembering(lambda indices: self._at(indices).result))
 
-    def _at(self, indices: Indices) -> Numbers:
+    def parts(self) -> list[Tensor]:
+        """The undivided result, the largest score as an exponent of two, and the sum of the weights."""
+        output, query = self._operands[-1], self._operands[0]
+        if self._roles.masked or bits(query.dtype) == 8 or "use_exp2" in str(self._op.attributes):
+            raise NoReferenceError("the reference does not know the maximum that this attention hands on")
+        rows = self._op.attributes["indexing_maps"][-1].results
+        loops, at = self._roles.maps[-1].results, remembering(self._at)
+
+        def of_row(indices: Indices) -> _Softmax:
+            known = dict(zip(rows, indices, strict=True))
+            return at([known.get(loop, np.zeros((), np.intp)) for loop in loops])
+
+        shape = tuple(self._sizes[loop] for loop in rows)
+        return [
+            Tensor(output.shape, output.dtype, lambda indices: at(indices).undivided()),
+            Tensor(shape, output.dtype, lambda indices: of_row(indices).maximum()),
+            Tensor(shape, output.dtype, lambda indices: of_row(indices).sum()),
+        ]
+
+    def _at(self, indices: Indices) -> _Softmax:
         roles, output = self._roles, self._operands[-1]
         summed, axes = [*roles.head, *roles.keys], len(roles.keys)
         whole = loops_at(roles.maps[-1], indices)
@@ -81,9 +131,10 @@ class Attention:
         sees_a_key = top > _HIDDEN
         result = np.where(sees_a_key, weighted / total, 0)
         if not self._scope.tracking:
-            return Numbers(rounded(result, output.dtype))
-        errors = self._errors(query, np.max(sizes, axis=0), result, total, total_of_squares)
-        return Numbers(rounded(result, output.dtype), np.where(sees_a_key, errors, np.inf).astype(np.float32))
+            return _Softmax(Numbers(rounded(result, output.dtype)), top, total)
+        errors, share = self._errors(query, np.max(sizes, axis=0), result, total, total_of_squares)
+        errors = np.where(sees_a_key, errors, np.inf).astype(np.float32)
+        return _Softmax(Numbers(rounded(result, output.dtype), errors), top, total, share)
 
     def _operand(self, number: int, loops: Mapping[str, np.ndarray], summed: Sequence[str]) -> Numbers:
         numbers = indexed(self._operands[number], self._roles.maps[number], loops)
@@ -101,7 +152,10 @@ class Attention:
         )
 
     def _errors(self, query: Numbers, sizes: np.ndarray, result: np.ndarray, total: Any, squares: Any) -> Any:
-        """Weights that are all 0 or 1 survive any rounding, so such a query is held to f32's tolerance."""
+        """Of the result, and then of a weight as a share of it.
+
+        Weights that are all 0 or 1 survive any rounding, so such a query is held to f32's tolerance.
+        """
         dtype, (key_size, value_size, key_error, value_error) = self._operands[0].dtype, sizes
         typical = np.sqrt(squares) / total * value_size
         drift = sums.relative_error(query) + key_error
@@ -114,9 +168,8 @@ class Attention:
         wide = TOLERANCES.get(short_name(dtype), sums.F32_TOLERANCE)
         share = np.where(exact, sums.F32_TOLERANCE, wide + 4 * drift * spread) + 2 * value_error
         rounding = float(float_limits(self._operands[-1].dtype).eps)
-        return (share + rounding) * np.abs(result) + share * np.where(
-            exact, typical, np.maximum(typical, typical.mean())
-        )
+        typical = np.where(exact, typical, np.maximum(typical, typical.mean()))
+        return (share + rounding) * np.abs(result) + share * typical, float(np.max(wide + 4 * drift * spread))
 
 
 def _size(numbers: Numbers) -> float:

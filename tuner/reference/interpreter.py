@@ -70,17 +70,14 @@ def _affine(op: IrOp, operands: Sequence[Numbers], scope: Scope) -> Sequence[Any
 
 
 def _attention(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
-    """The online form leaves the division by the sum to its user, so here that sum is 1."""
-    result = attention.Attention(op, operands, scope).result()
+    """The online form leaves the division by the sum to its user. If the maximum is unused, the sum is 1."""
+    own = attention.Attention(op, operands, scope)
     if len(op.results) == 1:
-        return [result]
-
-    def unknown(indices: Indices) -> Numbers:
-        raise NoReferenceError("the reference does not know attention that hands on its maximum")
-
+        return [own.result()]
+    if op.attributes["hands_on_maximum"]:
+        return own.parts()
     top, total = operands[-2:]
-    one = Numbers(rounded(1, total.dtype))
-    return [result, Tensor(top.shape, top.dtype, unknown), uniform(total.shape, total.dtype, one)]
+    return [own.result(), top, uniform(total.shape, total.dtype, Numbers(rounded(1, total.dtype)))]
 
 
 def _softmax(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Sequence[Any]:

@@ -51,6 +51,7 @@ def _attention(name: str, problem: Problem, guards: Guards, kernel: bool) -> str
         types=[tensor_type(operand) for operand in problem.inputs],
         guards=guards,
         kernel=kernel,
+        partial=problem.fusion.partial,
         mask=_mask(problem, problem.mask) if problem.mask and (kernel or problem.fusion.formula) else None,
         rank=len(problem.output.indices),
         division=[

@@ -38,7 +38,8 @@ class Fusion:
 
     A mask is a `band` if the IR proves it to be one. Any other mask is read from memory. If the dispatch
     broadcasts it first, `stored_indices` are those of the tensor in memory, over the op's loops.
-    A band comes with the `formula` that was proven, which is what a matcher looks for.
+    A band comes with the `formula` that was proven, which is what a matcher looks for. Attention is `partial`
+    if it stores its undivided result, its maxima and its sums, as the parts of a split do.
 
     If the dispatch pads a product's first input with zeros, `padding` has their numbers before and after each
     axis. The op's operand has the padded shape. No matcher proves the last two fields, which only guide a
@@ -50,5 +51,6 @@ class Fusion:
     stored_indices: tuple[str, ...] | None = None
     formula: Formula | None = None
     padding: tuple[tuple[int, int], ...] = ()
+    partial: bool = False
     stored_dtype: str = field(default="", compare=False)
     consumer_ops: int = field(default=0, compare=False)

@@ -29,6 +29,8 @@ def fused_payload(problem: Problem) -> str:
 
 
 def _attention(problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = False) -> str:
+    if problem.fusion.partial:
+        return _attention_parts(problem)
     result = replace(problem.output, dtype="f32" if bits(problem.dtype) == 8 else problem.dtype)
     permuted = replace(
         result,
@@ -45,6 +47,18 @@ def _attention(problem: Problem, permutation: Sequence[int], *, one_dispatch: bo
         permuted_sizes=_dynamic_sizes(problem, permuted),
         one_dispatch=one_dispatch,
         **_mask(problem),
+    )
+
+
+def _attention_parts(problem: Problem) -> str:
+    rows = problem.per_row(problem.output)
+    return render(
+        "payloads/attention_parts.mlir.j2",
+        **_signature(problem, problem.output),
+        scalar_map=affine_map(problem, ()),
+        scale=f"{problem.size('k1') ** -0.5:.9e}",
+        per_row=tensor_type(rows),
+        row_map=affine_map(problem, rows.indices),
     )
 
 

@@ -7,6 +7,8 @@ from tuner.schedules.kernels.base import WholeKernel, result_values
 from tuner.schedules.kernels.tiles import Fragments
 from tuner.schedules.kernels.work import Work
 from tuner.schedules.scripts.base import TemplateValues
+from tuner.schedules.tiling import require
+from tuner.values.config import Config
 from tuner.values.dtypes import byte_size, short_name
 from tuner.values.fusion import Band
 from tuner.values.naming import tensor_type
@@ -43,7 +45,16 @@ class AttentionKernel(WholeKernel):
             return f"{self.title} needs the head as the last dimension of Q and K"
         if not (axes.runs_along(value.indices, "n") or axes.runs_along(value.indices, "k2")):
             return f"{self.title} needs the head or the keys as the last dimension of V"
+        if problem.fusion.partial and not axes.runs_along(problem.output.indices, "n"):
+            return f"{self.title} needs the head as the last dimension of a result that it does not divide"
         return None
+
+
+def check_maximum(problem: Problem, config: Config) -> None:
+    require(
+        not (problem.fusion.partial and config["lazy_rescale"]),
+        "lazy_rescale leaves the maximum too low, and this op hands its maximum on",
+    )
 
 
 def stored_mask(problem: Problem) -> Operand | None:
@@ -79,7 +90,7 @@ def frame_values(problem: Problem, work: Work, lane: Fragments, parts: int) -> T
         "lane": lane,
         "parts": parts,
         "scale_types": _SCALE_TYPES,
-        "levels": ("round", "row", "guard", "run"),
+        "levels": () if problem.fusion.partial else ("round", "row", "guard", "run"),
         "dtype": problem.dtype,
         "head": problem.size("k1"),
         "columns": problem.size("n"),

@@ -10,7 +10,12 @@ from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand import attention_mfma
 from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.interface import Variant
-from tuner.schedules.kernels.attention import AttentionKernel, frame_values, has_transposed_values
+from tuner.schedules.kernels.attention import (
+    AttentionKernel,
+    check_maximum,
+    frame_values,
+    has_transposed_values,
+)
 from tuner.schedules.kernels.axes import Axes
 from tuner.schedules.kernels.base import PIPELINE
 from tuner.schedules.kernels.tiles import CHUNK, Fragments, SharedTile
@@ -85,6 +90,7 @@ class AttentionOnMfma(AttentionKernel):
             byte_size(problem.dtype) > 1 or not config["lazy_rescale"],
             "lazy_rescale needs 16-bit types, since it lets the weights grow",
         )
+        check_maximum(problem, config)
         gpu_rules.check_shared_memory(_shared_bytes(problem, target, config), target)
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
@@ -96,7 +102,8 @@ class AttentionOnMfma(AttentionKernel):
                 yield Config(config, waves_per_eu=waves)
 
     def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
-        return [{"lazy_rescale": lazy} for lazy in ((1, 0) if byte_size(problem.dtype) > 1 else (0,))]
+        may_lag = byte_size(problem.dtype) > 1 and not problem.fusion.partial
+        return [{"lazy_rescale": lazy} for lazy in ((1, 0) if may_lag else (0,))]
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         return attention_mfma.demand(problem, target, knobs)

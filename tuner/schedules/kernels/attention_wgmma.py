@@ -11,6 +11,7 @@ from tuner.schedules.interface import Variant
 from tuner.schedules.kernels import hopper
 from tuner.schedules.kernels.attention import (
     AttentionKernel,
+    check_maximum,
     frame_values,
     has_transposed_values,
     mask_bytes_per_score,
@@ -66,6 +67,7 @@ class AttentionOnWgmma(AttentionKernel):
         require(not (overlaps and stored_mask(problem)), "a mask that is read from memory needs overlap=none")
         require(split == 1 or tile_m == 64, "split_k needs tile_m=64")
         require(split == 1 or not config["persistent"], "split_k cannot be combined with persistent")
+        check_maximum(problem, config)
         registers, needed = (
             hopper.register_budget(tile_m // WARPGROUP_ROWS, occupancy),
             _registers(problem, config),
@@ -185,7 +187,7 @@ def _with_stages(problem: Problem, config: Config) -> list[Config]:
 def _orders(problem: Problem, tile_m: int, steps: int) -> list[Variant]:
     """The ways to order a step's work. All but the plainest need a second step to gain anything."""
     orders = [("none", 0, 0)]
-    if steps > 1 or Axes(problem).is_dynamic("k2"):
+    if not problem.fusion.partial and (steps > 1 or Axes(problem).is_dynamic("k2")):
         turns = int(tile_m > WARPGROUP_ROWS)
         orders += [("none", 0, 1), ("products", turns, 1), ("softmax", turns, 1)]
     return [dict(zip(("overlap", "ping_pong", "lazy_rescale"), order, strict=True)) for order in orders]

@@ -104,6 +104,8 @@ def _fused(wanted: Problem, problem: Problem, *, kernel: bool) -> Iterator[str]:
     ours, theirs = wanted.fusion, problem.fusion
     if kernel and theirs.obstacle:
         yield f"no kernel can replace the op, since {theirs.obstacle}"
+    elif kernel and ours.partial != theirs.partial:
+        yield f"the op {'hands on' if theirs.partial else 'does not hand on'} its maximum and its sum"
     elif ours.padding != theirs.padding:
         hint = "" if theirs.padding else f" (IREE fuses a pad with a convolution under {_FUSE_PADDING})"
         yield f"the dispatch pads the image {_padding(theirs)}, and the kernel {_padding(ours)}{hint}"

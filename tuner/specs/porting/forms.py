@@ -165,6 +165,7 @@ def _exact_form(
         or (matched.kernel and found.obstacle)
         or found.stored_indices != wanted.stored_indices
         or found.padding != wanted.padding
+        or found.partial != wanted.partial
         or (found.band is None) != (wanted.formula is None)
     ):
         raise InputError(found.obstacle or "IREE no longer fuses its op as the matcher has it")

@@ -12,7 +12,7 @@ from tuner.specs.syntax.tokens import spell
 from tuner.values.fusion import Formula
 
 _MASK = 4  # among the operands
-_OF_A_KERNEL = ("plain", "consumers")
+_OF_A_KERNEL = ("plain", "consumers", "parts")
 _PAD_SIDE = re.compile(r"static_(low|high)\s*=\s*array\s*<\s*i64\s*:(\s*\d{1,9}(?:\s*,\s*\d{1,9})*)\s*>")
 
 
@@ -21,6 +21,8 @@ def read_assumption(library: Library, sequence: NamedSequence, pattern: Pattern)
     part = sequence.name.rpartition("_")[2]
     if part in _OF_A_KERNEL:
         pattern.kernel = True
+        if part == "parts":
+            pattern.fusion = replace(pattern.fusion, partial=True)
         if padding := _padding(sequence):
             pattern.fusion = replace(pattern.fusion, padding=padding)
         return True

@@ -8,11 +8,12 @@ from typing import Any
 from iree.compiler import ir
 from iree.compiler.dialects import linalg
 
-from tuner.toolchain.ir.traversal import static_shape, symbol, walk
+from tuner.toolchain.ir.traversal import static_shape, symbol, users, walk
 from tuner.values.graph import Affine, Elements, IndexingMap, IrBlock, IrOp, IrValue
 
 DISPATCH_TENSOR = re.compile(r"!iree_tensor_ext\.dispatch\.tensor<(\w+):(.*)>")
 
+_ONLINE_ATTENTION = "iree_linalg_ext.online_attention"
 _OPERATORS = {
     ir.AffineAddExpr: "add",
     ir.AffineMulExpr: "mul",
@@ -54,6 +55,8 @@ class GraphReader:
         regions = tuple(self._block(region.blocks[0]) for region in op.regions if region.blocks)
         if op.name.startswith("linalg.") and (maps := linalg.get_indexing_maps(op)) is not None:
             attributes["indexing_maps"] = self._attribute(maps)
+        if op.name == _ONLINE_ATTENTION:
+            attributes["hands_on_maximum"] = bool(users(op.results[1]))
         named = self._symbols.get(attributes.get("callee") or attributes.get("global") or "")
         if named is not None and named.name == "util.global":
             attributes["value"] = self._attributes(named).get("initial_value")

@@ -5,6 +5,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 from iree.compiler import ir
@@ -25,13 +26,10 @@ _STARTS = (0.0, float(np.finfo(np.float32).min), 0.0)
 
 def attention_fusion(function: ir.Operation, op: ir.Operation, problem: Problem) -> Fusion:
     masked = _mask(op.operands[_MASK], problem, problem.mask) if problem.mask else Fusion()
-    obstacles = (
-        *_producers(op, problem),
-        masked.obstacle,
-        *_division(op, problem),
-        *_consumers(function, op),
-    )
-    return replace(masked, obstacle=next(filter(None, obstacles), ""))
+    partial = all([user.name for user in users(result)] == [STORE] for result in op.results)
+    after = _parts(function, problem) if partial else chain(_division(op, problem), _consumers(function, op))
+    obstacles = (*_producers(op, problem), masked.obstacle, *after)
+    return replace(masked, partial=partial, obstacle=next(filter(None, obstacles), ""))
 
 
 def _mask(value: ir.Value, problem: Problem, mask: Operand) -> Fusion:
@@ -70,6 +68,13 @@ def _producers(op: ir.Operation, problem: Problem) -> Iterator[str]:
         fill = made_by(init, "linalg.fill")
         if fill is None or not is_constant(fill.operands[0], start, "f32"):
             yield "the result, the maximum and the sum do not start from their usual values in f32"
+
+
+def _parts(function: ir.Operation, problem: Problem) -> Iterator[str]:
+    if problem.mask or problem.dtype not in _FLOATS:
+        yield "the op hands on its maximum, and has a mask or 8-bit inputs"
+    if len(walk(function, STORE)) != len(_STARTS):
+        yield "the dispatch stores more than the result, the maximum and the sum"
 
 
 def _division(op: ir.Operation, problem: Problem) -> Iterator[str]:
