@@ -62,6 +62,7 @@ def _details(result: DispatchResult) -> list[str]:
         "default": _time(result.default_us, result.source) + ", and wrong" * bool(result.default_fault),
         "best": _time(result.best_us, result.source) + gain + rate,
         "numbers": str(NumbersCheck(result.checked_on)) if result.best_us else "",
+        "splits": f"{result.splits}, with the final reduction in the time" if result.splits > 1 else "",
         "config": str(result.config or ""),
         "kernel": _kernel(result),
         "covers": result.layout,
@@ -72,9 +73,7 @@ def _details(result: DispatchResult) -> list[str]:
 
 
 def _kernel(result: DispatchResult) -> str:
-    kernels = (
-        trial.measurement.kernel for trial in result.trials if result.config and trial.config == result.config
-    )
+    kernels = (trial.measurement.kernel for trial in result.trials if result.is_winner(trial))
     kernel = next(kernels, None)
     if kernel is None:
         return ""

@@ -39,10 +39,12 @@ def run(
     """Port a spec to this IREE, and check each entry. Flags after -- go to iree-compile."""
     from tuner.specs.porting.target import written_for
     from tuner.specs.spec_file import SpecFile, content_of
+    from tuner.specs.splits.split_file import SplitFile
     from tuner.specs.staleness import read_spec
     from tuner.specs.upgrade import upgrade
     from tuner.toolchain.flags import target_named_by
     from tuner.toolchain.installation import installation_warnings
+    from tuner.values.split import splits_beside
 
     flags = options.iree_flags(ctx)
     check_writable(new)
@@ -58,7 +60,8 @@ def run(
     written = not result.entries or any(entry.new_name for entry in result.entries)
     backup = _write(SpecFile(new, compiler), before, result.text.encode()) if written else None
 
-    iree_flags = compiler.flags(new.absolute()) if written else ()
+    splits = (SplitFile(splits_beside(spec), compiler).flags() for spec in (new, old))
+    iree_flags = (*compiler.flags(new.absolute()), *next(filter(None, splits), ())) if written else ()
     counts = ", ".join(f"{n} {status}" for status, n in Counter(e.status for e in result.entries).items())
     lines = [line for entry in result.entries for line in _lines(entry)]
     lines += [f"warning: {warning}" for warning in installation_warnings()]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tuner.cost.cpu import cpu_time
-from tuner.cost.gpu import gpu_time
+from tuner.cost.gpu import CONSTANTS, gpu_time
 from tuner.cost.prior import demand_of
 from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand.records import CpuDemand, GpuDemand
@@ -13,6 +13,7 @@ from tuner.schedules.demand.tiles import LEAST_SHARED_ACCESS
 from tuner.schedules.kinds import KERNEL
 from tuner.schedules.registry import kind_of, schedules_for
 from tuner.values.config import Config
+from tuner.values.dispatch import Dispatch
 from tuner.values.kernel import KernelStats
 from tuner.values.problem import Problem
 from tuner.values.target import Target
@@ -28,6 +29,12 @@ def estimate_us(problem: Problem, target: Target, config: Config | None, kernel:
         # Its loop has branches that seldom run, so the template's own counts are closer than the compiler's.
         kernel = replace(kernel, threads=None, loop_flops=None)
     return float(gpu_time(problem, target, _corrected(demand, target, kernel)).time_us[0])
+
+
+def streaming_us(dispatch: Dispatch, target: Target) -> float:
+    """Of a dispatch that does little but move its buffers, such as the final reduction of a split."""
+    launch_us = CONSTANTS[target.backend].launch_us if target.is_gpu else 0.0
+    return launch_us + sum(buffer.byte_size for buffer in dispatch.buffers) / (target.bandwidth_tbps * 1e6)
 
 
 def _corrected(demand: GpuDemand, target: Target, kernel: KernelStats) -> GpuDemand:

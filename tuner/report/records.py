@@ -75,5 +75,6 @@ def _dispatch_json(result: DispatchResult) -> Any:
             "layout": result.layout,
             "dtype": result.dtype,
             "calls": result.calls,
+            "splits": result.splits,
         }
     )

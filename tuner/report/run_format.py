@@ -15,10 +15,10 @@ from typing import Any, get_args, get_origin, get_type_hints
 
 from tuner.values.config import Config
 from tuner.values.result import SearchResult
+from tuner.values.split import splits_beside
 
 FORMAT_VERSION = 1
 
-_SPEC = "{spec}"
 _LARGEST = 1e30
 
 _Reader = Callable[[Any], Any]
@@ -50,8 +50,11 @@ def encode(run: SearchResult) -> dict[str, Any]:
     document = {"format_version": FORMAT_VERSION, **plain(run)}
     del document["folder"]
     document["spec"], document["csv"] = (_relative(path, run.folder) for path in (run.spec, run.csv))
-    spellings = {str(path) for path in (run.spec, run.spec.absolute(), run.spec.resolve())}
-    document["iree_flags"] = [_with_value(flag, spellings, _SPEC) for flag in run.iree_flags]
+    flags = run.iree_flags
+    for name, path in _placeholders(run.spec).items():
+        spellings = {str(own) for own in (path, path.absolute(), path.resolve())}
+        flags = tuple(_with_value(flag, spellings, name) for flag in flags)
+    document["iree_flags"] = list(flags)
     return document
 
 
@@ -65,8 +68,14 @@ def decode(document: Any, folder: Path) -> SearchResult:
         )
     run: SearchResult = _reader(SearchResult)({**document, "folder": ""})
     spec = folder / run.spec
-    flags = tuple(_with_value(flag, {_SPEC}, str(spec)) for flag in run.iree_flags)
+    flags = run.iree_flags
+    for name, path in _placeholders(spec).items():
+        flags = tuple(_with_value(flag, {name}, str(path)) for flag in flags)
     return dataclasses.replace(run, folder=folder, spec=spec, csv=folder / run.csv, iree_flags=flags)
+
+
+def _placeholders(spec: Path) -> dict[str, Path]:
+    return {"{spec}": spec, "{splits}": splits_beside(spec)}
 
 
 def _relative(path: Path, folder: Path) -> str:

@@ -26,7 +26,7 @@ def chart_series(result: DispatchResult) -> dict[str, Any]:
         "source": result.source,
         "default_us": result.default_us,
         "last_trial": max((trial.number for trial in result.trials), default=0),
-        "winner": next((i for i, t in enumerate(points) if t.config and t.config == result.config), None),
+        "winner": next((i for i, t in enumerate(points) if result.is_winner(t)), None),
         "trial": [trial.number for trial in points],
         "time_us": [float(f"{trial.measurement.time_us:.5g}") for trial in points],
         "registers": [kernel and kernel.registers for kernel in kernels],
@@ -34,7 +34,8 @@ def chart_series(result: DispatchResult) -> dict[str, Any]:
         "spills": [kernel and kernel.spills for kernel in kernels],
         "kinds": _coded(kind_of(trial.config) if trial.config else None for trial in points),
         "labels": {index: trial.label for index, trial in enumerate(points) if trial.label},
-        "knobs": [[k, *_coded(t.config.get(k) if t.config else None for t in points)] for k in knobs],
+        "knobs": [[k, *_coded(t.config.get(k) if t.config else None for t in points)] for k in knobs]
+        + ([["splits", *_coded(t.splits for t in points)]] if any(t.splits > 1 for t in points) else []),
         "fewest_trials": FEWEST_TRIALS,
         "importances": [
             {

@@ -31,6 +31,7 @@ COLUMNS = (
     "verdict",
     "checked_on",
     "kind",
+    "splits",
 )
 
 
@@ -72,4 +73,5 @@ def _cells(row: Row) -> dict[str, object]:
         "layout": result.layout,
         "verdict": result.verdict,
         "kind": kind_of(result.config) if result.config else None,
+        "splits": result.splits,
     }

@@ -10,7 +10,7 @@ from tuner.values.result import SearchResult
 
 _FIRST = ("workload", "target", "trial", "status", "source", "time_us", "error")
 _STATISTICS = tuple(field.name for field in dataclasses.fields(KernelStats))
-_LAST = ("checked", "device", "label", "checked_on", "kind")
+_LAST = ("checked", "device", "label", "checked_on", "kind", "splits")
 
 
 def trials_csv(run: SearchResult) -> bytes:
@@ -35,4 +35,5 @@ def _row(trial: Trial) -> dict[str, object]:
         "device": outcome.device,
         "label": trial.label,
         "kind": kind_of(trial.config) if trial.config else None,
+        "splits": trial.splits,
     }

@@ -89,6 +89,22 @@ def with_entries(text: str, entries: Iterable[RenderedEntry]) -> str:
     return edited(text, [*edits, *_new_pairs(own, blocks.match, unlisted, newline)])
 
 
+def without_entries(text: str, names: Iterable[str]) -> str:
+    """Each goes if it is the tuner's, and its pair has a line to itself. A user's text in it stays."""
+    for name in names:
+        own, pair = ownership(text), re.escape(RenderedEntry(name, "").pair)
+        line = re.search(rf"^[ \t]*, {pair}[ \t]*\r?\n", text, re.MULTILINE)
+        if line and own.owns(name) and (entry := own.entry(name)):
+            blank = re.compile(r"(?:\r?\n)?").match(text, entry.span.stop)
+            spans = [
+                line.span(),
+                *((piece.start, piece.stop) for piece in entry.pieces()),
+                *([blank.span()] if blank else []),
+            ]
+            text = edited(text, [(*span, "") for span in spans])
+    return text
+
+
 def _new_pairs(
     own: Ownership, block: slice, entries: Sequence[RenderedEntry], newline: str
 ) -> Iterator[Edit]:

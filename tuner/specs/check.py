@@ -10,6 +10,7 @@ from pathlib import Path
 from tuner.files.reading import BYTE_ORDER_MARKS, read_bytes
 from tuner.specs.checking.causes import ConfiguredOp, why_unmatched
 from tuner.specs.checking.dispatches import CheckedDispatch, DispatchChecker, shadowed_entries
+from tuner.specs.checking.splits import SplitsInUse
 from tuner.specs.checking.warnings import entry_warnings
 from tuner.specs.reading.library import Entry
 from tuner.specs.staleness import refuse_stale
@@ -27,7 +28,10 @@ class EntryStatus(StrEnum):
 
 @dataclass(frozen=True)
 class CheckedEntry:
-    """`dispatches` are those that it took, whether or not they then compiled."""
+    """`dispatches` are those that it took, whether or not they then compiled.
+
+    An unmatched entry is `superseded` if the preprocessing spec splits its op, which is no fault.
+    """
 
     name: str
     status: EntryStatus
@@ -35,6 +39,7 @@ class CheckedEntry:
     reason: str
     warnings: tuple[str, ...]
     line: int
+    superseded: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ class CheckResult:
 
     def passed(self, *, allow_unmatched: bool = False) -> bool:
         allowed = {EntryStatus.APPLIED, EntryStatus.UNMATCHED} if allow_unmatched else {EntryStatus.APPLIED}
-        return all(entry.status in allowed for entry in self.entries)
+        return all(entry.status in allowed or entry.superseded for entry in self.entries)
 
 
 def check(pool: CompilePool, spec: Path, programs: Sequence[Path]) -> CheckResult:
@@ -69,19 +74,25 @@ def check(pool: CompilePool, spec: Path, programs: Sequence[Path]) -> CheckResul
         if o.executable.problem
     ]
 
+    splits = SplitsInUse(pool.compiler, spec, [op.problem for op in ops])
     entries = []
     for family in families:
         first = family[0]
         own = [(entry, outcome) for entry in family for outcome in taken.get(entry, ())]
         kernels = {outcome.executable.name: outcome.kernel for _, outcome in own}
         errors = [f"{o.executable.name}: {o.taken[entry]}" for entry, o in own if o.taken[entry]]
+        superseded = False
         if own:
             status, reason = EntryStatus.FAILED if errors else EntryStatus.APPLIED, "; ".join(errors)
         else:
             shadow = next((shadows[entry] for entry in family if entry in shadows), "")
-            status, reason = EntryStatus.UNMATCHED, shadow or why_unmatched(library, family, ops)
+            split = splits.superseding(first)
+            reason = shadow or split or splits.missing(library, first) or why_unmatched(library, family, ops)
+            status, superseded = EntryStatus.UNMATCHED, bool(split and not shadow)
         warnings = entry_warnings(library, first, pool.compiler.target, kernels)
-        entries.append(CheckedEntry(first.name, status, tuple(kernels), reason, warnings, first.line))
+        entries.append(
+            CheckedEntry(first.name, status, tuple(kernels), reason, warnings, first.line, superseded)
+        )
     untuned = tuple(o.executable.name for o in outcomes if o.executable.problem and not o.taken)
     others = [f"{o.executable.name} fails though no entry takes it: {o.error}" for o in outcomes if o.error]
     others += [f"{path} holds no dispatch" for path, executables in inputs.items() if not executables]

@@ -25,6 +25,11 @@ _FIELD = re.compile(r"(\w+)=(\S+)")
 
 @dataclass(frozen=True)
 class Note:
+    """An entry of a split op has its `splits`.
+
+    One that makes them also names the tuning spec's entries for the op: `unsplit` and `partial`.
+    """
+
     target: str
     arch: str
     iree: str
@@ -32,14 +37,20 @@ class Note:
     default_us: float | None = None
     tuned_us: float | None = None
     checked_on: CheckedOn | None = None
+    splits: int = 1
+    unsplit: str = ""
+    partial: str = ""
 
 
 def note_lines(note: Note, config: Config | None) -> list[str]:
     times = {"default_us": note.default_us, "tuned_us": note.tuned_us}
+    names = {"unsplit": note.unsplit, "partial": note.partial}
     return [
         f"tuner: target={note.target} arch={note.arch} iree={note.iree} source={note.source}"
         + "".join(f" {name}={time:.1f}" for name, time in times.items() if time is not None)
-        + (f" checked_on={note.checked_on}" if note.checked_on else ""),
+        + (f" checked_on={note.checked_on}" if note.checked_on else "")
+        + (f" splits={note.splits}" if note.splits > 1 else "")
+        + "".join(f" {key}={name}" for key, name in names.items() if name),
         *([f"knobs: {config}"] if config else []),
         *([f"{_CAVEATS[note.source]} {_CHECKS[note.checked_on]}"] if note.source in _CAVEATS else []),
         *([_UNCONFIRMED] if note.source == "measured" and not note.checked_on else []),
@@ -54,7 +65,11 @@ def read_notes(text: str) -> list[Note]:
             target, arch, iree, source = (fields[name] for name in ("target", "arch", "iree", "source"))
             default_us, tuned_us = (_time(fields.get(name, "")) for name in ("default_us", "tuned_us"))
             checked_on = next((place for place in CheckedOn if place == fields.get("checked_on")), None)
-            notes.append(Note(target, arch, iree, source, default_us, tuned_us, checked_on))
+            splits = (
+                int(stated) if re.fullmatch(r"[1-9][0-9]{0,3}", stated := fields.get("splits", "")) else 1
+            )
+            names = (fields.get(key, "") for key in ("unsplit", "partial"))
+            notes.append(Note(target, arch, iree, source, default_us, tuned_us, checked_on, splits, *names))
     return notes
 
 

@@ -54,8 +54,13 @@ class SpecFile:
         """Text that `update` turns back into the same bytes. A missing or empty file is an empty spec."""
         return self._text(self._content())
 
-    def update(self, stage: Callable[[str], tuple[str, _Result]]) -> _Result:
-        """`stage` makes and proves a new text from the present one. It runs again if the file was edited."""
+    def update(
+        self, stage: Callable[[str], tuple[str, _Result]], then: Callable[[_Result], None] | None = None
+    ) -> _Result:
+        """`stage` makes and proves a new text from the present one. It runs again if the file was edited.
+
+        `then` runs once the text is written, and still holds the lock.
+        """
         with self.locked():
             for _ in range(_ATTEMPTS):
                 content = self._content()
@@ -69,6 +74,8 @@ class SpecFile:
                         raise InputError(f"{self.path}:{error.line}: {error.problem}") from None
                     raise
                 if replace_content(self.path, content, _encoded(text)):
+                    if then:
+                        then(result)
                     return result
         raise TunerError(
             f"{self.path} was edited during each of {_ATTEMPTS} attempts to update it, and is left as it was"

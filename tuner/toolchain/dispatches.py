@@ -12,12 +12,14 @@ from tuner.toolchain.child import Child
 from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
 from tuner.values.dispatch import Program
 from tuner.values.graph import IrBlock
+from tuner.values.split import ImportedOp
 
 PROGRAM_SIZE_LIMIT = 16 * 1024 * MIB
 DEFAULT_DYNAMIC_SIZE = 8
 
 _READER = "tuner.toolchain.ir.program"
 _GRAPH_READER = "tuner.toolchain.ir.graphs:read_functions"
+_IMPORT_READER = "tuner.toolchain.ir.imports:read_imported_ops"
 _SPEC_PASS = "iree-codegen-materialize-user-configs"
 _HEAD_BYTES = 64 * 1024
 _DUMP = re.compile(r"^\s*hal\.executable\.variant ", re.MULTILINE)
@@ -64,7 +66,10 @@ def lower_to_sources(compiler: Compiler, program: Path, folder: Path) -> Sources
     return Sources(sources, dump=False)
 
 
-def read_sources(compiler: Compiler, sources: Sources, dynamic_size: int = DEFAULT_DYNAMIC_SIZE) -> Program:
+def read_sources(
+    compiler: Compiler, sources: Sources, dynamic_size: int = DEFAULT_DYNAMIC_SIZE, *, runnable: bool = False
+) -> Program:
+    """With `runnable`, the dispatches that cannot be tuned get a harness too."""
     with guardian.scratch_folder() as folder:
         configured, seen = Path(folder) / "configured.mlirbc", Path(folder) / "seen"
         compiler.run(
@@ -79,7 +84,13 @@ def read_sources(compiler: Compiler, sources: Sources, dynamic_size: int = DEFAU
             configured,
         )
         program: Program = ir_reader().call(
-            f"{_READER}:read_program", sources.path, seen, configured, dynamic_size, limits=PROGRAM_LIMITS
+            f"{_READER}:read_program",
+            sources.path,
+            seen,
+            configured,
+            dynamic_size,
+            runnable,
+            limits=PROGRAM_LIMITS,
         )
     return (
         Program(program.dispatches, obstacle="it is a dumped dispatch", dump=True)
@@ -88,26 +99,50 @@ def read_sources(compiler: Compiler, sources: Sources, dynamic_size: int = DEFAU
     )
 
 
-def read_program(compiler: Compiler, path: Path, dynamic_size: int = DEFAULT_DYNAMIC_SIZE) -> Program:
+def read_program(
+    compiler: Compiler, path: Path, dynamic_size: int = DEFAULT_DYNAMIC_SIZE, *, runnable: bool = False
+) -> Program:
     with guardian.scratch_folder() as folder:
-        return read_sources(compiler, lower_to_sources(compiler, path, Path(folder)), dynamic_size)
+        return read_sources(
+            compiler, lower_to_sources(compiler, path, Path(folder)), dynamic_size, runnable=runnable
+        )
 
 
-def read_payload(compiler: Compiler, payload: str, dynamic_size: int = DEFAULT_DYNAMIC_SIZE) -> Program:
+def read_payload(
+    compiler: Compiler, payload: str, dynamic_size: int = DEFAULT_DYNAMIC_SIZE, *, runnable: bool = False
+) -> Program:
     with guardian.scratch_folder() as folder:
         try:
-            return read_program(compiler, compilable(payload, Path(folder)), dynamic_size)
+            return read_program(compiler, compilable(payload, Path(folder)), dynamic_size, runnable=runnable)
         except InputError as error:
             raise InputError(re.sub(rf"{re.escape(folder)}\S*:", "this workload:", str(error))) from None
 
 
-def read_graphs(compiler: Compiler, program: Path, names: tuple[str, ...]) -> dict[str, IrBlock]:
+def read_graphs(
+    compiler: Compiler, program: Path, names: tuple[str, ...], stage: str = "abi"
+) -> dict[str, IrBlock]:
     """These functions as IREE imports them, before it optimises anything or forms dispatches."""
     with guardian.scratch_folder() as folder:
         imported = Path(folder) / "imported.mlir"
-        compiler.run(program, "--compile-to=abi", "-o", imported)
+        compiler.run(program, f"--compile-to={stage}", "-o", imported)
         graphs: dict[str, IrBlock] = ir_reader().call(_GRAPH_READER, imported, names, limits=PROGRAM_LIMITS)
     return graphs
+
+
+def read_payload_graph(compiler: Compiler, payload: str) -> IrBlock:
+    """Its `main`, as a preprocessing spec leaves it."""
+    with guardian.scratch_folder() as folder:
+        return read_graphs(compiler, compilable(payload, Path(folder)), ("main",), "preprocessing")["main"]
+
+
+def read_imported_ops(compiler: Compiler, source: str | Path) -> tuple[ImportedOp, ...]:
+    """Those that a preprocessing spec could split. It runs after any passes that the user's flags name."""
+    with guardian.scratch_folder() as folder:
+        imported = Path(folder) / "imported.mlirbc"
+        program = compilable(source, Path(folder))
+        compiler.run(program, "--compile-to=preprocessing", "--emit-mlir-bytecode", "-o", imported)
+        ops: tuple[ImportedOp, ...] = ir_reader().call(_IMPORT_READER, imported, limits=PROGRAM_LIMITS)
+    return ops
 
 
 def _head(program: Path) -> bytes:

@@ -10,6 +10,13 @@ from tuner.values.target import Target
 
 _TUNING_SPEC = "iree-codegen-tuning-spec-path"
 _LIBRARY = "iree-codegen-transform-dialect-library"
+_PREPROCESSING = "iree-preprocessing-transform-spec-filename"
+# Each with the values at which it does nothing.
+_SPLITTING = {
+    _PREPROCESSING: ("",),
+    "iree-dispatch-creation-enable-split-reduction": ("false", "False", "FALSE", "0"),
+    "iree-dispatch-creation-split-matmul-reduction": ("0", "1"),
+}
 _DEVICE = "iree-hal-target-device"
 _LEGACY_BACKENDS = "iree-hal-target-backends"
 # An entry that sets its executable's target leaves a module that cannot load if executables are linked.
@@ -78,6 +85,22 @@ def spec_flag(target: Target, spec: bytes) -> str:
     """The flag that loads this spec. A script named by `codegen_spec` must be in a library."""
     as_library = not target.traits.reads_tuning_specs or b"codegen_spec" in spec
     return f"--{_LIBRARY if as_library else _TUNING_SPEC}"
+
+
+def preprocessing_flag(spec: Path) -> str:
+    return f"--{_PREPROCESSING}={spec}"
+
+
+def preprocessing_spec(flags: Sequence[str]) -> Path | None:
+    return Path(named) if (named := _values(flags).get(_PREPROCESSING)) else None
+
+
+def splitting_flag(flags: Sequence[str]) -> str:
+    """The one by which the user has taken split reductions, or the preprocessing spec, in hand."""
+    values = _values(flags)
+    return next(
+        (f"--{name}" for name, idle in _SPLITTING.items() if values.get(name, idle[0]) not in idle), ""
+    )
 
 
 def check_library_path(spec: Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from tuner.errors import EmptySpaceError, InputError, InternalError, TunerError
 from tuner.specs.generate import Generated, choose, write_generated
 from tuner.specs.spec_file import SpecFile
+from tuner.specs.splits.split_file import SplitFile
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import choose_target, usable_cores
 from tuner.toolchain.installation import installation_warnings
@@ -16,6 +17,7 @@ from tuner.tuning.settings import Settings
 from tuner.values.config import Config
 from tuner.values.measurement import NumbersCheck
 from tuner.values.result import Skipped
+from tuner.values.split import splits_beside
 from tuner.workers.emulated import Checker, local_checker
 from tuner.workloads.catalog import Requested, workloads_for
 from tuner.workloads.request import Request
@@ -74,7 +76,7 @@ def generate(
     written, left = write_generated(spec, generated)
     return GenerateResult(
         spec.path,
-        compiler.flags(spec.path.absolute()),
+        (*compiler.flags(spec.path.absolute()), *SplitFile(splits_beside(spec.path), compiler).flags()),
         {name: item.config for name, item in written.items()},
         (*(choice for choice in choices if isinstance(choice, Skipped)), *left),
         tuple(dict.fromkeys(warnings)),

@@ -62,10 +62,10 @@ class Plan:
         return [*tuned, *(Listing(skipped.name, reason=skipped.reason) for skipped in self.skipped)]
 
 
-def program_of(compiler: Compiler, workload: Workload) -> Program:
+def program_of(compiler: Compiler, workload: Workload, *, runnable: bool = False) -> Program:
     if isinstance(workload.source, str):
-        return read_payload(compiler, workload.source, workload.dynamic_size)
-    return read_program(compiler, workload.source, workload.dynamic_size)
+        return read_payload(compiler, workload.source, workload.dynamic_size, runnable=runnable)
+    return read_program(compiler, workload.source, workload.dynamic_size, runnable=runnable)
 
 
 def make_plan(
@@ -111,7 +111,7 @@ def make_plan(
         elif not dispatches[0].calls:
             skipped += [Skipped(text, "it runs only while the program loads") for text in labels]
         else:
-            problem = _shared_problem({d.name: d.problem for d in dispatches if d.problem})
+            problem = shared_problem({d.name: d.problem for d in dispatches if d.problem})
             covered = (
                 d for d in tunable if d not in dispatches and d.problem and _covers(problem, d.problem)
             )
@@ -123,7 +123,7 @@ def _selects(pattern: str, name: str) -> bool:
     return pattern in name or fnmatch.fnmatchcase(name, pattern)
 
 
-def _shared_problem(problems: Mapping[str, Problem]) -> Problem:
+def shared_problem(problems: Mapping[str, Problem]) -> Problem:
     """The first dispatch's, with an obstacle unless one kernel would serve them all."""
     first = next(iter(problems.values()))
     for name, other in problems.items():

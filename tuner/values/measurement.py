@@ -81,12 +81,16 @@ class Measurement:
 
 @dataclass(frozen=True)
 class Trial:
-    """A finished trial. One entered with `--candidate` has no config, and a `label` that names its file."""
+    """A finished trial. One entered with `--candidate` has no config, and a `label` that names its file.
+
+    With `splits`, the config is that of the partial results, and the time that of the whole op.
+    """
 
     number: int
     config: Config | None
     measurement: Measurement
     label: str = ""
+    splits: int = 1
 
 
 def amended(trial: Trial, checks: Mapping[str, NumbersCheck]) -> Trial:

@@ -17,7 +17,8 @@ class DispatchResult:
     that is the default. `verdict` says in one sentence why the spec was or was not changed, and `entry`
     is the winner's MLIR. `failed` marks a search that found nothing or whose winner could not be written.
     `checked_on` is where the best kernel gave the right numbers, and `default_fault` says how those of IREE's
-    default were wrong.
+    default were wrong. With `splits`, the times are those of all the op's dispatches, and `config` and
+    `entry` are for its partial results.
     """
 
     name: str
@@ -37,10 +38,14 @@ class DispatchResult:
     failed: bool = False
     checked_on: CheckedOn | None = None
     default_fault: str = ""
+    splits: int = 1
 
     @property
     def speedup(self) -> float | None:
         return self.default_us / self.best_us if self.default_us and self.best_us else None
+
+    def is_winner(self, trial: Trial) -> bool:
+        return self.config is not None and (trial.config, trial.splits) == (self.config, self.splits)
 
     def as_first_released(self) -> "DispatchResult":
         checked = self.source is Source.MEASURED and self.best_us is not None

@@ -72,6 +72,9 @@ class ClusterWorkers:
     def race(self, device: Device, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
         return list(self._call("race", device, case, tuple(modules), seconds, on=device))
 
+    def in_turns(self, device: Device, entrants: Sequence[tuple[Case, bytes]]) -> list[tuple[float, ...]]:
+        return list(self._call("in_turns", device, tuple(entrants), on=device))
+
     def emulate(self, case: Case, build: Build, most_steps: int) -> NumbersCheck:
         check: NumbersCheck = self._call("emulate", case, build, most_steps)
         return check

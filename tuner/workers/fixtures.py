@@ -105,6 +105,15 @@ def inputs_of(case: Case) -> list[Inputs]:
     return input_sets(case.dispatch, case.seed, case.mask.of_one_head if case.mask else None)
 
 
+def timed_inputs(case: Case) -> dict[int, np.ndarray]:
+    """The bytes of the first set, as `make_fixture` has them."""
+    try:
+        inputs = inputs_of(case)[0]
+    except NoReferenceError:
+        inputs = plain_inputs(case.dispatch, case.seed)
+    return bytes_of(case.dispatch, [inputs])[0]
+
+
 def reference_of(dispatch: Dispatch, inputs: Inputs) -> dict[int, Output]:
     return outputs_of(dispatch, {at: stored(own, dispatch.buffers[at].dtype) for at, own in inputs.items()})
 

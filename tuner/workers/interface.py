@@ -29,6 +29,9 @@ class Workers(Protocol):
     def race(self, device: Device, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
         """Checks the modules, then times them in turns. Each check and each sample has `seconds`."""
 
+    def in_turns(self, device: Device, entrants: Sequence[tuple[Case, bytes]]) -> list[tuple[float, ...]]:
+        """Times the modules of different cases in the same rounds, unchecked. Returns their samples."""
+
     def emulate(self, case: Case, build: Build, most_steps: int) -> NumbersCheck:
         """Executes some workgroups of a kernel that was built as assembly."""
 

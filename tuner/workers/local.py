@@ -59,6 +59,9 @@ class LocalWorkers:
     def race(self, device: Device, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
         return self._pool(device).race(case, modules, seconds)
 
+    def in_turns(self, device: Device, entrants: Sequence[tuple[Case, bytes]]) -> list[tuple[float, ...]]:
+        return self._pool(device).in_turns(entrants)
+
     def emulate(self, case: Case, build: Build, most_steps: int) -> NumbersCheck:
         emulator = self._emulators.get()
         try:

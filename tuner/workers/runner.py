@@ -15,8 +15,8 @@ from tuner.reference.arrays import unpacked
 from tuner.toolchain.runtime import Loaded, Session, View, session
 from tuner.values.measurement import NumbersCheck
 from tuner.workers.cases import Case
-from tuner.workers.fixtures import POISON, Outputs, load_fixture, make_fixture
-from tuner.workers.timing import Stopwatch, seconds_of, trial_samples
+from tuner.workers.fixtures import POISON, Outputs, load_fixture, make_fixture, timed_inputs
+from tuner.workers.timing import Stopwatch, in_turns, seconds_of, trial_samples
 
 _ALIGNMENT = 256
 
@@ -121,6 +121,16 @@ def sample(uri: str, case: Case, folder: Path, entrant: int) -> float:
     # After a wrong entrant the operands are uploaded again, which must not be timed.
     _operands(uri, case, folder)
     return _state.watches[entrant].sample_us()
+
+
+def time_in_turns(uri: str, entrants: Sequence[tuple[Case, bytes]]) -> list[tuple[float, ...]]:
+    """Each has been checked and timed before, so one call serves them all."""
+    device, samplers = session(uri), []
+    _state.operands = None
+    for case, module in entrants:
+        operands, loaded = _Operands(device, case, [timed_inputs(case)]), device.load(module)
+        samplers.append(Stopwatch(partial(operands.run, loaded), operands.run_once(loaded)[0]).sample_us)
+    return in_turns(samplers)
 
 
 def _operands(uri: str, case: Case, folder: Path) -> _Operands:

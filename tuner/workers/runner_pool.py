@@ -80,6 +80,13 @@ class RunnerPool:
                     timings[error.entrant] = Timed((), failure=str(error))
         return [timings[index] for index in range(len(modules))]
 
+    def in_turns(self, entrants: Sequence[tuple[Case, bytes]]) -> list[tuple[float, ...]]:
+        with self._runner() as runner, locked(self._lock):
+            samples: list[tuple[float, ...]] = runner.call(
+                f"{_RUNNER}:time_in_turns", self._uri, entrants, limits=_UNHURRIED
+            )
+        return samples
+
     def end_to_end(self, case: EndToEndCase) -> EndToEnd:
         with Child(self._stop) as runner, locked(self._lock):
             result: EndToEnd = runner.call(

@@ -43,7 +43,7 @@ def unconfigure_dump(dump: Path, sources: Path) -> None:
         sources.write_text(text(module))
 
 
-def read_program(sources: Path, seen: Path, configured: Path, dynamic_size: int) -> Program:
+def read_program(sources: Path, seen: Path, configured: Path, dynamic_size: int, runnable: bool) -> Program:
     """The folder `seen` holds each dispatch as a spec sees it. IREE marks root ops later, in `configured`."""
     with ir.Context(), ir.Location.unknown():
         # Weights in bytecode need the alignment that a mapped file has.
@@ -64,6 +64,7 @@ def read_program(sources: Path, seen: Path, configured: Path, dynamic_size: int)
                 configured_functions[name],
                 calls.get(name) or Calls(1, [], []),
                 dynamic_size,
+                runnable,
             )
             for export in walk(module, "hal.executable.export")
             if (name := symbol(export)) in functions
@@ -86,20 +87,23 @@ def _dispatch(
     configured: ir.Operation,
     calls: Calls,
     dynamic_size: int,
+    runnable: bool,
 ) -> Dispatch:
     name = symbol(export)
     constants = push_constants(function, calls, dynamic_size)
     scalars = Scalars(dynamic_size, constants)
     problem = read_problem(seen, configured, scalars)
     # A ukernel cannot be configured, but it is built and timed as a rival.
-    if isinstance(problem, str) and not _has_ukernel(configured):
+    if isinstance(problem, str) and _has_ukernel(configured):
+        problem = _UKERNEL_REASON
+    elif isinstance(problem, str) and not runnable:
         return Dispatch(name, None, calls.count, problem, precision=read_precision(configured, None))
     try:
         harness = build_harness(export, function, calls, constants, scalars)
     except UnknownValueError:
         reason = "the size of one of its operands is encoded, or known only when the program runs"
         return Dispatch(name, None, calls.count, reason)
-    found, reason = (None, _UKERNEL_REASON) if isinstance(problem, str) else (problem, "")
+    found, reason = (None, problem) if isinstance(problem, str) else (problem, "")
     precision = read_precision(configured, found)
     return Dispatch(
         name,

@@ -1,10 +1,23 @@
-"""Brings the trials of `--schedule config`, which was once the default, into the study of `any`."""
+"""Brings in the trials of a narrower search: of `--schedule config`, or of one without `--tune-flags`."""
+
+from pathlib import Path
 
 from tuner.errors import InputError
+from tuner.files.reading import read_bytes
+from tuner.files.writing import write_atomically
 from tuner.report.records import STUDIES
 from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.search.setup import Setup
+from tuner.tuning.studies.journal import SIZE_LIMIT
 from tuner.tuning.studies.study import Study
+
+
+def copy_plain_study(setup: Setup, journal: Path) -> None:
+    """An unsplit op has the same study with `--tune-flags` as without, so it starts as a copy."""
+    if setup.plain_folder and not (setup.settings.fresh or journal.exists()):
+        plain = setup.plain_folder / STUDIES / journal.name
+        if plain.exists():
+            write_atomically(journal, read_bytes(plain, SIZE_LIMIT))
 
 
 def carry_over(setup: Setup, group: DispatchGroup, study: Study) -> None:

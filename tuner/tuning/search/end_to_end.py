@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tuner.errors import COMPILE_FAILURES, ChildCrashError, InternalError, TunerError
 from tuner.specs.proof import compile_program
+from tuner.specs.splits.split_file import splitting
 from tuner.toolchain import guardian
 from tuner.toolchain.dispatches import compilable, read_graphs
 from tuner.tuning.plan import Plan
@@ -22,21 +23,24 @@ _MOST_FLOPS = 5e12
 _MOST_BYTES = 2 << 30
 
 
-def check_end_to_end(testbed: Testbed, plan: Plan, spec: str, progress: Progress) -> EndToEnd | None:
-    """Raises if the spec breaks the program. A single op, which its trials have covered, is only compiled."""
+def check_end_to_end(
+    testbed: Testbed, plan: Plan, spec: str, splits: str, progress: Progress
+) -> EndToEnd | None:
+    """Raises if the specs break the program. A single op that its trials have covered is only compiled."""
     if plan.program.dump:
         return None
     # A module holds its source's path, so only builds of one file can be seen to be the same.
-    with guardian.scratch_folder() as folder:
-        return _check(testbed, plan, compilable(plan.workload.source, Path(folder)), spec, progress)
+    with guardian.scratch_folder() as folder, splitting(testbed.compiler, splits) as compiler:
+        source = compilable(plan.workload.source, Path(folder))
+        progress.stage(f"Compiling all of {plan.workload.name} with the spec")
+        tuned = compile_program(compiler, source, spec)
+        if plan.is_single_op and compiler is testbed.compiler:
+            return None
+        return _compare(testbed, plan, source, tuned, progress)
 
 
-def _check(testbed: Testbed, plan: Plan, source: Path, spec: str, progress: Progress) -> EndToEnd | None:
+def _compare(testbed: Testbed, plan: Plan, source: Path, tuned: bytes, progress: Progress) -> EndToEnd:
     program = plan.program
-    progress.stage(f"Compiling all of {plan.workload.name} with the spec")
-    tuned = compile_program(testbed.compiler, source, spec)
-    if plan.is_single_op:
-        return None
     if not testbed.measuring or program.obstacle:
         reason = program.obstacle if testbed.measuring else "there is no device"
         return EndToEnd(note=f"it compiles with the spec, and was not run: {reason}")

@@ -18,10 +18,11 @@ from tuner.tuning.finals.selection import GroupResult, select_winner
 from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.replay.tables import write_table
 from tuner.tuning.samplers.names import LEARNING
-from tuner.tuning.search.carry_over import carry_over
+from tuner.tuning.search.carry_over import carry_over, copy_plain_study
 from tuner.tuning.search.command import command_line
 from tuner.tuning.search.setup import Setup
 from tuner.tuning.settings import NO_DEVICE, Settings
+from tuner.tuning.splits.steps import Step
 from tuner.tuning.studies.study import Study
 from tuner.tuning.trials.evaluator import Evaluation, Evaluator
 from tuner.tuning.trials.failures import Failures
@@ -40,6 +41,8 @@ class GroupSearch:
         self._setup = setup
         self._failures = failures
         self._identity = setup.identity.of_study(group.problem, group.dispatches[0])
+        self._selector = problem_name(group.problem)
+        self._study: Study | None = None
         self._evaluators = [
             Evaluator(setup.testbed, dispatch, group.problem, group.mask, setup.reporter.warn)
             for dispatch in (*group.dispatches, *group.other_matches)
@@ -50,10 +53,41 @@ class GroupSearch:
         """Over all calls, taking the first dispatch's time for each."""
         return (self._evaluators[0].baseline().time_us or 0) * sum(d.calls for d in self.group.dispatches)
 
+    @property
+    def budget(self) -> int:
+        return self._setup.settings.budget(len(self._configs))
+
+    @property
+    def trials(self) -> list[Trial]:
+        """Those of earlier runs too, once this one has begun its own."""
+        return self._study.trials if self._study else []
+
+    def of_part(self, group: DispatchGroup) -> "GroupSearch":
+        """The search of this op's partial results. A `--candidate` is written for the op, and stays out."""
+        part = GroupSearch(replace(self._setup, hand_written={}, config_run=None), group, self._failures)
+        part._selector = self._selector
+        return part
+
     def run(self, ukernel_program: Program | None, deadline: float = math.inf) -> GroupResult:
+        self.run_trials(self.budget, deadline)
+        return self.finals(ukernel_program)
+
+    def run_trials(self, budget: int, deadline: float) -> None:
+        setup, problem, study = self._setup, self.group.problem, self._opened_study()
+        settings, name = setup.settings, self._identity.name
+        loop = TrialLoop(setup.testbed, study, self._evaluators[0], self._finished)
+        done = loop.spent(problem, budget)
+        setup.reporter.begin(self.group.labels[0], done, max(budget, done))
+        loop.run_configs(problem, budget, deadline, learning=settings.sampler in LEARNING)
+        loop.run_hand_written(setup.hand_written)
+        if settings.sampler == "exhaustive" and setup.testbed.measuring and budget:
+            write_table(setup.folder / "tables" / f"{name}.csv", problem, setup.testbed.target, study.trials)
+
+    def finals(self, ukernel_program: Program | None) -> GroupResult:
         setup, group, testbed = self._setup, self.group, self._setup.testbed
-        study = self._search(deadline)
+        study = self._opened_study()
         trials = tuple(study.trials)
+        self._warn_of_failed_kinds(trials)
         setup.reporter.stage(f"Finals of {group.labels[0]}")
         outsiders = [
             *candidates.ukernel(testbed, group, ukernel_program),
@@ -70,26 +104,35 @@ class GroupSearch:
                 self._keep_failure(after)
         return result
 
-    def _search(self, deadline: float) -> Study:
-        setup, problem, evaluator = self._setup, self.group.problem, self._evaluators[0]
+    def steps(self, outcome: GroupResult) -> list[Step]:
+        """The dispatches, as they are built once its decision is carried out. None if nothing works."""
+        best, testbed, steps = outcome.decision.best, self._setup.testbed, []
+        for index, dispatch in enumerate(self.group.dispatches):
+            if best and (time_us := best.time_us(index)):
+                job = best.candidate.jobs.get(dispatch.name) or testbed.job(dispatch, None, patient=True)
+                case = self._evaluators[index].baseline().case
+                steps.append(Step(case, testbed.workers.build(job).module, dispatch.calls, time_us))
+        return steps
+
+    def release(self) -> None:
+        """Frees the legal set and the study, of which a model has hundreds."""
+        self._study = None
+        vars(self).pop("_configs", None)
+
+    def _opened_study(self) -> Study:
+        if self._study:
+            return self._study
+        setup, problem, configs = self._setup, self.group.problem, self._configs
         settings, target, name = setup.settings, setup.testbed.target, self._identity.name
-        configs = self._space()
         path = setup.folder / STUDIES / f"{name}.journal"
         if settings.fresh:
             path.unlink(missing_ok=True)
             self._failures.forget(name)
+        copy_plain_study(setup, path)
         study = Study(path, self._identity.parts, problem, target, configs, settings.sampler, settings.seed)
         carry_over(setup, self.group, study)
-        evaluator.recall(trial.measurement for trial in study.trials)
-        loop = TrialLoop(setup.testbed, study, evaluator, self._finished)
-        budget = settings.budget(len(configs))
-        done = loop.spent(problem, budget)
-        setup.reporter.begin(self.group.labels[0], done, max(budget, done))
-        loop.run_configs(problem, budget, deadline, learning=settings.sampler in LEARNING)
-        loop.run_hand_written(setup.hand_written)
-        self._warn_of_failed_kinds(study.trials)
-        if settings.sampler == "exhaustive" and setup.testbed.measuring and budget:
-            write_table(setup.folder / "tables" / f"{name}.csv", problem, target, study.trials)
+        self._evaluators[0].recall(trial.measurement for trial in study.trials)
+        self._study = study
         return study
 
     def _warn_of_failed_kinds(self, trials: Sequence[Trial]) -> None:
@@ -105,7 +148,8 @@ class GroupSearch:
                 f" the first of {len(own)} failed with {own[0].status}: {own[0].error}"
             )
 
-    def _space(self) -> list[Config]:
+    @cached_property
+    def _configs(self) -> list[Config]:
         setup, testbed, problem = self._setup, self._setup.testbed, self.group.problem
 
         def build(spec: str) -> None:
@@ -137,7 +181,7 @@ class GroupSearch:
         alone = replace(
             setup.settings,
             devices=setup.settings.devices if setup.testbed.measuring else (NO_DEVICE,),
-            only=(problem_name(self.group.problem),),
+            only=(self._selector,),
             **{name: getattr(Settings, name) for name in _NOT_REPEATED},
         )
         return command_line(setup.request, setup.file, alone)

@@ -2,24 +2,35 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
-from tuner.errors import COMPILE_FAILURES
-from tuner.specs.blocks import free_name, own_body, with_entries
+from tuner.errors import COMPILE_FAILURES, InputError
+from tuner.specs.blocks import free_name, own_body, with_entries, without_entries
 from tuner.specs.entries import RenderedEntry, entry_name, render_entry
 from tuner.specs.incumbents import HAND_WRITTEN, Holder, holders
 from tuner.specs.notes import Note, Origin, read_note
 from tuner.specs.proof import obstacle, obstacles
 from tuner.specs.reading.library import read_library
 from tuner.specs.spec_file import SpecFile, loadable
+from tuner.specs.splits.split_file import SplitFile, splits_anything, splitting
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.installation import iree_version
 from tuner.tuning.finals.selection import GroupResult
-from tuner.tuning.plan import Plan
+from tuner.tuning.plan import Plan, program_of
 from tuner.tuning.progress import Progress
 from tuner.tuning.search.end_to_end import check_end_to_end
+from tuner.tuning.splits.result import ChosenSplit, SplitResult
+from tuner.tuning.splits.staging import (
+    SplitChange,
+    change_for,
+    has_changed,
+    held_sources,
+    orphans,
+    staged_splits,
+)
 from tuner.tuning.trials.hardware import Hardware
 from tuner.tuning.trials.testbed import Testbed
+from tuner.values.dispatch import Dispatch
 from tuner.values.dtypes import short_name
 from tuner.values.measurement import NumbersCheck
 from tuner.values.naming import layout_text
@@ -33,73 +44,120 @@ _OUTRANKED = "an estimate never replaces a measured, ported or hand-written entr
 @dataclass(frozen=True)
 class Destination:
     spec: SpecFile
+    splits: SplitFile
     takes_estimates: bool
 
 
 @dataclass
 class _Submission:
-    """An entry is written unless it has a `refusal`."""
+    """An entry and a change to the op's split are written together, unless they have a `refusal`."""
 
     outcome: GroupResult
+    split: SplitResult | None = None
     entry: RenderedEntry | None = None
+    change: SplitChange = field(default_factory=SplitChange)
     refusal: str = ""
     failed: bool = False
 
     @property
+    def chosen(self) -> ChosenSplit | None:
+        return self.split.chosen if self.split else None
+
+    @property
+    def tuned(self) -> GroupResult:
+        """The search that the entry is from."""
+        return self.chosen.partial if self.chosen else self.outcome
+
+    @property
     def accepted(self) -> bool:
-        return self.entry is not None and not self.refusal
+        return bool(self.entry or self.change) and not self.refusal
 
     def fail(self, reason: str) -> None:
         self.refusal, self.failed = reason, True
+
+
+@dataclass(frozen=True)
+class _Texts:
+    spec: str
+    splits: str
 
 
 def publish(
     testbed: Testbed,
     destination: Destination,
     plan: Plan,
-    outcomes: Sequence[GroupResult],
+    outcomes: Sequence[tuple[GroupResult, SplitResult | None]],
     progress: Progress,
 ) -> tuple[list[DispatchResult], EndToEnd | None]:
+    """The preprocessing spec is written last. Until then, an entry for partial results matches nothing."""
     progress.stage(f"Proving the spec on {plan.workload.name}")
 
-    def stage(current: str) -> tuple[str, tuple[list[_Submission], EndToEnd | None]]:
-        submissions = [_submit(testbed, outcome, current) for outcome in outcomes]
-        _admit(testbed, destination, [each for each in submissions if each.accepted], current)
-        _prove(testbed.compiler, submissions, current)
-        text = _staged(submissions, current)
+    def stage(spec: str) -> tuple[str, tuple[list[_Submission], _Texts, EndToEnd | None]]:
+        current = _Texts(spec, destination.splits.read())
+        submissions = [_submit(testbed, outcome, split, current) for outcome, split in outcomes]
+        _admit(testbed, destination, [each for each in submissions if each.accepted], spec)
+        _prove(testbed.compiler, plan, submissions, current)
+        staged = _staged(submissions, current)
         end_to_end = None
-        if text != current or not plan.is_single_op:
+        if staged != current or not plan.is_single_op:
+            splits = (
+                "" if plan.is_single_op and not any(each.chosen for each in submissions) else staged.splits
+            )
             try:
-                end_to_end = check_end_to_end(testbed, plan, loadable(text), progress)
+                end_to_end = check_end_to_end(testbed, plan, loadable(staged.spec), splits, progress)
             except COMPILE_FAILURES as error:
                 end_to_end = EndToEnd(note=f"the whole program fails with the spec: {error}", failed=True)
             if end_to_end and end_to_end.failed:
                 for submission in submissions:
                     if submission.accepted:
                         submission.fail(end_to_end.note)
-        return _staged(submissions, current), (submissions, end_to_end)
+            elif plan.is_single_op:
+                end_to_end = None
+        return _staged(submissions, current).spec, (submissions, current, end_to_end)
 
-    submissions, end_to_end = destination.spec.update(stage)
+    def write_splits(result: tuple[list[_Submission], _Texts, EndToEnd | None]) -> None:
+        submissions, current, _ = result
+        destination.splits.write(current.splits, _staged(submissions, current).splits)
+
+    submissions, _, end_to_end = destination.spec.update(stage, write_splits)
     return [
         result for submission in submissions for result in _results(testbed.hardware, submission)
     ], end_to_end
 
 
-def _submit(testbed: Testbed, outcome: GroupResult, current: str) -> _Submission:
-    best, problem = outcome.decision.best, outcome.group.problem
-    if not (outcome.decision.wins and best and best.candidate.config):
-        return _Submission(outcome)
-    name = free_name(current, entry_name(problem))
+def _submit(
+    testbed: Testbed, outcome: GroupResult, split: SplitResult | None, current: _Texts
+) -> _Submission:
+    submission = _Submission(outcome, split)
+    tuned, chosen, target = submission.tuned, submission.chosen, testbed.target
+    best, problem = tuned.decision.best, tuned.group.problem
+    name = free_name(current.spec, entry_name(problem))
     source: Origin = "measured" if testbed.measuring else "estimated"
-    target = testbed.target
-    times = outcome.default.time_us(0), best.time_us(0)
-    note = Note(target.name, target.arch, iree_version(), source, *times, best.checked_on)
-    submission = _Submission(outcome, render_entry(problem, target, best.candidate.config, note, name))
-    replaced = own_body(current, name)
-    old = read_note(replaced or "")
-    if replaced != own_body(outcome.spec_before, name):
-        submission.refusal = _CHANGED
-    elif not testbed.measuring and replaced and not (old and old.source in _NEVER_RUN):
+    origin = Note(
+        target.name, target.arch, iree_version(), source, splits=chosen.variant.splits if chosen else 1
+    )
+    sources: list[str | None] = []
+    if tuned.decision.wins and best and best.candidate.config:
+        note = replace(
+            origin, default_us=tuned.default.time_us(0), tuned_us=best.time_us(0), checked_on=best.checked_on
+        )
+        submission.entry = render_entry(problem, target, best.candidate.config, note, name)
+        if (replaced := own_body(current.spec, name)) != own_body(tuned.spec_before, name):
+            submission.refusal = _CHANGED
+        sources += [old.source if (old := read_note(replaced)) else None] if replaced else []
+    if split:
+        note = replace(
+            origin,
+            default_us=outcome.default.time_us(0),
+            unsplit=entry_name(outcome.group.problem),
+            partial=name,
+        )
+        submission.change = change_for(split, note)
+        submission.refusal = split.refusal or (
+            _CHANGED if has_changed(split, current.splits) else submission.refusal
+        )
+        sources += held_sources(split) if submission.change else []
+    if not (submission.refusal or testbed.measuring or all(own in _NEVER_RUN for own in sources)):
         submission.refusal = _OUTRANKED
     return submission
 
@@ -110,7 +168,7 @@ def _admit(
     """Refuses each winner that has not earned the place of the entries that configure its op now."""
 
     def holders_in(text: str, own: Sequence[_Submission]) -> list[list[Holder]]:
-        return holders(testbed.compiler, text, [each.outcome.group.dispatches for each in own])
+        return holders(testbed.compiler, text, [_contested(each) for each in own])
 
     try:
         for submission, held in zip(submissions, holders_in(current, submissions), strict=True):
@@ -128,10 +186,24 @@ def _admit(
             submission.fail(f"the spec fails as it stands: {error}")
 
 
-def _prove(compiler: Compiler, submissions: Sequence[_Submission], current: str) -> None:
+def _contested(submission: _Submission) -> list[Dispatch]:
+    """A new split also takes the op from the entries that configure it unsplit."""
+    unsplit = submission.outcome.group.dispatches if submission.chosen and submission.change else ()
+    return [*submission.tuned.group.dispatches, *unsplit]
+
+
+def _prove(compiler: Compiler, plan: Plan, submissions: Sequence[_Submission], current: _Texts) -> None:
     """If they fail to compile together, each is tried alone to find the one at fault."""
-    library = read_library(loadable(_staged(submissions, current)))
-    claims = [(s, (s.entry, s.outcome.group.dispatches)) for s in submissions if s.entry and s.accepted]
+    staged, accepted = _staged(submissions, current), [each for each in submissions if each.accepted]
+    library = read_library(loadable(staged.spec))
+    claims = []
+    for submission, dispatches in zip(
+        accepted, _deployed(compiler, plan, accepted, staged.splits), strict=True
+    ):
+        if isinstance(dispatches, str):
+            submission.fail(dispatches)
+        elif submission.entry:
+            claims.append((submission, (submission.entry, dispatches)))
     reasons: list[str] = []
     with contextlib.suppress(*COMPILE_FAILURES):
         reasons = obstacles(compiler, library, [claim for _, claim in claims])
@@ -144,42 +216,91 @@ def _prove(compiler: Compiler, submissions: Sequence[_Submission], current: str)
             submission.fail(reason)
 
 
-def _staged(submissions: Sequence[_Submission], text: str) -> str:
-    return with_entries(text, [each.entry for each in submissions if each.entry and each.accepted])
+def _deployed(
+    compiler: Compiler, plan: Plan, submissions: Sequence[_Submission], splits: str
+) -> list[Sequence[Dispatch] | str]:
+    """The dispatches of each, as the workload has them with all of its `splits`, or why it has none."""
+    groups = [submission.tuned.group for submission in submissions]
+    if not (groups and splits_anything(splits)) or plan.program.dump:
+        return [group.dispatches for group in groups]
+    try:
+        with splitting(compiler, splits) as own:
+            dispatches = program_of(own, plan.workload).dispatches
+    except (InputError, *COMPILE_FAILURES) as error:
+        return [f"the program fails with the splits: {error}"] * len(groups)
+    names = [entry_name(group.problem) for group in groups]
+    return [
+        [d for d in dispatches if d.problem and entry_name(d.problem) == name]
+        or f"with all the splits, the program has no {name}"
+        for name in names
+    ]
+
+
+def _staged(submissions: Sequence[_Submission], current: _Texts) -> _Texts:
+    accepted = [each for each in submissions if each.accepted]
+    splits = staged_splits(current.splits, [each.change for each in accepted])
+    spec = without_entries(current.spec, orphans(current.splits, splits))
+    return _Texts(with_entries(spec, [each.entry for each in accepted if each.entry]), splits)
 
 
 def _results(hardware: Hardware, submission: _Submission) -> list[DispatchResult]:
-    outcome = submission.outcome
-    best, problem = outcome.decision.best, outcome.group.problem
-    lead = "written: " if submission.accepted else "not written: "
+    outcome, tuned, split, chosen = submission.outcome, submission.tuned, submission.split, submission.chosen
+    best, problem = tuned.decision.best, outcome.group.problem
     stays = best is not None and best.candidate.role == "incumbent"
-    stays_wrong = outcome.incumbent is not None and outcome.incumbent.wrong and not submission.accepted
+    stays_wrong = (
+        tuned.incumbent is not None
+        and tuned.incumbent.wrong
+        and not (submission.accepted and submission.entry)
+    )
     entry = (
         submission.entry.body
         if submission.entry
-        else stays and own_body(outcome.spec_before, entry_name(problem))
+        else stays and own_body(tuned.spec_before, entry_name(tuned.group.problem))
     )
+
+    def default_us(index: int) -> float | None:
+        own = outcome.default.time_us(index)
+        return own and own + (chosen.removed_us if chosen else 0)
+
     return [
         DispatchResult(
             name=label,
             source=hardware.source,
-            default_us=outcome.default.time_us(index),
-            best_us=best.time_us(index) if best else None,
+            default_us=default_us(index),
+            best_us=chosen.time_us if chosen else best.time_us(index) if best else None,
             config=best.candidate.config if best else None,
-            trials=() if index else outcome.trials,
+            trials=() if index else (*outcome.trials, *(split.trials if split else ())),
             written=submission.accepted,
-            verdict="; ".join([lead + (submission.refusal or outcome.decision.text), *outcome.remarks]),
+            verdict=_verdict(submission),
             entry=entry or "",
             layout=layout_text(problem),
             dtype=short_name(problem.dtype),
             flops=problem.flops,
             peak_tflops=hardware.target.peak_tflops.get(short_name(problem.dtype)),
             calls=dispatch.calls,
-            failed=submission.failed or outcome.decision.failed or stays_wrong,
-            checked_on=best.checked_on if best else None,
+            failed=submission.failed or tuned.decision.failed or stays_wrong,
+            checked_on=chosen.checked_on if chosen else best.checked_on if best else None,
             default_fault=outcome.default.checks.get(dispatch.name, NumbersCheck()).fault,
+            splits=chosen.variant.splits if chosen else 1,
         )
         for index, (label, dispatch) in enumerate(
             zip(outcome.group.labels, outcome.group.dispatches, strict=True)
         )
     ]
+
+
+def _verdict(submission: _Submission) -> str:
+    tuned, split, chosen = submission.tuned, submission.split, submission.chosen
+    parts = [submission.refusal or tuned.decision.text, *tuned.remarks, *([split.text] if split else [])]
+    if split and chosen:
+        kept = [] if chosen.is_new else ["the file has that split already"]
+        parts = [
+            submission.refusal,
+            split.text,
+            *kept,
+            f"for the partial results, {tuned.decision.text}",
+            *tuned.remarks,
+        ]
+    elif submission.accepted and submission.change:
+        parts.append("the file's split is removed")
+    return ("written: " if submission.accepted else "not written: ") + "; ".join(filter(None, parts))

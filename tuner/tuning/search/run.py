@@ -17,13 +17,17 @@ from tuner.report.records import FAILURES, STUDIES, write_run
 from tuner.toolchain.installation import iree_version
 from tuner.tuning.finals.candidates import ukernel_program
 from tuner.tuning.finals.selection import GroupResult
-from tuner.tuning.plan import Listing, Plan, make_plan
+from tuner.tuning.plan import DispatchGroup, Listing, Plan, make_plan
 from tuner.tuning.progress import Progress
 from tuner.tuning.search.command import command_line
 from tuner.tuning.search.group import GroupSearch
 from tuner.tuning.search.publishing import publish
 from tuner.tuning.search.setup import Setup, opened
+from tuner.tuning.search.splits import SplitSearch
 from tuner.tuning.settings import Settings
+from tuner.tuning.splits.factors import leaves_device_idle, likely_gains
+from tuner.tuning.splits.result import SplitResult
+from tuner.tuning.splits.variants import VariantReader, split_away
 from tuner.tuning.trials.failures import Failures
 from tuner.values.result import LOG_FILE, DispatchResult, EndToEnd, SearchResult, Skipped
 from tuner.version import __version__
@@ -32,6 +36,8 @@ from tuner.workloads.request import Request
 _BUSY_PERCENT = 20
 # Of a group's time. The rest is for the trials still in flight, and for the finals.
 _TRIALS_SHARE = 0.75
+# Of the trials' time, if the op's splits are searched after it.
+_UNSPLIT_SHARE = 0.3
 # Of the time limit, for proving the spec on a whole model. Its compiles also repeat the work of planning.
 _CLOSING_SHARE = 0.1
 
@@ -104,6 +110,7 @@ class _Run:
         self._end_to_end: EndToEnd | None = None
         self._weights: dict[GroupSearch, float] = {}
         self._started = False
+        self._advised = False
 
     def over(self, plans: Sequence[Plan]) -> SearchResult:
         setup = self._setup
@@ -141,8 +148,12 @@ class _Run:
         with self._setup.testbed.threads(self._setup.testbed.workers.slots) as threads:
             self._weights = dict(zip(searches, threads.map(weight, searches), strict=True))
 
-    def _tune(self, plan: Plan, searches: Sequence[GroupSearch]) -> Iterator[GroupResult]:
+    def _tune(
+        self, plan: Plan, searches: Sequence[GroupSearch]
+    ) -> Iterator[tuple[GroupResult, SplitResult | None]]:
         setup = self._setup
+        reader = VariantReader(setup.testbed.compiler, plan)
+        already_split = split_away(setup.testbed.compiler, plan, setup.destination.splits.read())
         has_ukernels = any(search.group.problem.op.has_ukernels for search in searches)
         ukernels = ukernel_program(setup.testbed, plan.workload) if has_ukernels else None
         for search in sorted(searches, key=lambda search: -self._weights[search]):
@@ -153,10 +164,20 @@ class _Run:
             if left <= 0 and self._started:
                 self._skipped += [Skipped(label, "the time limit was reached") for label in labels]
                 continue
+            splits, is_split = self._splits(search.group), search.group in already_split
+            if is_split and not splits:
+                self._skipped += [Skipped(label, self._stays_split()) for label in labels]
+                continue
             self._started = True
+            start, seconds = time.monotonic(), left * share * _TRIALS_SHARE
             try:
                 with setup.reporter.bugs_named():
-                    outcome = search.run(ukernels, time.monotonic() + left * share * _TRIALS_SHARE)
+                    outcome = search.run(ukernels, start + seconds * (_UNSPLIT_SHARE if splits else 1))
+                    split = (
+                        SplitSearch(setup, reader, search).run(outcome, start + seconds, is_split=is_split)
+                        if splits
+                        else None
+                    )
             except InputError:
                 raise
             except TunerError as error:
@@ -164,7 +185,34 @@ class _Run:
                 reason = str(_logged(error, labels[0], setup.folder))
                 self._skipped += [Skipped(label, reason, failed=not expected) for label in labels]
             else:
-                yield outcome
+                self._advise(search.group)
+                yield outcome, split
+            search.release()
+
+    def _splits(self, group: DispatchGroup) -> bool:
+        """Whether its splits are searched."""
+        setup = self._setup
+        wanted = (
+            setup.settings.tune_flags
+            and setup.settings.trials != 0
+            and not setup.destination.splits.overruled_by
+        )
+        return wanted and leaves_device_idle(group.problem, setup.testbed.target)
+
+    def _stays_split(self) -> str:
+        advice = "" if self._setup.settings.tune_flags else ", so only a search with --tune-flags tunes it"
+        return f"{self._setup.destination.splits.path} splits it{advice}"
+
+    def _advise(self, group: DispatchGroup) -> None:
+        setup = self._setup
+        if not (
+            self._advised or setup.settings.tune_flags or setup.destination.splits.overruled_by
+        ) and likely_gains(group.problem, setup.testbed.target):
+            self._advised = True
+            setup.reporter.warn(
+                f"{group.labels[0]} leaves most of the card idle, so a split reduction is likely to help;"
+                " --tune-flags searches it"
+            )
 
     def _result(self) -> SearchResult:
         setup = self._setup
@@ -172,7 +220,10 @@ class _Run:
             folder=setup.folder,
             spec=setup.destination.spec.path,
             csv=setup.folder / "trials.csv",
-            iree_flags=setup.testbed.compiler.flags(setup.destination.spec.path.absolute()),
+            iree_flags=(
+                *setup.testbed.compiler.flags(setup.destination.spec.path.absolute()),
+                *setup.destination.splits.flags(),
+            ),
             target=setup.testbed.target.name,
             device=setup.testbed.hardware.model,
             iree_version=iree_version(),

@@ -13,6 +13,7 @@ from tuner.report.records import STUDIES
 from tuner.schedules.kinds import ANY, CONFIG
 from tuner.specs.reading.library import Library
 from tuner.specs.spec_file import SpecFile
+from tuner.specs.splits.split_file import SplitFile
 from tuner.specs.staleness import refuse_stale
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import usable_cores
@@ -25,6 +26,7 @@ from tuner.tuning.studies.identity import RunIdentity, short_digest
 from tuner.tuning.studies.journal import holds_only_measurements
 from tuner.tuning.trials.hardware import Hardware, choose_hardware
 from tuner.tuning.trials.testbed import Testbed
+from tuner.values.split import splits_beside
 from tuner.workers.interface import Workers
 from tuner.workers.local import LocalWorkers
 from tuner.workloads.catalog import Workloads, workloads_for
@@ -36,6 +38,7 @@ class Setup:
     """What was asked for, and what was made of it. `hand_written` are the candidates, by their labels.
 
     With `--schedule any`, `config_run` has the identity and the folder of the same search of configs alone.
+    With `--tune-flags`, `plain_folder` is that of the same search without.
     """
 
     request: Request
@@ -49,6 +52,7 @@ class Setup:
     destination: Destination
     reporter: Reporter
     config_run: tuple[RunIdentity, Path] | None
+    plain_folder: Path | None
 
 
 @contextlib.contextmanager
@@ -76,10 +80,18 @@ def opened(
         filed = partial(_filed, settings.out, workloads, hardware)
         config_run = filed(replace(identity, schedule=CONFIG)) if settings.schedule == ANY else None
         identity, folder = filed(identity)
+        plain_folder = folder if settings.tune_flags else None
+        folder = folder.with_name(f"{folder.name}-flags") if settings.tune_flags else folder
         check_writable(folder, folder=True)
         spec = SpecFile(settings.spec or folder / "spec.mlir", compiler)
+        splits = SplitFile(splits_beside(spec.path), compiler)
         reporter = Reporter(progress)
-        for warning in (*warnings, *hardware.warnings, *spec.check()):
+        for warning in (
+            *warnings,
+            *hardware.warnings,
+            *spec.check(),
+            *splits.check(writing=settings.tune_flags),
+        ):
             reporter.warn(warning)
         takes_estimates = settings.spec is None or settings.accept_estimate or not spec.has_content
         yield Setup(
@@ -91,9 +103,10 @@ def opened(
             Testbed(compiler, workers, hardware, settings.seed, cold_cache=settings.cache == "cold"),
             identity,
             folder,
-            Destination(spec, takes_estimates),
+            Destination(spec, splits, takes_estimates),
             reporter,
             config_run,
+            plain_folder,
         )
 
 

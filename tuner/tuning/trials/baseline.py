@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+from tuner.cost.estimate import streaming_us
 from tuner.errors import COMPILE_FAILURES, DeviceLostError
 from tuner.log import logging_threads
 from tuner.toolchain.builds import Build
@@ -45,7 +46,7 @@ class Baseline:
 
 
 def take_baseline(
-    testbed: Testbed, dispatch: Dispatch, problem: Problem, mask: Mask | None, pool: DevicePool
+    testbed: Testbed, dispatch: Dispatch, problem: Problem | None, mask: Mask | None, pool: DevicePool
 ) -> Baseline:
     """Raises TunerError if no candidate could be checked."""
     copies = _copies(testbed, dispatch)
@@ -56,7 +57,9 @@ def take_baseline(
             None, case_of(dispatch, testbed.seed, mask, copies), failure=f"does not compile: {error}"
         )
     case = case_of(dispatch, testbed.seed, mask, copies, build.module)
-    if not testbed.measuring:
+    if not testbed.measuring and problem is None:
+        return Baseline(build, case, streaming_us(dispatch, testbed.target))
+    if not testbed.measuring and problem:
         return Baseline(build, case, estimate_build(problem, testbed.target, None, build))
 
     def measure(device: Device) -> Timed | None:

@@ -1,0 +1,1 @@
+"""The preprocessing spec that splits reductions, beside a tuning spec."""
