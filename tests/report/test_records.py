@@ -135,6 +135,7 @@ def test_trials_csv_has_the_contract_columns_then_every_knob_and_statistic(store
         "checked": "checked",
         "checked_on": "device",
         "label": "mine.mlir",
+        "splits": "1",
     }
 
 

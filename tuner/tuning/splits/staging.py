@@ -29,7 +29,11 @@ def change_for(result: SplitResult, note: Note) -> SplitChange:
     if not result.chosen.is_new:
         return SplitChange()
     note = replace(
-        note, splits=variant.splits, tuned_us=result.chosen.time_us, checked_on=result.chosen.checked_on
+        note,
+        splits=variant.splits,
+        default_us=note.default_us and note.default_us + result.chosen.removed_us,
+        tuned_us=result.chosen.time_us,
+        checked_on=result.chosen.checked_on,
     )
     return SplitChange(tuple(render_split(op, variant.splits, note) for op in variant.ops))
 
