@@ -124,7 +124,9 @@ class Product:
         shape = tuple(size and size - sum(own) for size, own in zip(operand.shape, padding, strict=True))
         role = COLUMN if (number == 0) == _is_transposed(self.problem) else ROW
         used = list(self._loops_of(operand))
-        along = role if used and used[-1] in self.loops[role] else DEPTH
+        # Where a window slides along the last axis, it is the pixels that lie side by side.
+        last = [own for index in operand.indices if (own := {at for at, _ in terms(index)} & {*used})][-1:]
+        along = role if last and last[0] & {*self.loops[role]} else DEPTH
         remaining, packed = list(self.loops[along]), 0
         for index, size, amounts in reversed(list(zip(operand.indices, operand.shape, padding, strict=True))):
             moving = [term for term in terms(index) if term[0] in used]
