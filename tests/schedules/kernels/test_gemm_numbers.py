@@ -36,6 +36,7 @@ SHAPES = {
     "a stride, a dilation and 3 channels": (Request("conv", "2x7x9x32x3x3x3", stride=2, dilation=2), {}),
     "channels first": (Request("conv", "2x6x12x40x3x3x16", layout="nchw"), {}),
     "channels first, padded": (Request("conv", "1x7x7x32x3x3x24", layout="nchw", padding=1, stride=2), {}),
+    "channels first, in patches": (Request("conv", "2x4x6x32x8x8x3", layout="nchw", stride=8), {}),
     "channels first, 1x1": (Request("conv", "2x8x8x64x1x1x48", "bf16", layout="nchw"), {}),
 }
 EIGHT_BITS = {

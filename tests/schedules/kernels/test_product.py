@@ -7,6 +7,8 @@ from tests.schedules.samples import group_of
 from tuner.schedules.kernels.product import product_of
 from tuner.workloads.request import Request
 
+PATCHES = Request("conv", "2x4x4x32x14x14x4", layout="nchw", stride=14)
+
 
 @pytest.mark.parametrize(
     ("request_", "left", "right"),
@@ -16,8 +18,9 @@ from tuner.workloads.request import Request
         (Request("conv", "2x8x8x32x3x3x3"), ("first", "depth", 1), ("second", "column", 8)),
         (Request("conv", "2x8x8x32x3x3x8", layout="nchw"), ("second", "depth", 8), ("first", "column", 1)),
         (Request("conv", "2x6x6x32x1x1x8", layout="nchw"), ("second", "depth", 8), ("first", "column", 4)),
+        (PATCHES, ("second", "depth", 8), ("first", "depth", 2)),
     ],
-    ids=["short runs", "transposed A", "three channels", "channels first", "channels first, 1x1"],
+    ids=["short runs", "transposed A", "three channels", "channels first", "channels first, 1x1", "patches"],
 )
 def test_each_factor_is_read_along_its_memory(request_, left, right):
     factors = product_of(group_of(request_, H100).problem).factors

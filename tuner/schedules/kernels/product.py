@@ -20,8 +20,8 @@ BATCH, ROW, COLUMN, DEPTH = "batch", "row", "column", "depth"
 class Factor:
     """An input. Its lines have one `role`, row or column, and run along the depth.
 
-    `stored` is the tensor in memory, which lacks the `padding`. Its last `packed` axes hold nothing but the
-    role `along`, so that each `run` of that role is one aligned piece of memory.
+    `stored` is the tensor in memory, which lacks the `padding`. If its last `packed` axes are dense, each
+    `run` of the role `along` is one aligned piece of memory.
     """
 
     name: str
@@ -123,6 +123,10 @@ class Product:
         padding = (self.problem.fusion.padding if number == 0 else ()) or ((0, 0),) * len(operand.shape)
         shape = tuple(size and size - sum(own) for size, own in zip(operand.shape, padding, strict=True))
         role = COLUMN if (number == 0) == _is_transposed(self.problem) else ROW
+        name, stored = ("first", "second")[number], replace(operand, shape=shape)
+        widest = CHUNK // byte_size(operand.dtype)
+        if not any(padding[-1]) and (run := gcd(self._patch_run(operand), widest)) > 1:
+            return Factor(name, role, stored, padding, DEPTH, 1, run)
         used = list(self._loops_of(operand))
         # Where a window slides along the last axis, it is the pixels that lie side by side.
         last = [own for index in operand.indices if (own := {at for at, _ in terms(index)} & {*used})][-1:]
@@ -135,9 +139,14 @@ class Product:
             packed += 1
             del remaining[len(remaining) - len(moving) :]
         contiguous = self._static_size(self.loops[along][len(remaining) :])
-        run = gcd(contiguous, CHUNK // byte_size(operand.dtype))
-        name = ("first", "second")[number]
-        return Factor(name, role, replace(operand, shape=shape), padding, along, packed, run)
+        return Factor(name, role, stored, padding, along, packed, gcd(contiguous, widest))
+
+    def _patch_run(self, operand: Operand) -> int:
+        """A window on the last axis has aligned runs if its stride allows, as in a patch embedding."""
+        steps, innermost = dict(terms(operand.indices[-1])), self.loops[DEPTH][-1:]
+        if len(steps) < 2 or [steps.pop(at, 0) for at in innermost] != [1]:
+            return 1
+        return gcd(self._static_size(innermost), operand.shape[-1] or 1, *steps.values())
 
     def _fills(self, moving: Sequence[tuple[int, int]], size: int | None, remaining: Sequence[int]) -> bool:
         """Whether an axis is the whole of the innermost loop that remains."""
