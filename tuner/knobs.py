@@ -125,6 +125,7 @@ _DECLARED = (
         _NVIDIA,
     ),
     Knob("split_k", "The workgroups of a cluster that share a tile's reduction.", (1, 2, 4, 8), 1, _NVIDIA),
+    Knob("producers", "The warpgroups that copy, in turns.", (1, 2), 1, _NVIDIA),
 )
 
 KNOBS = {knob.name: knob for knob in _DECLARED}

@@ -21,6 +21,7 @@ from tuner.workers.cases import case_of
 from tuner.workers.emulation import Emulation
 
 O3 = ("--iree-opt-level=O3",)
+FUSED_PADDING = ("--iree-dispatch-creation-enable-fuse-padding-into-linalg-consumer-ops",)
 MI300X, H100 = load_target("mi300x"), load_target("h100")
 TARGETS = [pytest.param(MI300X, id="mfma"), pytest.param(H100, id="wgmma", marks=pytest.mark.hardware)]
 

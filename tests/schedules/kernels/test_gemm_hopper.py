@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.schedules.kernels.running import H100, faults, hardware_for
+from tests.schedules.kernels.running import FUSED_PADDING, H100, faults, hardware_for
 from tests.schedules.samples import group_of
 from tuner.schedules.kinds import KERNEL
 from tuner.schedules.space import legal_configs, violation
@@ -127,6 +127,15 @@ def workers():
 def test_an_activation_is_right_when_teams_take_turns(workers, activation):
     (dispatch,) = read_payload(HOPPER, layer(activation, 2100, 1352)).dispatches
     assert faults(workers, HOPPER, dispatch, ping_pong=1, tile_n=96) == []
+
+
+@pytest.mark.hardware
+@pytest.mark.parametrize("padding", [0, 1])
+def test_two_warpgroups_gather_in_turns(workers, padding):
+    request = Request("conv", "40x30x28x64x3x3x21", layout="nchw", padding=padding)
+    compiler = Compiler(H100, FUSED_PADDING)
+    (dispatch,) = read_payload(compiler, workload_for(request, H100).source).dispatches
+    assert faults(workers, compiler, dispatch, producers=2) == []
 
 
 @pytest.mark.hardware

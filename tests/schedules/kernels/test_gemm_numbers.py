@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.schedules.kernels.running import MI300X, TARGETS, faults, hardware_for
+from tests.schedules.kernels.running import FUSED_PADDING, MI300X, TARGETS, faults, hardware_for
 from tests.specs import products
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import usable_cores
@@ -11,8 +11,6 @@ from tuner.tuning.plan import make_plan
 from tuner.workers.local import LocalWorkers
 from tuner.workloads.catalog import workload_for
 from tuner.workloads.request import Request
-
-FUSED_PADDING = ("--iree-dispatch-creation-enable-fuse-padding-into-linalg-consumer-ops",)
 
 # Each with the knobs that the MFMA kernel is to have, so that the few configs that are emulated differ.
 SHAPES = {

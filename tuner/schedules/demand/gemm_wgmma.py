@@ -25,6 +25,8 @@ class WgmmaCosts:
     # What lines that straddle cache lines add, and the cost of gathering a factor's elements.
     straddling: float = 1.2
     gathering: float = 6.6
+    # That cost falls with this power of the warpgroups that copy.
+    sharing: float = 0.5
     # As bytes loaded in each step, if there are only two stages.
     waiting_bytes: float = 1650
     item_bytes: float = 5400
@@ -50,8 +52,9 @@ def demand(problem: Problem, target: Target, knobs: KnobColumns, costs: WgmmaCos
     items = product.size(BATCH) * np.ceil(product.size(ROW) / tile_m) * np.ceil(product.size(COLUMN) / tile_n)
     crowded = (split > 2) & (items * split > 0.9 * units * occupancy)
     rounds = np.ceil(items * split / units) * (1 + costs.crowding * crowded)
+    copiers = knobs.size("producers", 1) * occupancy
     loaded = sum(
-        _loaded_bytes(factor, lines, costs) * tile_k
+        _loaded_bytes(factor, lines, copiers, costs) * tile_k
         for factor, lines in zip(product.factors, (rows, tile_n), strict=True)
     )
     per_result = (
@@ -80,10 +83,10 @@ def demand(problem: Problem, target: Target, knobs: KnobColumns, costs: WgmmaCos
     )
 
 
-def _loaded_bytes(factor: Factor, lines: np.ndarray, costs: WgmmaCosts) -> np.ndarray:
+def _loaded_bytes(factor: Factor, lines: np.ndarray, copiers: np.ndarray, costs: WgmmaCosts) -> np.ndarray:
     """For each place along the depth."""
     if factor.run == 1:
-        return np.asarray(costs.traffic_share * 2 * lines * costs.gathering)
+        return np.asarray(costs.traffic_share * 2 * lines * costs.gathering / copiers**costs.sharing)
     straddles = (factor.stored.shape[-1] or _PANEL) % _PANEL > 0
     ragged = (factor.along != DEPTH) & (lines % _PANEL > 0)
     slowing = 1 + costs.straddling * (straddles | ragged)

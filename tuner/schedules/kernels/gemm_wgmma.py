@@ -45,7 +45,7 @@ class GemmOnWgmma(GemmKernel):
     replaced = _REPLACED
     knobs = (
         *("tile_m", "tile_n", "tile_k", "subgroups_m", "thread_n"),
-        *("stages", "ping_pong", "occupancy", "split_k"),
+        *("stages", "ping_pong", "occupancy", "split_k", "producers"),
     )
 
     def check(self, problem: Problem, target: Target, config: Config) -> None:
@@ -82,7 +82,8 @@ class GemmOnWgmma(GemmKernel):
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
         """A dynamic size rules out no tile, since it may be larger than the one that is timed."""
         product = product_of(problem)
-        for (tile_m, warps, turns), tile_n, occupancy in combinations(_TEAMS, _WIDTHS, (1, 2)):
+        crowds = [(1, 1), (2, 1), *[(1, 2)] * any(factor.run == 1 for factor in product.factors)]
+        for (tile_m, warps, turns), tile_n, (occupancy, producers) in combinations(_TEAMS, _WIDTHS, crowds):
             if _wastes(product, ROW, tile_m, WARPGROUP_ROWS) or _wastes(product, COLUMN, tile_n, 32):
                 continue
             tiles = Config(
@@ -96,6 +97,7 @@ class GemmOnWgmma(GemmKernel):
                 ping_pong=turns,
                 occupancy=occupancy,
                 split_k=1,
+                producers=producers,
             )
             for split in _splits(WgmmaPlan(problem, target, tiles)):
                 yield from _with_stages(problem, target, Config(tiles, split_k=split))
@@ -105,10 +107,10 @@ class GemmOnWgmma(GemmKernel):
 
     def values(self, problem: Problem, target: Target, config: Config) -> TemplateValues:
         plan = WgmmaPlan(problem, target, config)
-        occupancy, split = config.numbers("occupancy", "split_k")
+        occupancy, split, producers = config.numbers("occupancy", "split_k", "producers")
         return {
             **frame_values(plan.grid, plan.results),
-            **hopper.launch_values(plan.warpgroups, occupancy, split, plan.copying_share),
+            **hopper.launch_values(plan.warpgroups, occupancy, split, plan.copying_share, producers),
             "plan": plan,
             "needs_alignment": True,
             "teams": plan.teams,

@@ -22,7 +22,7 @@ _THREAD = f"thread mod {WARPGROUP_THREADS}"
 _OTHER_REGISTERS = 32
 _COPYING_REGISTERS = 40
 # For the elements that a gathering thread has in flight, beside those that have arrived.
-_GATHERING_REGISTERS = 24
+_GATHERING_REGISTERS = 16
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,14 @@ class FactorCopy:
     """The way of a factor to its tile, which lies at `start` in a stage and holds these `lines` of it.
 
     A thread moves pieces with `cp.async`, or gathers those of 16 bytes if the factor has no runs.
+    If it `shares_depth`, the lanes of a warp work out their common offsets along the depth together.
     """
 
     factor: Factor
     lines: int
     tile_k: int
     start: int
+    shares_depth: bool = False
 
     @property
     def gathers(self) -> bool:
@@ -136,10 +138,18 @@ class WgmmaPlan:
     def copies(self) -> tuple[FactorCopy, FactorCopy]:
         """A tile has no more rows than the product. `wgmma` reads on, for results that nobody stores."""
         grid, (left, right) = self.grid, self.grid.product.factors
-        first = FactorCopy(left, grid.tile_m, grid.tile_k, 0)
+        first = self._copy(left, grid.tile_m, 0)
         if not (first.is_transposed or grid.product.is_dynamic(ROW)):
-            first = FactorCopy(left, min(grid.tile_m, -(-grid.product.size(ROW) // 8) * 8), grid.tile_k, 0)
-        return first, FactorCopy(right, grid.tile_n, grid.tile_k, first.tile.bytes)
+            first = self._copy(left, min(grid.tile_m, -(-grid.product.size(ROW) // 8) * 8), 0)
+        return first, self._copy(right, grid.tile_n, first.tile.bytes)
+
+    def _copy(self, factor: Factor, lines: int, start: int) -> FactorCopy:
+        product, tile_k = self.grid.product, self.grid.tile_k
+        axes = zip(factor.stored.shape, product.coordinates(factor.stored, depth="k"), strict=True)
+        is_static = all(size is not None for size, coordinate in axes if coordinate != "0")
+        by_lanes = factor.run == 1 and factor.along != DEPTH and tile_k <= 4 * PANEL_DEPTH
+        shares_depth = by_lanes and is_static and not product.is_even(tile_k, DEPTH)
+        return FactorCopy(factor, lines, tile_k, start, shares_depth)
 
     @property
     def stage_bytes(self) -> int:
@@ -186,13 +196,17 @@ class WgmmaPlan:
         """A warpgroup that gathers takes all that the others can spare, to have more loads in flight."""
         if not any(copy.gathers for copy in self.copies):
             return self.copying_registers
-        at_launch = hopper.register_budget(self.warpgroups, self.config.number("occupancy")).at_launch
-        spared = at_launch * (self.warpgroups + 1) - self.warpgroups * (self.computing_registers + 16)
-        return max(self.copying_registers, spared // 8 * 8)
+        at_launch, producers = self._budget(0).at_launch, self.config.number("producers")
+        spared = at_launch * (self.warpgroups + producers) - self.warpgroups * (self.computing_registers + 8)
+        return max(self.copying_registers, spared // producers // 8 * 8)
 
     @property
     def registers(self) -> hopper.Registers:
-        return hopper.register_budget(self.warpgroups, self.config.number("occupancy"), self.copying_share)
+        return self._budget(self.copying_share)
+
+    def _budget(self, copying: int) -> hopper.Registers:
+        occupancy, producers = self.config.numbers("occupancy", "producers")
+        return hopper.register_budget(self.warpgroups, occupancy, copying, producers)
 
     @property
     def _overrun(self) -> int:

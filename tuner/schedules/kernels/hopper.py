@@ -33,16 +33,22 @@ class Registers:
     computing: int
 
 
-def register_budget(warpgroups: int, occupancy: int, copying: int = 32) -> Registers:
-    """`warpgroups` compute, in each of the `occupancy` workgroups that share a multiprocessor.
+def register_budget(warpgroups: int, occupancy: int, copying: int = 32, producers: int = 1) -> Registers:
+    """`warpgroups` compute and `producers` copy, in each of the `occupancy` workgroups of a multiprocessor.
 
-    The one that copies keeps at least `copying` registers, if it has that many.
+    Those that copy keep at least `copying` registers, if they have that many.
     """
-    at_launch = min(_REGISTERS // occupancy // (warpgroups + 1) // _GRANULE * _GRANULE, _MOST_REGISTERS)
-    total = at_launch * (warpgroups + 1)
-    copying = min(-(-copying // _GRANULE) * _GRANULE, at_launch)
-    computing = min((total - copying) // warpgroups // _GRANULE * _GRANULE, _MOST_REGISTERS)
-    return Registers(at_launch, min(total - warpgroups * computing, at_launch), computing)
+    at_launch = min(_rounded(_REGISTERS // occupancy // (warpgroups + producers)), _MOST_REGISTERS)
+    total = at_launch * (warpgroups + producers)
+    copying = min(-_rounded(-copying), at_launch)
+    computing = min(_rounded((total - producers * copying) // warpgroups), _MOST_REGISTERS)
+    return Registers(
+        at_launch, min(_rounded((total - warpgroups * computing) // producers), at_launch), computing
+    )
+
+
+def _rounded(registers: int) -> int:
+    return registers // _GRANULE * _GRANULE
 
 
 def shared_budget(occupancy: int) -> int:
@@ -63,14 +69,17 @@ def work_of(problem: Problem, target: Target, tile_m: int, tile_k: int, split: i
     return replace(work, section=cached) if work.last_first or work.shortening else work
 
 
-def launch_values(warpgroups: int, occupancy: int, cluster: int, copying: int = 32) -> TemplateValues:
-    registers = register_budget(warpgroups, occupancy, copying)
+def launch_values(
+    warpgroups: int, occupancy: int, cluster: int, copying: int = 32, producers: int = 1
+) -> TemplateValues:
+    registers = register_budget(warpgroups, occupancy, copying, producers)
     attributes = {"nvvm.minctasm": f"{occupancy} : i32"}
     if cluster > 1:
         attributes["nvvm.cluster_dim"] = f"array<i32: {cluster}, 1, 1>"
     return {
         "warpgroups": warpgroups,
-        "threads": WARPGROUP_THREADS * (warpgroups + 1),
+        "producers": producers,
+        "threads": WARPGROUP_THREADS * (warpgroups + producers),
         "registers": registers if registers.copying < registers.computing else None,
         "function_attributes": attributes,
         "retarget": {"arch": ARCH, "shared_bytes": shared_budget(1)},
