@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tuner.emulator.faults import KernelFaultError
+from tuner.emulator.faults import KernelFaultError, UnsupportedError
 
 WORDS = np.uint32([0x818283F4, 2, 3, 4])[None]
 DESCRIPTOR = "s_mov_b64 s[4:5], s[8:9]\ns_mov_b32 s6, {}\ns_mov_b32 s7, 0x27000\n"
@@ -17,6 +17,13 @@ def test_narrow_loads_extend(emulate, load, expected):
 def test_a_buffer_gives_zero_for_each_word_beyond_its_size(emulate):
     ran = emulate(DESCRIPTOR.format(12) + "buffer_load_dwordx4 v[8:11], v63, s[4:7], 0 offen offset:4", WORDS)
     assert ran.registers[:2, 8:12].tolist() == [[0x818283F4, 2, 0, 0], [0, 0, 0, 0]]
+
+
+def test_a_stride_is_known_only_as_a_hint_to_the_cache(emulate):
+    code = DESCRIPTOR.format(64) + "s_or_b32 s5, s5, {}\nbuffer_load_dword v8, off, s[4:7], 0 offset:8"
+    assert emulate(code.format("0x60000000"), WORDS)(8)[0] == 2
+    with pytest.raises(UnsupportedError, match="stride"):
+        emulate(code.format("0x20000000"), WORDS)
 
 
 def test_a_buffer_offset_wraps_at_32_bits(emulate):

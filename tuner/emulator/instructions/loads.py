@@ -12,7 +12,9 @@ from tuner.emulator.machine import Machine
 from tuner.emulator.waves import I32, I64, LANE, LANES, U32, Reader
 
 _OPCODE = re.compile(r"(buffer|global|scratch)_(load|store)_(\w+)")
-_ADDRESS_BITS = 48
+_ADDRESS_BITS, _STRIDE_BITS = 48, 14
+# With this above it, a descriptor's stride only spreads lines over the cache's sets.
+_CACHE_SWIZZLE = 1
 
 # For each run of bytes in an access: its addresses, its size, and the lanes that take part.
 _Runs = Callable[[], list[tuple[np.ndarray, int, np.ndarray]]]
@@ -93,11 +95,12 @@ def _buffer_runs(instruction: Decoding, size: int) -> _Runs:
     shared, unit = waves.reader(instruction.operands[3]), min(size, 4)
 
     def runs() -> list[tuple[np.ndarray, int, np.ndarray]]:
-        if ((base() >> _ADDRESS_BITS != 0) & waves.running).any():
+        layout = base() >> _ADDRESS_BITS
+        if ((layout != 0) & (layout >> _STRIDE_BITS != _CACHE_SWIZZLE) & waves.running).any():
             raise UnsupportedError("the emulator does not know buffers with a stride")
         # The lane's offset and the instruction's wrap at 32 bits.
         offsets = waves.spread((own() + immediate).astype(I64) + shared())
-        addresses, room = base() + offsets, limit() - offsets
+        addresses, room = base() % (1 << _ADDRESS_BITS) + offsets, limit() - offsets
         whole = (room >= size) & waves.active
         if size == unit or whole.all() or ((room >= unit) & waves.active == whole).all():
             return [(addresses, size, whole)]
