@@ -31,6 +31,8 @@ class GemmKernel(WholeKernel):
             return f"{self.title} sums in {accumulator(dtype)}, not in {problem.output.dtype}"
         if not all(own.indices and all(map(_SUM_OF_LOOPS.fullmatch, own.indices)) for own in operands):
             return f"{self.title} needs operands with at least one dimension, each indexed by a sum of loops"
+        if all(size == 1 for size in problem.output.shape):
+            return f"{self.title} needs a result of more than one element"
         padded = zip(problem.inputs[0].shape, problem.fusion.padding, strict=False)
         if any(size is None and any(amounts) for size, amounts in padded):
             return f"{self.title} needs a static size for each dimension that is padded"
