@@ -8,20 +8,22 @@ import pytest
 
 import tuner
 from tuner.errors import CompileError
+from tuner.schedules import registry
+from tuner.schedules.kinds import KERNEL
 from tuner.schedules.registry import kind_of
 from tuner.toolchain import builds
 from tuner.tuning.finals import selection
 from tuner.tuning.trials import baseline, evaluator, loop
 
-# No kernel takes f32, which leaves two kinds.
-MATMUL = ["matmul", "--shape", "64x64x64", "--dtype", "f32", "--target", "mi300x", "--json"]
+MATMUL = ["matmul", "--shape", "64x64x64", "--target", "mi300x", "--json"]
 SEARCH = ["search", *MATMUL, "--device", "none"]
 SCRIPT_TEXT = "apply_registered_pass"
 
 
 @pytest.fixture
 def times(monkeypatch):
-    """Gives every trial of a kind the same estimate."""
+    """Leaves the kernels out, and gives every trial of a kind the same estimate."""
+    monkeypatch.setattr(registry, "SCHEDULES", [own for own in registry.SCHEDULES if own.kind != KERNEL])
     table = {"default": 1000, "config": 100, "script": 50}
 
     def estimate(problem, target, config, build):
@@ -37,7 +39,7 @@ def kinds(ran):
 
 
 def test_the_default_searches_every_kind_but_generate_writes_a_config(cli, times):
-    run = tuner.search("matmul", shape="64x64x64", dtype="f32", target="mi300x", devices=["none"], trials=2)
+    run = tuner.search("matmul", shape="64x64x64", target="mi300x", devices=["none"], trials=2)
     (result,) = run.results
     assert [kind_of(trial.config) for trial in result.trials] == ["config", "script"]
     assert result.written and (kind_of(result.config), result.checked_on) == ("script", "emulator")
