@@ -7,8 +7,8 @@ import numpy as np
 
 from tuner.schedules.demand import tiles
 from tuner.schedules.demand.records import GpuDemand
-from tuner.schedules.kernels.gemm_mfma_copies import LANES, WORD, Copy
-from tuner.schedules.kernels.gemm_mfma_plan import Plan
+from tuner.schedules.kernels.gemm_mfma_copies import WORD, Transfer
+from tuner.schedules.kernels.gemm_mfma_plan import MfmaPlan
 from tuner.schedules.kernels.product import COLUMN, DEPTH, ROW
 from tuner.values.dtypes import byte_size
 
@@ -23,7 +23,7 @@ _TESTING_OPS = 3
 _BARRIER_OPS = 4
 
 
-def registers(plan: Plan) -> int:
+def registers(plan: MfmaPlan) -> int:
     chunks = plan.burst * (plan.rows + plan.columns)
     copying = sum(
         copy.pieces.registers + _offsets(plan, copy) + copy.transposes * _TRANSPOSING_REGISTERS
@@ -32,12 +32,12 @@ def registers(plan: Plan) -> int:
     return plan.sums + chunks * _CHUNK_REGISTERS + copying + _OTHER_REGISTERS
 
 
-def demand(plans: Sequence[Plan]) -> GpuDemand:
+def demand(plans: Sequence[MfmaPlan]) -> GpuDemand:
     figures = {id(plan): _figures(plan) for plan in {id(plan): plan for plan in plans}.values()}
     return GpuDemand(*(np.array([figures[id(p)][own.name] for p in plans]) for own in fields(GpuDemand)))
 
 
-def _figures(plan: Plan) -> dict[str, float]:
+def _figures(plan: MfmaPlan) -> dict[str, float]:
     """In turns, one wave's accesses to memory are taken to cost the other's products nothing."""
     grid, problem, copies = plan.grid, plan.problem, plan.copies
     height, width = (min(grid.tile(role), grid.product.size(role)) for role in (ROW, COLUMN))
@@ -68,26 +68,31 @@ def _figures(plan: Plan) -> dict[str, float]:
     }
 
 
-def _cache_bytes(copy: Copy, lines: int) -> float:
+def _cache_bytes(copy: Transfer, lines: int) -> float:
     depth = np.array(copy.walks[1].tile)
     return float(tiles.line_bytes(np.array(lines), depth, copy.pieces.width, not copy.transposes))
 
 
-def _offsets(plan: Plan, copy: Copy) -> int:
+def _depths(copy: Transfer) -> int:
+    """How many places along the depth a thread has to find in a step."""
+    return copy.pieces.depth_passes * (1 if copy.has_even_pieces else copy.pieces.loads)
+
+
+def _offsets(plan: MfmaPlan, copy: Transfer) -> int:
     """The registers that keep a thread's places in a factor from step to step."""
     (lines, depth), pieces, padded = copy.walks, copy.pieces, len(copy.factor.padded_axes)
     is_regular = lines.is_even and plan.grid.is_exact(lines.role)
     per_depth = 0 if depth.is_even and plan.grid.is_exact(DEPTH) else 1 + (not depth.is_even)
-    return pieces.line_passes * ((not is_regular) + padded) + pieces.depth_passes * pieces.loads * per_depth
+    return pieces.line_passes * ((not is_regular) + padded) + _depths(copy) * per_depth
 
 
-def _arithmetic(plan: Plan, copy: Copy) -> float:
-    """The vector instructions of one step that find a thread's offsets, and pack and transpose its pieces."""
+def _arithmetic(plan: MfmaPlan, copy: Transfer) -> float:
+    """The instructions of one step that find a thread's offsets, and pack and transpose its pieces."""
     pieces, depth = copy.pieces, copy.walks[1]
     tests = len(copy.factor.padded_axes) + (not plan.grid.is_exact(DEPTH))
-    finding = pieces.passes * pieces.loads * (tests * _TESTING_OPS + (not depth.is_even))
-    if not depth.is_even and pieces.across < LANES:
-        finding += pieces.depth_passes * pieces.loads * _DIVIDING_OPS
+    finding = pieces.passes * pieces.loads * tests * _TESTING_OPS
+    if not depth.is_even:
+        finding += _depths(copy) * (_DIVIDING_OPS + pieces.line_passes)
     if pieces.load_bytes < WORD:
         return finding + pieces.passes * pieces.loads * (1 - pieces.width / WORD)
     return finding + copy.transposes * pieces.registers * (3 - pieces.width)

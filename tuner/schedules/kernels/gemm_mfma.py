@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product as combinations
+from math import ceil
 
 from tuner.errors import IllegalConfigError
 from tuner.schedules import gpu_rules
@@ -11,7 +12,7 @@ from tuner.schedules.demand import gemm_mfma
 from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.kernels.base import PIPELINE
 from tuner.schedules.kernels.gemm import GemmKernel, check_run, frame_values
-from tuner.schedules.kernels.gemm_mfma_plan import Plan
+from tuner.schedules.kernels.gemm_mfma_plan import WAVES_PER_SIMD, MfmaPlan
 from tuner.schedules.kernels.product import COLUMN, DEPTH, ROW, Product, product_of
 from tuner.schedules.kernels.tiles import CHUNK
 from tuner.schedules.scripts.base import TemplateValues
@@ -23,7 +24,8 @@ from tuner.values.target import Intrinsic, Target
 
 # Of a line in LDS.
 _LEAST_BYTES = 64
-_WAVES_PER_SIMD = 2
+# The compiler has taken about this many more than were counted.
+_SPARE_REGISTERS = 12
 # Rows and columns, with the subgroups along M, N and K that may share them.
 _TILES = {
     (256, 256): ((2, 4, 1), (4, 2, 1)),
@@ -91,12 +93,12 @@ class GemmOnMfma(GemmKernel):
         require(tile_k % (parts * unit) == 0, f"tile_k must be a multiple of subgroups_k × {unit}")
         require(config.number("stages") <= 2, "stages must be 1 or 2")
         if config["ping_pong"]:
-            waves = _WAVES_PER_SIMD * target.simds_per_unit
+            waves = WAVES_PER_SIMD * target.simds_per_unit
             require(plan.subgroups == waves, f"ping_pong needs {waves} subgroups, two on each SIMD")
             require(config["stages"] == 1, "ping_pong needs stages=1")
             require(plan.rows > 1, f"ping_pong needs a tile_m of at least subgroups_m × {2 * plan.side}")
         gpu_rules.check_shared_memory(plan.shared_bytes, target)
-        room = target.max_registers // max(-(-plan.subgroups // target.simds_per_unit), 1)
+        room = target.max_registers // ceil(plan.subgroups / target.simds_per_unit)
         require(
             plan.sums < room, f"the sums take {plan.sums} registers, and a thread has {room} for everything"
         )
@@ -105,7 +107,7 @@ class GemmOnMfma(GemmKernel):
         """Two waves share a SIMD's registers."""
         for config in _tilings(problem, target):
             plan = _plan(problem, target, config)
-            if gemm_mfma.registers(plan) <= target.max_registers / _WAVES_PER_SIMD:
+            if gemm_mfma.registers(plan) + _SPARE_REGISTERS <= target.max_registers / WAVES_PER_SIMD:
                 yield config
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
@@ -116,9 +118,9 @@ class GemmOnMfma(GemmKernel):
         typical = self.with_defaults(
             Config(tiles, **subgroups, intrinsic=intrinsic.name if intrinsic else "")
         )
-        usual = Plan(problem, target, typical, 16)
+        usual = MfmaPlan(problem, target, typical, 16)
 
-        def plan_of(config: Config) -> Plan:
+        def plan_of(config: Config) -> MfmaPlan:
             if self.claims(config):
                 with suppress(IllegalConfigError):
                     return _plan(problem, target, self.validated(problem, target, Config(typical, **config)))
@@ -148,8 +150,8 @@ def _intrinsic(problem: Problem, target: Target, config: Config) -> Intrinsic:
     return gpu_rules.intrinsic_of(config, "intrinsic", _intrinsics(problem, target), target)
 
 
-def _plan(problem: Problem, target: Target, config: Config) -> Plan:
-    return Plan(problem, target, config, _intrinsic(problem, target, config).m)
+def _plan(problem: Problem, target: Target, config: Config) -> MfmaPlan:
+    return MfmaPlan(problem, target, config, _intrinsic(problem, target, config).m)
 
 
 def _tilings(problem: Problem, target: Target) -> Iterator[Config]:
@@ -175,7 +177,7 @@ def _tilings(problem: Problem, target: Target) -> Iterator[Config]:
                     thread_n=_run(product, tile_n // along_n * intrinsic.n // target.subgroup_size),
                     stages=stages,
                     ping_pong=turns,
-                    waves_per_eu=_WAVES_PER_SIMD,
+                    waves_per_eu=WAVES_PER_SIMD,
                 )
 
 

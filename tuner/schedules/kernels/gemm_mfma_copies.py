@@ -54,7 +54,7 @@ class Pieces:
     @cached_property
     def deep(self) -> int:
         """The pieces of one line in a pass."""
-        return gcd(self.tile.line_bytes // self.store_bytes, self.threads // self.across)
+        return gcd(self.tile.line_bytes // self.store_bytes, self.threads // self.across, LANES)
 
     @property
     def line_step(self) -> int:
@@ -120,11 +120,14 @@ class Walk:
         return Axes(self.product.problem).product(self._loops[1:])
 
     def coordinates(self, rest: str) -> list[str]:
-        stored = self.factor.stored
-        if not self.is_even:
-            return self.product.coordinates(stored, **{self.role: rest})
-        steps = dict(self.product.steps(stored, self.role))
-        return [f"({rest}) * {steps[axis]}" if axis in steps else "0" for axis in range(len(stored.shape))]
+        if self.is_even:
+            return self.moves(rest)
+        return self.product.coordinates(self.factor.stored, **{self.role: rest})
+
+    def moves(self, count: str) -> list[str]:
+        """The coordinates of a count that stays within the innermost loop."""
+        steps, rank = dict(self.product.steps(self.factor.stored, self.role)), len(self.factor.stored.shape)
+        return [f"({count}) * {steps[axis]}" if axis in steps else "0" for axis in range(rank)]
 
     @property
     def reach(self) -> list[str]:
@@ -146,7 +149,7 @@ class Walk:
 
 
 @dataclass(frozen=True)
-class Copy:
+class Transfer:
     """The way of a factor to its tile, which lies at `start` in a stage."""
 
     product: Product
@@ -171,16 +174,21 @@ class Copy:
         )
 
     @property
+    def has_even_pieces(self) -> bool:
+        """Whether the loads of a piece are equally far apart."""
+        return self.product.is_even(self.pieces.depth, DEPTH)
+
+    @property
     def type(self) -> str:
         return f"vector<{self.pieces.passes}x{self.pieces.loads}x{self.pieces.load_words}xi32>"
 
 
-def copy_of(product: Product, factor: Factor, lines: int, tile_k: int, threads: int, start: int) -> Copy:
+def copy_of(product: Product, factor: Factor, lines: int, tile_k: int, threads: int, start: int) -> Transfer:
     factor, width = _with_unaligned_runs(product, factor), byte_size(factor.stored.dtype)
     tile = SharedTile(lines, tile_k * width, gcd(tile_k * width, _BANK_BYTES))
     if factor.along == DEPTH:
-        return Copy(product, factor, Pieces(tile, width, threads, 1, CHUNK // width, factor.run), start)
-    return Copy(product, factor, _best_blocks(tile, width, threads, factor.run), start)
+        return Transfer(product, factor, Pieces(tile, width, threads, 1, CHUNK // width, factor.run), start)
+    return Transfer(product, factor, _best_blocks(tile, width, threads, factor.run), start)
 
 
 def _with_unaligned_runs(product: Product, factor: Factor) -> Factor:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tuner.schedules.kernels.gemm import Results
-from tuner.schedules.kernels.gemm_mfma_copies import LANES, WORD, Copy, copy_of
+from tuner.schedules.kernels.gemm_mfma_copies import LANES, WORD, Transfer, copy_of
 from tuner.schedules.kernels.grid import Grid
 from tuner.schedules.kernels.product import product_of
 from tuner.schedules.kernels.tiles import CHUNK
@@ -15,6 +15,7 @@ from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
+WAVES_PER_SIMD = 2
 _DIES = 8
 # A lane's sums of one MFMA are groups of this many neighbours.
 _QUAD = 4
@@ -23,13 +24,13 @@ _READING_LANES = (1, 2, 20)
 
 
 @dataclass(frozen=True)
-class Reading:
+class TileReads:
     """How a subgroup reads its `blocks` of one tile, each of `side` lines.
 
     The lines are shuffled among the lanes and the blocks, so that a lane's sums are runs of `quads` quads.
     """
 
-    copy: Copy
+    copy: Transfer
     side: int
     blocks: int
     quads: int = 1
@@ -38,9 +39,9 @@ class Reading:
     def twists(self) -> Mapping[int, int]:
         """By how many lines each mask of the swizzle comes and goes."""
         chunks = self.copy.tile.chunks
-        reads = tuple(self._line(lane % self.side) * chunks + lane // self.side for lane in _READING_LANES)
+        steps = tuple(self._line(lane % self.side) * chunks + lane // self.side for lane in _READING_LANES)
         return {
-            (1 << bit) // chunks: mask for bit, mask in twists(reads, self.copy.pieces.store_steps).items()
+            (1 << bit) // chunks: mask for bit, mask in twists(steps, self.copy.pieces.store_steps).items()
         }
 
     @property
@@ -55,7 +56,7 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class Plan:
+class MfmaPlan:
     """A subgroup has `rows` by `columns` blocks of the result, each of `side` by `side`.
 
     It takes its share of a step in `slices`, for each of which a lane reads one chunk of a line.
@@ -69,7 +70,8 @@ class Plan:
     @cached_property
     def grid(self) -> Grid:
         tiles = self.config.numbers("tile_m", "tile_n", "tile_k")
-        per_unit = max(min(self.target.shared_bytes_per_unit // self.shared_bytes, 8 // self.subgroups), 1)
+        by_registers = WAVES_PER_SIMD * self.target.simds_per_unit // self.subgroups
+        per_unit = max(min(self.target.shared_bytes_per_unit // self.shared_bytes, by_registers), 1)
         at_once = per_unit * self.target.compute_units // _DIES
         return Grid(product_of(self.problem), tiles[0], tiles[1], tiles[2], at_once, _DIES)
 
@@ -133,18 +135,18 @@ class Plan:
         return Results(self.rows, runs, run, f"row * {self.side}", column, self.parts > 1)
 
     @cached_property
-    def copies(self) -> tuple[Copy, Copy]:
+    def copies(self) -> tuple[Transfer, Transfer]:
         tile_m, tile_n, tile_k = self.config.numbers("tile_m", "tile_n", "tile_k")
         product = product_of(self.problem)
         left = copy_of(product, product.factors[0], tile_m, tile_k, self.threads, 0)
         return left, copy_of(product, product.factors[1], tile_n, tile_k, self.threads, left.tile.bytes)
 
     @cached_property
-    def readings(self) -> dict[str, Reading]:
+    def reads(self) -> dict[str, TileReads]:
         left, right = self.copies
         return {
-            "left": Reading(left, self.side, self.rows),
-            "right": Reading(right, self.side, self.columns, self.neighbours // _QUAD),
+            "left": TileReads(left, self.side, self.rows),
+            "right": TileReads(right, self.side, self.columns, self.neighbours // _QUAD),
         }
 
     @property
