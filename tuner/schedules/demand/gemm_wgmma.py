@@ -20,22 +20,22 @@ class WgmmaCosts:
 
     matrix_share: float = 0.39
     # A product takes as long as if it had this many more columns.
-    extra_columns: float = 32
-    traffic_share: float = 0.38
+    extra_columns: float = 36
+    traffic_share: float = 0.39
     # What lines that straddle cache lines add, and the cost of gathering a factor's elements.
     straddling: float = 1.2
-    gathering: float = 6.6
+    gathering: float = 8
     # That cost falls with this power of the warpgroups that copy.
-    sharing: float = 0.5
+    sharing: float = 0.1
     # As bytes loaded in each step, if there are only two stages.
-    waiting_bytes: float = 1650
-    item_bytes: float = 5400
+    waiting_bytes: float = 1000
+    item_bytes: float = 2000
     # For each result: a store of its own, and each op of the consumers.
-    run_bytes: float = 57
+    run_bytes: float = 66
     consumer_bytes: float = 0.2
     # What remains of an item's end when another team or workgroup works meanwhile.
     exposed_share: float = 0.8
-    split_bytes: float = 194_000
+    split_bytes: float = 207_000
     merge_share: float = 19
     # What a cluster of four or eight loses, since not all multiprocessors can form one.
     crowding: float = 1.1
