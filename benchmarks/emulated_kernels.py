@@ -6,9 +6,10 @@ attention  Each attention shape of `libraries.py`, and the first in f8.
 products   Each matmul and convolution of `libraries.py`, its unseen ones too, and those of `sdxl-int8`.
 ukernel    One matmul in f16, with the tiles of IREE's hand-written kernel and beside that kernel.
 
-A workload of the first two is searched for an MI300X with no device. Each kernel is checked for its numbers
-and for races, and counted over the workgroups of that check. A masked one is counted over its whole grid as
-well. The exit status is 1 if one of ours is wrong, spills, uses scratch, or has a higher count than IREE's.
+A workload of the first two is searched for an MI300X with no device. If IREE's default wins, the row is that
+of the best trial. Each kernel is checked for its numbers and for races, and counted over the workgroups of
+that check. A masked one is counted over its whole grid as well. The exit status is 1 if one of ours is wrong,
+spills, uses scratch, or has a higher count than IREE's own.
 """
 
 import argparse
@@ -35,6 +36,7 @@ from tuner.tuning.search.run import run_search
 from tuner.tuning.settings import NO_DEVICE, Settings
 from tuner.values.config import Config
 from tuner.values.dispatch import Dispatch
+from tuner.values.measurement import Status
 from tuner.values.target import intrinsic_named
 from tuner.workers.cases import case_of
 from tuner.workers.emulation import Emulation
@@ -118,19 +120,24 @@ def searched(case: Case, kind: str, trials: int) -> Row:
             out=Path(out),
             iree_flags=case.iree_flags,
         )
-        run = run_search(request, model, settings, Progress())
-        (result,) = run.results
-        if not result.written:
-            return [case.label, "the default", *[""] * (len(COLUMNS) - 2)], False
-        spec = Path(run.spec).read_text()
+        (result,) = run_search(request, model, settings, Progress()).results
         (group,) = make_plan(compiler, workloads_for(request, model, TARGET).listed[0].workload).groups
+    built = [trial for trial in result.trials if not trial.measurement.failed]
+    if not built or any(trial.measurement.status is Status.WRONG_RESULT for trial in result.trials):
+        return [case.label, "a trial is wrong, or none was built", *[""] * (len(COLUMNS) - 2)], False
+    config = (
+        result.config if result.written else min(built, key=lambda trial: trial.measurement.time_us).config
+    )
+    spec = marked_entry(render_entry(group.problem, TARGET, config)).text
     found = tally(compiler, group.dispatches[0], spec, group.mask)
+    winner = tiles_of(config) if case.request.op in PRODUCTS else kind
+    cells = found.cells(case.label, winner if result.written else f"the default, over {winner}", config)
     if case.request.op in PRODUCTS:
-        return found.cells(case.label, tiles_of(result.config), result.config), found.is_sound
-    shape = intrinsic_named(result.config["intrinsic"])
+        return cells, found.is_sound
+    shape = intrinsic_named(config["intrinsic"])
     unmasked = group.problem.flops / (2 * shape.m * shape.n * shape.k)
     share = f"{found.products / unmasked:.1%}" if case.mask else ""
-    return [*found.cells(case.label, kind, result.config), share], found.is_sound
+    return [*cells, share], found.is_sound
 
 
 def attention(only: list[str] | None, trials: int) -> Iterator[Row]:
