@@ -21,6 +21,7 @@ from tuner.workloads.request import Request
 HOPPER = Compiler(H100)
 TILES = Config(pipeline="Kernel", tile_m=64, tile_n=32, tile_k=64, subgroups_m=4, thread_n=8, stages=4)
 PLAIN = Request("matmul", "512x512x512", transpose_b=True)
+CHANNELS_FIRST = Request("conv", "2x24x24x64x3x3x128", layout="nchw", result_dtype="f16")
 _RESULT = "!torch.vtensor<[{rows},{columns}],f32>"
 ACTIVATIONS = {
     "GELU": '%form = torch.constant.str "none"\n%y = torch.aten.gelu %x, %form : T, !torch.str -> T',
@@ -64,7 +65,7 @@ def ptx_of(folder, payload, config):
     [
         Request("matmul", "1x256x128", transpose_b=True, result_dtype="f16"),
         Request("contraction", "?x3x100x64x128", equation="bmk,hnk->bhmn", result_dtype="f16"),
-        Request("conv", "2x24x24x64x3x3x16", layout="nchw", result_dtype="f16"),
+        CHANNELS_FIRST,
     ],
     ids=["one row", "heads", "channels first"],
 )
@@ -87,6 +88,13 @@ def test_an_erf_that_may_be_tiny_keeps_its_precision(tmp_path):
 def test_a_bias_is_read_once_for_all_rows_of_a_ragged_tile(tmp_path):
     ptx = ptx_of(tmp_path, layer("tanh", rows=100), Config(TILES, tile_m=128, thread_n=4))
     assert 4 * ptx.count("ld.global.nc.v2.b32") == ptx.count("st.global") == 8
+
+
+@pytest.mark.parametrize("tile_k", [64, 128, 256])
+def test_a_gather_asks_no_lane_beyond_the_warp(tmp_path, tile_k):
+    ptx = ptx_of(tmp_path, workload_for(CHANNELS_FIRST, H100).source, Config(TILES, tile_k=tile_k))
+    lanes = {int(lane) for lane in re.findall(r"shfl.sync.idx.b32 \S+ \S+ (\d+),", ptx)}
+    assert lanes == set(range(tile_k // 4) if tile_k < 256 else [0])
 
 
 def test_a_deep_product_with_few_tiles_is_offered_a_split():
@@ -136,6 +144,12 @@ def test_two_warpgroups_gather_in_turns(workers, padding):
     compiler = Compiler(H100, FUSED_PADDING)
     (dispatch,) = read_payload(compiler, workload_for(request, H100).source).dispatches
     assert faults(workers, compiler, dispatch, producers=2) == []
+
+
+@pytest.mark.hardware
+@pytest.mark.parametrize("tile_k", [128, 256])
+def test_a_deep_step_of_a_gather_is_right(workers, tile_k):
+    assert faults(workers, HOPPER, group_of(CHANNELS_FIRST, H100).dispatches[0], tile_k=tile_k) == []
 
 
 @pytest.mark.hardware

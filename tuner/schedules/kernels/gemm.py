@@ -40,7 +40,7 @@ class GemmKernel(WholeKernel):
 
 
 @dataclass(frozen=True)
-class Results:
+class LaneStores:
     """A lane stores `runs` of `run` columns in each of its `rows`.
 
     The offsets lead there from its first row and column. They are affine expressions of `row` and of `run`.
@@ -64,7 +64,7 @@ def check_run(problem: Problem, run: int) -> None:
     require(longest % run == 0, f"thread_n must divide {longest}, for the result's last dimension")
 
 
-def frame_values(grid: Grid, lane: Results) -> TemplateValues:
+def frame_values(grid: Grid, lane: LaneStores) -> TemplateValues:
     product, problem = grid.product, grid.product.problem
     sums = replace(problem.output, dtype=accumulator(problem.dtype))
     run_axes = [axis for axis, _ in product.steps(sums, COLUMN)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from tuner.schedules.kernels.gemm import Results
+from tuner.schedules.kernels.gemm import LaneStores
 from tuner.schedules.kernels.gemm_mfma_copies import LANES, WORD, Transfer, copy_of
 from tuner.schedules.kernels.grid import Grid
 from tuner.schedules.kernels.product import product_of
@@ -127,12 +127,12 @@ class MfmaPlan:
         return max(self.config.number("thread_n"), _QUAD)
 
     @cached_property
-    def results(self) -> Results:
+    def results(self) -> LaneStores:
         """Only the first part stores. The columns of the others lie past the end of the tile."""
         run, near = self.config.number("thread_n"), self.neighbours
         column = f"run * {run} floordiv {near} * {near * self.groups} + run * {run} mod {near}"
         runs = self.columns * self.block_sums // run
-        return Results(self.rows, runs, run, f"row * {self.side}", column, self.parts > 1)
+        return LaneStores(self.rows, runs, run, f"row * {self.side}", column, self.parts > 1)
 
     @cached_property
     def copies(self) -> tuple[Transfer, Transfer]:

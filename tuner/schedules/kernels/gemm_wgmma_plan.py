@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tuner.schedules.kernels import hopper
-from tuner.schedules.kernels.gemm import Results
+from tuner.schedules.kernels.gemm import LaneStores
 from tuner.schedules.kernels.grid import Grid
 from tuner.schedules.kernels.hopper import WARPGROUP_ROWS, WARPGROUP_THREADS
 from tuner.schedules.kernels.product import DEPTH, ROW, Factor, product_of
@@ -17,6 +17,7 @@ _WIDTH = 2
 _SWIZZLE = 128
 PANEL_DEPTH = _SWIZZLE // _WIDTH
 _LANES = 32
+_WARPS = WARPGROUP_THREADS // _LANES
 _THREAD = f"thread mod {WARPGROUP_THREADS}"
 # For addresses, counters and the consumers' own values.
 _OTHER_REGISTERS = 32
@@ -76,7 +77,7 @@ class FactorCopy:
         if self.gathers and self.factor.along != DEPTH:
             return (
                 Sweep(f"thread mod {_LANES}", _LANES, self.lines),
-                Sweep(f"{_THREAD} floordiv {_LANES} * 8", WARPGROUP_THREADS // _LANES * 8, self.tile_k),
+                Sweep(f"{_THREAD} floordiv {_LANES} * 8", _WARPS * 8, self.tile_k),
             )
         pieces = PANEL_DEPTH // self.piece
         across = f"{_THREAD} floordiv {pieces}", WARPGROUP_THREADS // pieces
@@ -123,7 +124,7 @@ class WgmmaPlan:
         return self.grid.tile_n // 4 // self.config.number("thread_n")
 
     @cached_property
-    def results(self) -> Results:
+    def results(self) -> LaneStores:
         """The parts of a split take the runs in turns."""
         run, split = self.config.numbers("thread_n", "split_k")
         own = f"(run * {split} + part)" if split > 1 else "run"
@@ -132,7 +133,7 @@ class WgmmaPlan:
         runs, overshoots = -(-self.runs // split), self.runs % split > 0
         # A bias lies along N, which is that of the second input.
         by_columns = self.grid.product.factors[1].name == "second"
-        return Results(2 * self.blocks, runs, run, row, column, overshoots, by_columns, self.teams > 1)
+        return LaneStores(2 * self.blocks, runs, run, row, column, overshoots, by_columns, self.teams > 1)
 
     @cached_property
     def copies(self) -> tuple[FactorCopy, FactorCopy]:
@@ -147,7 +148,8 @@ class WgmmaPlan:
         product, tile_k = self.grid.product, self.grid.tile_k
         axes = zip(factor.stored.shape, product.coordinates(factor.stored, depth="k"), strict=True)
         is_static = all(size is not None for size, coordinate in axes if coordinate != "0")
-        by_lanes = factor.run == 1 and factor.along != DEPTH and tile_k <= 4 * PANEL_DEPTH
+        # A warp has its share of the depth, and needs a lane for each place in it.
+        by_lanes = factor.run == 1 and factor.along != DEPTH and tile_k // _WARPS <= _LANES
         shares_depth = by_lanes and is_static and not product.is_even(tile_k, DEPTH)
         return FactorCopy(factor, lines, tile_k, start, shares_depth)
 
