@@ -94,7 +94,10 @@ def _telling_share(dispatch: Dispatch, patterns: Patterns) -> float:
 
 
 def _sampled(dispatch: Dispatch, tensors: Mapping[int, Tensor], *, faulty: bool = False) -> list[Numbers]:
-    outputs = outputs_of(dispatch, tensors, _doubled_and_shifted if faulty else None).values()
+    outputs = list(outputs_of(dispatch, tensors, _doubled_and_shifted if faulty else None).values())
+    if dispatch.problem and dispatch.problem.fusion.partial:
+        # The planted fault leaves the maxima and the sums of split attention as they are.
+        outputs = [max(outputs, key=lambda output: output.written)]
     return [evaluate(output.tensor, sample_of(output.tensor.shape, _SAMPLE)) for output in outputs]
 
 

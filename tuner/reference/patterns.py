@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from math import prod
 
 import numpy as np
@@ -32,8 +33,12 @@ class RandomInput:
         return np.resize(period, self.buffer.shape)
 
     def tensor(self) -> Tensor:
+        period = cache(lambda: self._shaped(self.noise))
+
         def at(indices: Indices) -> Numbers:
-            return Numbers(self._shaped(self.noise[flat_index(indices, self.buffer.shape) % len(self.noise)]))
+            places = flat_index(indices, self.buffer.shape) % len(self.noise)
+            is_long = np.size(places) > len(self.noise)
+            return Numbers(period()[places] if is_long else self._shaped(self.noise[places]))
 
         return Tensor(self.buffer.shape, self.buffer.dtype, at)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.schedules.kernels.running import H100, MI300X, TARGETS, faults, hardware_for
+from tuner.reference import calibration
 from tuner.schedules.space import violation
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
@@ -20,6 +21,8 @@ from tuner.tuning.plan import make_plan
 from tuner.tuning.splits.variants import VariantReader
 from tuner.values.config import Config
 from tuner.values.fusion import Fusion
+from tuner.workers.cases import case_of
+from tuner.workers.fixtures import inputs_of
 from tuner.workers.local import LocalWorkers
 from tuner.workloads.catalog import workload_for
 from tuner.workloads.request import Request
@@ -73,3 +76,8 @@ def test_an_entry_is_for_parts_or_for_a_whole_op_and_survives_an_upgrade(cli):
     Path("old.mlir").write_text(render_library([render_entry(dispatch.problem, H100, CLUSTER, note)]))
     assert cli("upgrade", "old.mlir", "-o", "new.mlir", "--target", "h100").status == 0
     assert not obstacle(compiler, read_library(Path("new.mlir").read_text()), entries[1], [dispatch])
+
+
+def test_the_first_inputs_that_are_tried_for_them_are_telling_enough(monkeypatch):
+    monkeypatch.setattr(calibration, "_neighbours", lambda *_: pytest.fail("other inputs were searched for"))
+    assert inputs_of(case_of(parts_of(GROUPED, H100), 0, None))
