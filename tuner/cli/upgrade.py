@@ -56,11 +56,11 @@ def run(
     with opened_pool(target, flags, jobs) as pool:
         compiler = pool.compiler
         compiler.flags(new)  # refuses a path that IREE cannot load, before the long work
+        splits = [SplitFile(splits_beside(spec), compiler).flags() for spec in (new, old)]
         result = upgrade(pool, library, lambda done: count(done, len(library.entries)))
     written = not result.entries or any(entry.new_name for entry in result.entries)
     backup = _write(SpecFile(new, compiler), before, result.text.encode()) if written else None
 
-    splits = (SplitFile(splits_beside(spec), compiler).flags() for spec in (new, old))
     iree_flags = (*compiler.flags(new.absolute()), *next(filter(None, splits), ())) if written else ()
     counts = ", ".join(f"{n} {status}" for status, n in Counter(e.status for e in result.entries).items())
     lines = [line for entry in result.entries for line in _lines(entry)]

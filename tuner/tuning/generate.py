@@ -50,6 +50,7 @@ def generate(
         settings.spec or settings.out / f"{order.file_name}-{target.name}" / "spec.mlir", compiler
     )
     warnings = [*installation_warnings(), *spec.check()]
+    split_flags = SplitFile(splits_beside(spec.path), compiler).flags()
     if foreign := {listed.item.arch for listed in order.listed} - {"", target.arch}:
         warnings.append(
             f"the suite's knobs are for {foreign.pop()}, so the cost model chose those for {target.arch}"
@@ -76,7 +77,7 @@ def generate(
     written, left = write_generated(spec, generated)
     return GenerateResult(
         spec.path,
-        (*compiler.flags(spec.path.absolute()), *SplitFile(splits_beside(spec.path), compiler).flags()),
+        (*compiler.flags(spec.path.absolute()), *split_flags),
         {name: item.config for name, item in written.items()},
         (*(choice for choice in choices if isinstance(choice, Skipped)), *left),
         tuple(dict.fromkeys(warnings)),

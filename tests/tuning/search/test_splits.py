@@ -49,6 +49,13 @@ def test_an_estimated_split_is_written_used_and_kept(cli):
     assert flag in later["iree_flags"] and any("splits it" in each["reason"] for each in later["skipped"])
     assert (SPEC.read_text(), SPLITS.read_text()) == texts
 
+    SPLITS.write_text(texts[1].replace("TUNING_SPEC_END", ""))
+    generate = ("generate", "matmul", "--shape", "64x64x64", "--target", "h100", "-o", SPEC)
+    for command in (ESTIMATED, generate, ("upgrade", SPEC, "-o", "new.mlir")):
+        damaged = cli(*command)
+        assert damaged.status == 2 and "holds splits, but the marker line TUNING_SPEC_END" in damaged.err
+    assert SPEC.read_text() == texts[0] and not Path("new.mlir").exists()
+
 
 def test_a_measured_split_stays_until_it_loses(cli, monkeypatch):
     in_turns = LocalWorkers.in_turns

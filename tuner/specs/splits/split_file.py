@@ -17,6 +17,8 @@ from tuner.toolchain.builds import verify_spec
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.flags import preprocessing_flag, splitting_flag
 
+_ENTRY_OF_A_SPLIT = "// Entry split_"
+
 
 def empty_splits() -> str:
     return render("splits/library.mlir.j2")
@@ -94,7 +96,14 @@ class SplitFile:
             )
 
     def _stored(self) -> str:
-        return content_of(self.path).decode(errors="surrogateescape")
+        """Splits with damaged marker lines are refused, or they would drop out of the flags unnoticed."""
+        text = content_of(self.path).decode(errors="surrogateescape")
+        if _ENTRY_OF_A_SPLIT in text:
+            try:
+                find_blocks(text)
+            except InputError as error:
+                raise InputError(f"{self.path} holds splits, but {error}") from None
+        return text
 
     def _refuse_unusable(self, text: str) -> None:
         arch = self.compiler.target.arch
