@@ -50,6 +50,16 @@ def test_the_headline_search_writes_an_entry_that_applies(cli, target, schedule)
 
 
 @pytest.mark.oldest
+@pytest.mark.parametrize("target", ["mi300x", "h100"])
+def test_a_split_and_the_kernel_for_its_parts_are_written(cli, target):
+    options = ["--target", target, "--device", "none", "--schedule", "kernel", "--trials", 1, "--json"]
+    ran = cli("search", "matmul", "--shape", "16x16x131072", "--transpose-b", "--tune-flags", *options)
+    (result,) = ran.json["results"]
+    assert ran.status == 0 and result["written"] and result["splits"] > 1
+    assert result["checked"] == (target == "mi300x")
+
+
+@pytest.mark.oldest
 def test_a_measured_search_and_its_report(cli):
     ran = cli("search", "matmul", "--shape", "64x64x64", "--target", "cpu", "--trials", 2, "--json")
     assert ran.status == 0 and ran.json["results"][0]["checked"]
