@@ -57,6 +57,7 @@ def test_a_split_and_the_kernel_for_its_parts_are_written(cli, target):
     (result,) = ran.json["results"]
     assert ran.status == 0 and result["written"] and result["splits"] > 1
     assert result["checked"] == (target == "mi300x")
+    assert "// knobs: pipeline=Kernel" in Path(ran.json["spec"]).read_text()
 
 
 @pytest.mark.oldest
