@@ -1,5 +1,6 @@
 """Searches on a real Dask scheduler and real worker processes, all on loopback."""
 
+import asyncio
 import csv
 import os
 import socket
@@ -118,9 +119,9 @@ def test_a_search_outlives_a_killed_worker_and_counts_each_trial_once(cluster, t
         progress=progress,
     )
 
+    assert not run.failed, run.skipped
     (result,) = run.results
     assert 0 < progress.killed_after < 6
-    assert not run.failed
     assert result.source is Source.MEASURED
     assert sorted(trial.number for trial in progress.seen) == list(range(6))
     assert len({str(trial.config) for trial in result.trials}) == len(result.trials) == 6
@@ -155,6 +156,27 @@ def test_only_a_worker_with_the_gpu_resource_measures_and_its_successor_takes_ov
         monkeypatch.setattr(cluster_module, "WORKER_SECONDS", 0)
         with pytest.raises(TunerError, match="every worker has left"):
             workers.build(NONSENSE)
+
+
+@pytest.mark.oldest
+def test_a_result_that_is_slow_to_arrive_is_fetched_once(cluster, monkeypatch):
+    """Dask shares a fetch among the trials that wait, so one that was given up would fail the others."""
+    monkeypatch.setattr(cluster_module, "_POLL_SECONDS", 0.05)
+    handlers, fetches = cluster.scheduler.scheduler.handlers, []
+    gather = handlers["gather"]
+
+    async def slowly(keys):
+        fetches.append(keys)
+        await asyncio.sleep(0.5 if len(fetches) == 1 else 0)
+        return await gather(keys=keys)
+
+    monkeypatch.setitem(handlers, "gather", slowly)
+    cluster.start("holder")
+    cluster.wait()
+    with closing(ClusterWorkers(cluster.address, 0)) as workers:
+        assert 0 <= workers.busy_percent(workers.survey().devices[0]) <= 100
+
+    assert len(fetches) == 1
 
 
 def test_a_worker_with_another_iree_is_refused_by_name(cluster, cli, tmp_path):

@@ -1,12 +1,13 @@
 """Compiles and measures on the workers of a Dask cluster. Everything travels by value."""
 
+import asyncio
 import contextlib
 import logging
 import threading
 import time
 import warnings
 from collections.abc import Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from typing import Any
 
 from tuner.errors import ChildCrashError, DeviceLostError, HostError, InputError, TunerError, message_of
@@ -125,9 +126,10 @@ class ClusterWorkers:
             priority=1 if on else 0,
         )
         try:
+            arrival = _arrival(future)
             while able & self._able(on):
                 with contextlib.suppress(TimeoutError):
-                    return future.result(timeout=_POLL_SECONDS)
+                    return arrival.result(timeout=_POLL_SECONDS)
             raise _AbandonedError
         finally:
             future.release()
@@ -161,6 +163,15 @@ class _Client(distributed.Client):
         except BaseException:
             self.close()
             raise
+
+
+def _arrival(future: "distributed.Future[Any]") -> Future[Any]:
+    """Safe to poll. A timeout on Dask's future cancels the result's transfer, which other trials share."""
+
+    async def result() -> Any:
+        return await future
+
+    return asyncio.run_coroutine_threadsafe(result(), future.client.loop.asyncio_loop)
 
 
 def _connect(address: str) -> distributed.Client:
