@@ -9,11 +9,13 @@ from tuner.emulator.assembly import read_kernel
 from tuner.files.targets import load_target
 from tuner.schedules.kinds import KERNEL
 from tuner.schedules.space import legal_configs
+from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
 from tuner.specs.marked import marked_entry
 from tuner.toolchain.builds import BuildJob, build
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import runs, runs_kernels, survey
+from tuner.toolchain.dispatches import read_payload
 from tuner.tuning.trials import testbed
 from tuner.tuning.trials.evaluator import Evaluator
 from tuner.tuning.trials.hardware import Hardware
@@ -31,6 +33,16 @@ def hardware_for(target):
         return Hardware(target, ())
     devices = [device for device in survey().devices if runs(device, target) and runs_kernels(device, target)]
     return Hardware(target, tuple(devices[:1])) if devices else pytest.skip("there is no H100 or H200")
+
+
+def ptx_of(folder, compiler, payload, config):
+    source, spec = folder / "model.mlir", folder / "spec.mlir"
+    source.write_text(payload)
+    (dispatch,) = read_payload(compiler, payload).dispatches
+    spec.write_text(render_library([render_entry(dispatch.problem, H100, config)]))
+    compiler.run(source, f"--iree-hal-dump-executable-binaries-to={folder}", "-o", folder / "out", spec=spec)
+    (ptx,) = folder.glob("*.ptx")
+    return ptx.read_text()
 
 
 def emulated_fault(compiler, dispatch, mask, spec, config):

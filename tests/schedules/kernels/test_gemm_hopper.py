@@ -4,24 +4,21 @@ import re
 
 import pytest
 
-from tests.schedules.kernels.running import FUSED_PADDING, H100, faults, hardware_for
+from tests.schedules.kernels.running import FUSED_PADDING, H100, faults, ptx_of
 from tests.schedules.samples import group_of
 from tuner.schedules.kinds import KERNEL
 from tuner.schedules.space import legal_configs, violation
-from tuner.specs.blocks import render_library
-from tuner.specs.entries import render_entry
 from tuner.toolchain.compiler import Compiler
-from tuner.toolchain.devices import usable_cores
 from tuner.toolchain.dispatches import read_payload
 from tuner.values.config import Config
-from tuner.workers.local import LocalWorkers
 from tuner.workloads.catalog import workload_for
 from tuner.workloads.request import Request
 
 HOPPER = Compiler(H100)
 TILES = Config(pipeline="Kernel", tile_m=64, tile_n=32, tile_k=64, subgroups_m=4, thread_n=8, stages=4)
 PLAIN = Request("matmul", "512x512x512", transpose_b=True)
-CHANNELS_FIRST = Request("conv", "2x24x24x64x3x3x128", layout="nchw", result_dtype="f16")
+# The image has an odd width, so it is gathered.
+CHANNELS_FIRST = Request("conv", "2x24x24x64x3x4x96", layout="nchw", result_dtype="f16")
 _RESULT = "!torch.vtensor<[{rows},{columns}],f32>"
 ACTIVATIONS = {
     "GELU": '%form = torch.constant.str "none"\n%y = torch.aten.gelu %x, %form : T, !torch.str -> T',
@@ -50,16 +47,6 @@ func.func @main(%a: {inputs}, %w: {weights}, %b: {bias}) -> {wide} {{
 }}"""
 
 
-def ptx_of(folder, payload, config):
-    source, spec = folder / "model.mlir", folder / "spec.mlir"
-    source.write_text(payload)
-    (dispatch,) = read_payload(HOPPER, payload).dispatches
-    spec.write_text(render_library([render_entry(dispatch.problem, H100, config)]))
-    HOPPER.run(source, f"--iree-hal-dump-executable-binaries-to={folder}", "-o", folder / "out", spec=spec)
-    (ptx,) = folder.glob("*.ptx")
-    return ptx.read_text()
-
-
 @pytest.mark.parametrize(
     "request_",
     [
@@ -70,29 +57,29 @@ def ptx_of(folder, payload, config):
     ids=["one row", "heads", "channels first"],
 )
 def test_each_store_takes_16_bytes(tmp_path, request_):
-    ptx = ptx_of(tmp_path, workload_for(request_, H100).source, TILES)
+    ptx = ptx_of(tmp_path, HOPPER, workload_for(request_, H100).source, TILES)
     assert set(re.findall(r"st\.global\S+", ptx)) == {"st.global.v4.b32"}
 
 
 @pytest.mark.parametrize("activation", ["GELU", "GELU by tanh", "SiLU"])
 def test_an_activation_takes_one_exp2_and_no_memory_or_slow_division(tmp_path, activation):
-    ptx = ptx_of(tmp_path, layer(activation), Config(TILES, thread_n=4))
+    ptx = ptx_of(tmp_path, HOPPER, layer(activation), Config(TILES, thread_n=4))
     assert ptx.count("ex2.approx") == TILES["tile_n"] // 2
     assert "div.rn" not in ptx and ".local" not in ptx
 
 
 def test_an_erf_that_may_be_tiny_keeps_its_precision(tmp_path):
-    assert "ex2.approx" not in ptx_of(tmp_path, layer("erf alone"), Config(TILES, thread_n=4))
+    assert "ex2.approx" not in ptx_of(tmp_path, HOPPER, layer("erf alone"), Config(TILES, thread_n=4))
 
 
 def test_a_bias_is_read_once_for_all_rows_of_a_ragged_tile(tmp_path):
-    ptx = ptx_of(tmp_path, layer("tanh", rows=100), Config(TILES, tile_m=128, thread_n=4))
+    ptx = ptx_of(tmp_path, HOPPER, layer("tanh", rows=100), Config(TILES, tile_m=128, thread_n=4))
     assert 4 * ptx.count("ld.global.nc.v2.b32") == ptx.count("st.global") == 8
 
 
 @pytest.mark.parametrize("tile_k", [64, 128, 256])
 def test_a_gather_asks_no_lane_beyond_the_warp(tmp_path, tile_k):
-    ptx = ptx_of(tmp_path, workload_for(CHANNELS_FIRST, H100).source, Config(TILES, tile_k=tile_k))
+    ptx = ptx_of(tmp_path, HOPPER, workload_for(CHANNELS_FIRST, H100).source, Config(TILES, tile_k=tile_k))
     lanes = {int(lane) for lane in re.findall(r"shfl.sync.idx.b32 \S+ \S+ (\d+),", ptx)}
     assert lanes == set(range(tile_k // 4) if tile_k < 256 else [0])
 
@@ -122,39 +109,31 @@ def test_a_rule_is_named(knobs, words):
     assert words in violation(group_of(PLAIN, H100).problem, H100, Config(TILES, **knobs))
 
 
-@pytest.fixture(scope="module")
-def workers():
-    hardware_for(H100)
-    pool = LocalWorkers(usable_cores(), cache_bytes=0)
-    yield pool
-    pool.close()
-
-
 @pytest.mark.hardware
 @pytest.mark.parametrize("activation", ACTIVATIONS)
-def test_an_activation_is_right_when_teams_take_turns(workers, activation):
+def test_an_activation_is_right_when_teams_take_turns(hopper_workers, activation):
     (dispatch,) = read_payload(HOPPER, layer(activation, 2100, 1352)).dispatches
-    assert faults(workers, HOPPER, dispatch, ping_pong=1, tile_n=96) == []
+    assert faults(hopper_workers, HOPPER, dispatch, ping_pong=1, tile_n=96) == []
 
 
 @pytest.mark.hardware
 @pytest.mark.parametrize("padding", [0, 1])
-def test_two_warpgroups_gather_in_turns(workers, padding):
-    request = Request("conv", "40x30x28x64x3x3x21", layout="nchw", padding=padding)
+def test_two_warpgroups_gather_in_turns(hopper_workers, padding):
+    request = Request("conv", "40x30x27x64x3x3x21", layout="nchw", padding=padding)
     compiler = Compiler(H100, FUSED_PADDING)
     (dispatch,) = read_payload(compiler, workload_for(request, H100).source).dispatches
-    assert faults(workers, compiler, dispatch, producers=2) == []
+    assert faults(hopper_workers, compiler, dispatch, producers=2) == []
 
 
 @pytest.mark.hardware
 @pytest.mark.parametrize("tile_k", [128, 256])
-def test_a_deep_step_of_a_gather_is_right(workers, tile_k):
-    assert faults(workers, HOPPER, group_of(CHANNELS_FIRST, H100).dispatches[0], tile_k=tile_k) == []
+def test_a_deep_step_of_a_gather_is_right(hopper_workers, tile_k):
+    assert faults(hopper_workers, HOPPER, group_of(CHANNELS_FIRST, H100).dispatches[0], tile_k=tile_k) == []
 
 
 @pytest.mark.hardware
 @pytest.mark.parametrize("split", [2, 8])
 @pytest.mark.parametrize("shape", ["70x200x3000", "5x37x4099"])
-def test_a_split_is_right(workers, shape, split):
+def test_a_split_is_right(hopper_workers, shape, split):
     dispatch = group_of(Request("matmul", shape), H100).dispatches[0]
-    assert faults(workers, HOPPER, dispatch, split_k=split) == []
+    assert faults(hopper_workers, HOPPER, dispatch, split_k=split) == []

@@ -5,10 +5,8 @@ import pytest
 from tests.schedules.kernels.running import FUSED_PADDING, MI300X, TARGETS, faults, hardware_for
 from tests.specs import products
 from tuner.toolchain.compiler import Compiler
-from tuner.toolchain.devices import usable_cores
 from tuner.toolchain.dispatches import read_payload
 from tuner.tuning.plan import make_plan
-from tuner.workers.local import LocalWorkers
 from tuner.workloads.catalog import workload_for
 from tuner.workloads.request import Request
 
@@ -75,13 +73,6 @@ MODELS = {
     "sums in f16": products.MODELS["f16 sums"],
     "slices": sliced(),
 }
-
-
-@pytest.fixture(scope="module")
-def workers():
-    pool = LocalWorkers(usable_cores(), cache_bytes=0)
-    yield pool
-    pool.close()
 
 
 def faults_of(workers, target, request, knobs):

@@ -5,9 +5,7 @@ import pytest
 from tests.schedules.kernels.running import H100, MI300X, O3, TARGETS, faults, hardware_for
 from tests.specs.attentions import BANDS, LENGTH, PLAIN, SOURCES, STORED, TENSOR, dispatch_of, generic, model
 from tuner.toolchain.compiler import Compiler
-from tuner.toolchain.devices import usable_cores
 from tuner.tuning.plan import make_plan
-from tuner.workers.local import LocalWorkers
 from tuner.workloads.catalog import workload_for
 from tuner.workloads.request import Request
 
@@ -48,13 +46,6 @@ MODELS = {
     "a misaligned slice": sliced(3),
     "a lookup": looked_up(),
 }
-
-
-@pytest.fixture(scope="module")
-def workers():
-    pool = LocalWorkers(usable_cores(), cache_bytes=0)
-    yield pool
-    pool.close()
 
 
 def faults_of(workers, target, request, **knobs):

@@ -16,14 +16,12 @@ from tuner.specs.notes import Note
 from tuner.specs.proof import obstacle
 from tuner.specs.reading.library import read_library
 from tuner.toolchain.compiler import Compiler
-from tuner.toolchain.devices import usable_cores
 from tuner.tuning.plan import make_plan
 from tuner.tuning.splits.variants import VariantReader
 from tuner.values.config import Config
 from tuner.values.fusion import Fusion
 from tuner.workers.cases import case_of
 from tuner.workers.fixtures import inputs_of
-from tuner.workers.local import LocalWorkers
 from tuner.workloads.catalog import workload_for
 from tuner.workloads.request import Request
 
@@ -31,13 +29,6 @@ GROUPED = Request("attention", "1x8x1x128", kv_len=1000, kv_heads=2)
 ONE_KEY_HEAD = Request("attention", "1x8x1x256", "bf16", kv_len=2048, kv_heads=1)
 TRANSPOSED = Request("attention", "1x2x3x80", kv_len=1024, layout="sdxl")
 CLUSTER = Config(pipeline="Kernel", tile_m=64, tile_k=64, split_k=4)
-
-
-@pytest.fixture(scope="module")
-def workers():
-    pool = LocalWorkers(usable_cores(), cache_bytes=0)
-    yield pool
-    pool.close()
 
 
 def parts_of(request, target):

@@ -7,7 +7,8 @@ import numpy as np
 from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand import tiles
 from tuner.schedules.demand.records import GpuDemand
-from tuner.schedules.kernels.product import BATCH, COLUMN, DEPTH, ROW, Factor, product_of
+from tuner.schedules.kernels.product import BATCH, COLUMN, DEPTH, ROW, Factor, Product, product_of
+from tuner.schedules.kernels.windows import window_of
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
@@ -27,6 +28,9 @@ class WgmmaCosts:
     gathering: float = 8
     # That cost falls with this power of the warpgroups that copy.
     sharing: float = 0.1
+    # The same two for windows, for each load and store that an element needs.
+    windowing: float = 12
+    window_sharing: float = 0.5
     # As bytes loaded in each step, if there are only two stages.
     waiting_bytes: float = 1000
     item_bytes: float = 2000
@@ -54,7 +58,7 @@ def demand(problem: Problem, target: Target, knobs: KnobColumns, costs: WgmmaCos
     rounds = np.ceil(items * split / units) * (1 + costs.crowding * crowded)
     copiers = knobs.size("producers", 1) * occupancy
     loaded = sum(
-        _loaded_bytes(factor, lines, copiers, costs) * tile_k
+        _loaded_bytes(product, factor, lines, copiers, costs) * tile_k
         for factor, lines in zip(product.factors, (rows, tile_n), strict=True)
     )
     per_result = (
@@ -83,8 +87,14 @@ def demand(problem: Problem, target: Target, knobs: KnobColumns, costs: WgmmaCos
     )
 
 
-def _loaded_bytes(factor: Factor, lines: np.ndarray, copiers: np.ndarray, costs: WgmmaCosts) -> np.ndarray:
+def _loaded_bytes(
+    product: Product, factor: Factor, lines: np.ndarray, copiers: np.ndarray, costs: WgmmaCosts
+) -> np.ndarray:
     """For each place along the depth."""
+    if window := window_of(product, factor):
+        slowing = costs.windowing * (1 + len(window.loads) / window.taps) / window.run
+        padded = np.ceil(lines / _PANEL) * _PANEL
+        return np.asarray(costs.traffic_share * 2 * padded * slowing / copiers**costs.window_sharing)
     if factor.run == 1:
         return np.asarray(costs.traffic_share * 2 * lines * costs.gathering / copiers**costs.sharing)
     straddles = (factor.stored.shape[-1] or _PANEL) % _PANEL > 0

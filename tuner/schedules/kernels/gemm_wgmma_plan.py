@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import gcd
 
 from tuner.schedules.kernels import hopper
 from tuner.schedules.kernels.gemm import LaneStores
@@ -9,6 +10,7 @@ from tuner.schedules.kernels.grid import Grid
 from tuner.schedules.kernels.hopper import WARPGROUP_ROWS, WARPGROUP_THREADS
 from tuner.schedules.kernels.product import DEPTH, ROW, Factor, product_of
 from tuner.schedules.kernels.tiles import ALIGNMENT, SharedTile
+from tuner.schedules.kernels.windows import Window, window_of
 from tuner.values.config import Config
 from tuner.values.problem import Problem
 from tuner.values.target import Target
@@ -43,19 +45,25 @@ class Sweep:
 class FactorCopy:
     """The way of a factor to its tile, which lies at `start` in a stage and holds these `lines` of it.
 
-    A thread moves pieces with `cp.async`, or gathers those of 16 bytes if the factor has no runs.
-    If it `shares_depth`, the lanes of a warp work out their common offsets along the depth together.
+    A thread moves pieces with `cp.async`. If the factor has no runs, they pass through its registers: it
+    picks them from a `window`, or else gathers their elements. If it `shares_depth`, the lanes of a warp work
+    out their common offsets along the depth together.
     """
 
     factor: Factor
     lines: int
     tile_k: int
     start: int
+    window: Window | None = None
     shares_depth: bool = False
 
     @property
-    def gathers(self) -> bool:
+    def through_registers(self) -> bool:
         return self.factor.run == 1
+
+    @property
+    def gathers(self) -> bool:
+        return self.through_registers and not self.window
 
     @property
     def is_transposed(self) -> bool:
@@ -64,7 +72,19 @@ class FactorCopy:
 
     @property
     def piece(self) -> int:
-        return 8 if self.gathers else self.factor.run
+        return self.window.run if self.window else 8 if self.gathers else self.factor.run
+
+    @property
+    def alignment(self) -> int:
+        """What the loads need, in elements."""
+        return self.window.alignment if self.window else self.factor.run
+
+    @property
+    def registers(self) -> int:
+        """For the pieces of one step."""
+        if self.window:
+            return self.window.registers * self.sweeps[0].passes * self.sweeps[1].passes
+        return self.gathers * self.lines * self.tile_k * _WIDTH // 4 // WARPGROUP_THREADS
 
     @property
     def tile(self) -> SharedTile:
@@ -82,6 +102,11 @@ class FactorCopy:
         pieces = PANEL_DEPTH // self.piece
         across = f"{_THREAD} floordiv {pieces}", WARPGROUP_THREADS // pieces
         along = f"thread mod {pieces} * {self.piece}", PANEL_DEPTH
+        if self.window:
+            # A step starts and ends wherever it may among a window's taps.
+            (first, step), taps = across, self.window.taps
+            reach = self.tile_k + taps - gcd(self.tile_k, taps)
+            return Sweep(*along, self.lines), Sweep(f"{first} * {taps}", step * taps, reach)
         lines, depth = (along, across) if self.is_transposed else (across, along)
         return Sweep(*lines, self.lines), Sweep(*depth, self.tile_k)
 
@@ -146,12 +171,14 @@ class WgmmaPlan:
 
     def _copy(self, factor: Factor, lines: int, start: int) -> FactorCopy:
         product, tile_k = self.grid.product, self.grid.tile_k
+        if window := window_of(product, factor):
+            return FactorCopy(factor, lines, tile_k, start, window)
         axes = zip(factor.stored.shape, product.coordinates(factor.stored, depth="k"), strict=True)
         is_static = all(size is not None for size, coordinate in axes if coordinate != "0")
         # A warp has its share of the depth, and needs a lane for each place in it.
         by_lanes = factor.run == 1 and factor.along != DEPTH and tile_k // _WARPS <= _LANES
         shares_depth = by_lanes and is_static and not product.is_even(tile_k, DEPTH)
-        return FactorCopy(factor, lines, tile_k, start, shares_depth)
+        return FactorCopy(factor, lines, tile_k, start, shares_depth=shares_depth)
 
     @property
     def stage_bytes(self) -> int:
@@ -188,15 +215,15 @@ class WgmmaPlan:
         needed = _COPYING_REGISTERS + _GATHERING_REGISTERS * any(copy.gathers for copy in self.copies)
         for copy in self.copies:
             role = copy.factor.role
-            needed += copy.gathers * copy.lines * copy.tile_k * _WIDTH // 4 // WARPGROUP_THREADS
+            needed += copy.registers
             per_line = 2 * (not self.grid.product.is_even(self.grid.tile(role), role))
             needed += (per_line + len(copy.factor.padded_axes)) * copy.sweeps[0].passes
         return needed
 
     @property
     def copying_share(self) -> int:
-        """A warpgroup that gathers takes all that the others can spare, to have more loads in flight."""
-        if not any(copy.gathers for copy in self.copies):
+        """A warpgroup that holds pieces takes all that the others can spare, to have more loads in flight."""
+        if not any(copy.through_registers for copy in self.copies):
             return self.copying_registers
         at_launch, producers = self._budget(0).at_launch, self.config.number("producers")
         spared = at_launch * (self.warpgroups + producers) - self.warpgroups * (self.computing_registers + 8)
