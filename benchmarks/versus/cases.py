@@ -133,9 +133,12 @@ UNSEEN = (
     Case("Mistral prefill", _matmul("777x14336x4096", "bf16")),
     Case("Mistral batched decode", _matmul("48x6144x4096", "bf16")),
     Case("GPT-2 feed-forward, B not transposed", _matmul("4096x1600x6400", transpose_b=False)),
+    Case("GPT-2 logits", _matmul("1024x50257x768")),
     Case("VAE convolution", _conv("1x128x128x512x3x3x512", padding=1), FUSED_PAD),
     Case("VAE convolution", _conv("1x256x256x256x3x3x256", layout="nchw", padding=1), FUSED_PAD),
     Case("DeepLab convolution", _conv("8x33x33x256x3x3x256", dilation=2, padding=2), FUSED_PAD),
+    Case("YOLO convolution", _conv("8x40x40x256x3x3x128", layout="nchw", stride=2, padding=1), FUSED_PAD),
+    Case("ResNet-50 last convolution", _conv("32x7x7x512x3x3x512", layout="nchw", padding=1), FUSED_PAD),
 )
 
 

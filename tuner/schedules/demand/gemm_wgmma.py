@@ -29,7 +29,7 @@ class WgmmaCosts:
     # That cost falls with this power of the warpgroups that copy.
     sharing: float = 0.1
     # The same two for windows, for each load and store that an element needs.
-    windowing: float = 12
+    windowing: float = 8
     window_sharing: float = 0.5
     # As bytes loaded in each step, if there are only two stages.
     waiting_bytes: float = 1000
