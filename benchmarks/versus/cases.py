@@ -116,7 +116,7 @@ TUNE_FLAGS = (
         tune_flags=True,
     ),
 )
-# Neither the kernels' speed nor their cost model was fitted to these.
+# Neither the kernels' speed nor their cost model was fitted to these, but for the channels-first VAE.
 UNSEEN = (
     Case("Wide causal", Request("attention", "1x8x4096x256", dtype="bf16", kv_heads=4, mask="causal"), O3),
     Case("Odd causal", Request("attention", "2x32x777x128", kv_heads=8, mask="causal"), O3),
