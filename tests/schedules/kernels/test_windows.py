@@ -8,7 +8,7 @@ import pytest
 
 from tests.schedules.kernels.running import FUSED_PADDING, H100, faults, ptx_of
 from tuner.schedules.kernels.product import product_of
-from tuner.schedules.kernels.windows import Window, window_of
+from tuner.schedules.kernels.windows import RowWindow, window_of
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload
 from tuner.values.config import Config
@@ -108,7 +108,7 @@ def picked(window, row, origin):
 def test_every_tap_gets_its_pixels(pixels):
     for taps, stride, dilation, padding in itertools.product(range(1, 8), (1, 2, 3), (1, 2, 5), range(4)):
         least = (pixels - 1) * stride + (taps - 1) * dilation + 1 - 2 * padding
-        window = Window(max(least + least % 2, 2), pixels, taps, stride, dilation, padding)
+        window = RowWindow(max(least + least % 2, 2), pixels, taps, stride, dilation, padding)
         row = 0x101 * np.arange(1, window.width + 1)
         padded = np.pad(row, padding)
         for first in range(0, pixels, window.run):

@@ -10,7 +10,7 @@ from tuner.schedules.kernels.grid import Grid
 from tuner.schedules.kernels.hopper import WARPGROUP_ROWS, WARPGROUP_THREADS
 from tuner.schedules.kernels.product import DEPTH, ROW, Factor, product_of
 from tuner.schedules.kernels.tiles import ALIGNMENT, SharedTile
-from tuner.schedules.kernels.windows import Window, window_of
+from tuner.schedules.kernels.windows import RowWindow, window_of
 from tuner.values.config import Config
 from tuner.values.problem import Problem
 from tuner.values.target import Target
@@ -54,7 +54,7 @@ class FactorCopy:
     lines: int
     tile_k: int
     start: int
-    window: Window | None = None
+    window: RowWindow | None = None
     shares_depth: bool = False
 
     @property

@@ -18,7 +18,7 @@ _MOST_TAPS = 8
 
 
 @dataclass(frozen=True)
-class Load:
+class WindowLoad:
     """Words that lie wholly in the row or wholly in its padding. `start` counts elements."""
 
     start: int
@@ -41,7 +41,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Window:
+class RowWindow:
     """A row has `width` elements in memory, after `padding` zeros, and gives as many results as `pixels`.
 
     Places count from the element at the stride times the window's first pixel.
@@ -65,7 +65,7 @@ class Window:
         return gcd(self.width, self.run * self.stride, _LONGEST_RUN)
 
     @cached_property
-    def loads(self) -> tuple[Load, ...]:
+    def loads(self) -> tuple[WindowLoad, ...]:
         """Of each aligned piece that the taps touch, the least aligned part that holds what they read."""
         words = sorted({place // 2 for tap in range(self.taps) for place in self._places(tap)})
         last_origin = (self.pixels - self.run) * self.stride
@@ -74,7 +74,7 @@ class Window:
             piece = list(group)
             count = 1 << (piece[0] ^ piece[-1]).bit_length()
             start = piece[0] // count * count * 2
-            loads.append(Load(start, count, register, not 0 <= start < self.width - last_origin))
+            loads.append(WindowLoad(start, count, register, not 0 <= start < self.width - last_origin))
             register += count
         return tuple(loads)
 
@@ -97,7 +97,7 @@ class Window:
         return [pixel * self.stride + tap * self.dilation - self.padding for pixel in range(self.run)]
 
 
-def window_of(product: Product, factor: Factor) -> Window | None:
+def window_of(product: Product, factor: Factor) -> RowWindow | None:
     """None if the factor has plain runs, or if its rows are not made of whole words."""
     if factor.run > 1 or factor.along == DEPTH:
         return None
@@ -113,5 +113,5 @@ def window_of(product: Product, factor: Factor) -> Window | None:
     ):
         return None
     taps, dilation = (loops[tap].size, steps[tap]) if tap in steps else (1, 1)
-    window = Window(width, loops[pixel].size, taps, steps[pixel], dilation, factor.padding[-1][0])
+    window = RowWindow(width, loops[pixel].size, taps, steps[pixel], dilation, factor.padding[-1][0])
     return window if min(window.run, window.alignment) > 1 and taps <= _MOST_TAPS else None
