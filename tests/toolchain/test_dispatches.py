@@ -12,6 +12,8 @@ from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload, read_program
 from tuner.toolchain.installation import compiler_path
 from tuner.values.dispatch import Buffer, EntryPoint
+from tuner.workloads.catalog import workload_for
+from tuner.workloads.request import Request
 
 MODELS = Path(__file__).parents[1] / "models"
 CPU = Compiler(load_target("cpu"))
@@ -151,3 +153,10 @@ def test_the_transformer_block_has_both_attentions_and_all_its_products():
     # Q, K, V and the output of each attention, and two in the feed-forward layer.
     assert sum(d.calls for d in tunable(program) if d.problem.kind == "contraction") == 10
     assert not program.obstacle
+
+
+@pytest.mark.parametrize(("rows", "is_sound"), [(1, False), (2, True)])
+def test_a_convolution_whose_loop_has_two_sizes_is_skipped(rows, is_sound):
+    request = Request("conv", f"?x{rows}x8x16x3x3x16", stride=2, padding=1)
+    convolution = read_payload(MI300X, workload_for(request, MI300X.target).source).dispatches[-1]
+    assert (convolution.problem is not None, "two sizes" in convolution.reason) == (is_sound, not is_sound)

@@ -50,6 +50,8 @@ def read_problem(seen: ir.Operation, configured: ir.Operation, scalars: Scalars)
     if not same and len(visible) != 1:
         return "IREE lays out its operands anew after a spec has run"
     problem, op = (same or visible)[0]
+    if _has_unequal_operands(problem):
+        return "IREE gives one of its loops two sizes, so a kernel would read past the end of an operand"
     return replace(
         problem, fusion=FUSION_READERS[problem.op.family](seen, op, problem), repeats=_repeats(op, scalars)
     )
@@ -61,6 +63,16 @@ def read_precision(function: ir.Operation, problem: Problem | None) -> str:
     if problem is not None:
         rounded.add(problem.dtype if problem.op.rounds_to_input_type else problem.output.dtype)
     return narrowest(rounded)
+
+
+def _has_unequal_operands(problem: Problem) -> bool:
+    """IREE makes such an op of a strided convolution whose result has one row and a dynamic batch."""
+    sizes = {f"d{at}": loop.size for at, loop in enumerate(problem.loops) if not loop.dynamic}
+    return any(
+        size is not None and size != sizes.get(index, size)
+        for operand in (*problem.inputs, problem.output)
+        for index, size in zip(operand.indices, operand.shape, strict=True)
+    )
 
 
 def _repeats(op: ir.Operation, scalars: Scalars) -> int:
