@@ -9,7 +9,7 @@ from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.kernels import hopper
 from tuner.schedules.kernels.base import PIPELINE
 from tuner.schedules.kernels.gemm import GemmKernel, check_run, frame_values
-from tuner.schedules.kernels.gemm_wgmma_plan import PANEL_DEPTH, WgmmaPlan
+from tuner.schedules.kernels.gemm_wgmma_plan import PANEL_DEPTH, WgmmaPlan, has_transposed_tile
 from tuner.schedules.kernels.hopper import WARPGROUP_ROWS
 from tuner.schedules.kernels.product import COLUMN, DEPTH, ROW, Product, product_of
 from tuner.schedules.kernels.tiles import CHUNK
@@ -125,7 +125,7 @@ SCHEDULES = (GemmOnWgmma(),)
 def _longest_run(product: Product) -> int:
     """Longer runs need the right factor's lines in another order."""
     right = product.factors[1]
-    return 4 if right.along != DEPTH and (right.run > 1 or window_of(product, right)) else 8
+    return 4 if has_transposed_tile(right, window_of(product, right)) else 8
 
 
 def _run(product: Product, tile_n: int) -> int:

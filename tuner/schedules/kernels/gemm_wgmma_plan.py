@@ -41,6 +41,11 @@ class Sweep:
         return -(-self.end // self.step)
 
 
+def has_transposed_tile(factor: Factor, window: RowWindow | None) -> bool:
+    """Whether a line of the tile holds one place along the depth. `wgmma` can read it either way."""
+    return factor.along != DEPTH and (factor.run > 1 or window is not None)
+
+
 @dataclass(frozen=True)
 class FactorCopy:
     """The way of a factor to its tile, which lies at `start` in a stage and holds these `lines` of it.
@@ -67,8 +72,7 @@ class FactorCopy:
 
     @property
     def is_transposed(self) -> bool:
-        """Whether a line of the tile holds one place along the depth. `wgmma` can read it either way."""
-        return self.factor.along != DEPTH and not self.gathers
+        return has_transposed_tile(self.factor, self.window)
 
     @property
     def piece(self) -> int:
