@@ -11,7 +11,7 @@ from tuner import log
 from tuner.errors import InputError
 from tuner.files.strict_yaml import suggestion
 from tuner.tuning.progress import Progress
-from tuner.tuning.settings import Settings
+from tuner.tuning.settings import Settings, parse_lengths
 from tuner.values.result import SearchResult
 from tuner.workloads.request import Request
 
@@ -24,7 +24,7 @@ class Options(TypedDict, total=False):
     shape: str | Sequence[int | None]
     dtype: str
     batch: int | None
-    kv_len: int | None
+    kv_len: int | str | None
     kv_heads: int | None
     mask: str
     layout: str
@@ -55,6 +55,9 @@ class Options(TypedDict, total=False):
     accept_estimate: bool
     cluster: str | None
     tune_flags: bool
+    at: str | Sequence[int]
+    inputs: Sequence[str]
+    parameters: Sequence[str]
     verbose: bool
 
 
@@ -92,7 +95,9 @@ def _converted(name: str, value: Any) -> Any:
             return os.fspath(value)
         case "out" | "spec" if value is not None:
             return Path(value)
-        case "devices" | "candidates" | "only" | "iree_flags":
+        case "at":
+            return parse_lengths(value) if isinstance(value, str) else tuple(value)
+        case "devices" | "candidates" | "only" | "iree_flags" | "inputs" | "parameters":
             listed = [value] if isinstance(value, str | os.PathLike) else value
             return tuple(map(Path if name == "candidates" else str, listed))
         case _:

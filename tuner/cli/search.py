@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from tuner.cli import options
-from tuner.tuning.settings import Settings
+from tuner.tuning.settings import Settings, parse_lengths
 
-_SEARCH = "Search"
+_SEARCH, _MODEL = "Search", "Model"
 
 
 def run(
@@ -86,10 +86,32 @@ def run(
         bool,
         typer.Option(
             "--tune-flags",
-            help="Also try split reductions. What wins comes back as flags.",
+            help="Also try compiler flags and split reductions. What wins comes back as flags.",
             rich_help_panel=_SEARCH,
         ),
     ] = False,
+    at: Annotated[
+        str,
+        typer.Option(
+            metavar="N,N,...",
+            help="The lengths over which an entry with a dynamic size is ranked.",
+            show_default="a spread from short to long",
+            rich_help_panel=_SEARCH,
+        ),
+    ] = "",
+    inputs: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--input",
+            metavar="VALUE",
+            help="One for each argument, as in 1x512xi64 or @ids.npy. --at sweeps a ? in it.",
+            rich_help_panel=_MODEL,
+        ),
+    ] = None,
+    parameters: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SCOPE=FILE", help="Repeatable. The model's weights.", rich_help_panel=_MODEL),
+    ] = None,
     list_only: Annotated[
         bool, typer.Option("--list", help="Show the dispatches, and tune nothing.", rich_help_panel=_SEARCH)
     ] = False,
@@ -115,6 +137,9 @@ def run(
         accept_estimate=accept_estimate,
         cluster=cluster,
         tune_flags=tune_flags,
+        at=parse_lengths(at),
+        inputs=tuple(inputs or ()),
+        parameters=tuple(parameters or ()),
     )
     from tuner.cli import summary
     from tuner.cli.progress import shown_progress

@@ -1,6 +1,7 @@
 """How to search, apart from what."""
 
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +15,7 @@ CACHE_MODES = ("warm", "cold")
 NO_DEVICE = "none"
 
 _MOST_JOBS = 1024
+_LONGEST = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,9 @@ class Settings:
     accept_estimate: bool = False
     cluster: str | None = None
     tune_flags: bool = False
+    at: tuple[int, ...] = ()
+    inputs: tuple[str, ...] = ()
+    parameters: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for name, valid in (("schedule", (*KINDS, ANY)), ("sampler", SAMPLERS), ("cache", CACHE_MODES)):
@@ -52,9 +57,18 @@ class Settings:
             raise InputError(f"--jobs must be from 1 to {_MOST_JOBS}")
         if not 0 <= self.seed < 2**32:
             raise InputError(f"--seed must be from 0 to {2**32 - 1}")
+        if not all(type(length) is int and 1 <= length <= _LONGEST for length in self.at):
+            raise InputError(f"each length of --at must be a whole number from 1 to {_LONGEST:,}")
         if self.cache_size < 0:
             raise InputError("--cache-size must not be negative")
 
     def budget(self, space_size: int) -> int:
         unstated = space_size if self.sampler == "exhaustive" else DEFAULT_TRIALS
         return min(unstated if self.trials is None else self.trials, space_size)
+
+
+def parse_lengths(text: str) -> tuple[int, ...]:
+    """As `--at` spells them."""
+    if not re.fullmatch(r"\s*(?:[0-9]{1,18}\s*(?:,\s*[0-9]{1,18}\s*)*)?", text):
+        raise InputError(f"--at takes lengths with commas between them, as in 128,1024,4096, not {text!r}")
+    return tuple(map(int, re.findall(r"[0-9]+", text)))

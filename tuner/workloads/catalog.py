@@ -1,7 +1,7 @@
 """Turns what a user asked for into workloads."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -40,6 +40,12 @@ class Workloads:
     @property
     def file_name(self) -> str:
         return re.sub(r"[^\w.-]", "_", self.name, flags=re.ASCII).strip(".-")[:100]
+
+    def at(self, lengths: tuple[int, ...]) -> "Workloads":
+        listed = (
+            replace(r, workload=r.workload and replace(r.workload, lengths=lengths)) for r in self.listed
+        )
+        return replace(self, listed=tuple(listed)) if lengths else self
 
 
 def workloads_for(request: Request, file: str | Path | None, target: Target) -> Workloads:

@@ -23,6 +23,7 @@ class Workload:
     """`source` is MLIR text that the tuner rendered for a shape, or the path of a user's model.
 
     `mask` is the one that attention is timed with. A `recipe` serves inputs that depend on each other.
+    `lengths` are those that the user named for its dynamic sizes.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Workload:
     dynamic_size: int
     mask: Mask | None = None
     recipe: Recipe | None = None
+    lengths: tuple[int, ...] = ()
 
     @property
     def is_shape(self) -> bool:

@@ -24,7 +24,7 @@ from tuner.tuning.search.setup import Setup
 from tuner.tuning.settings import NO_DEVICE, Settings
 from tuner.tuning.splits.steps import Step
 from tuner.tuning.studies.study import Study
-from tuner.tuning.trials.evaluator import Evaluation, Evaluator
+from tuner.tuning.trials.evaluator import Evaluation, evaluators_of
 from tuner.tuning.trials.failures import Failures
 from tuner.tuning.trials.loop import TrialLoop
 from tuner.values.config import Config
@@ -43,10 +43,7 @@ class GroupSearch:
         self._identity = setup.identity.of_study(group.problem, group.dispatches[0])
         self._selector = problem_name(group.problem)
         self._study: Study | None = None
-        self._evaluators = [
-            Evaluator(setup.testbed, dispatch, group.problem, group.mask, setup.reporter.warn)
-            for dispatch in (*group.dispatches, *group.other_matches)
-        ]
+        self._evaluators = evaluators_of(setup.testbed, group, setup.reporter.warn)
 
     @cached_property
     def default_total_us(self) -> float:

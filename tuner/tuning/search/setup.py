@@ -65,7 +65,7 @@ def opened(
         load_target(settings.target)
     with contextlib.closing(_workers(settings)) as workers:
         hardware = choose_hardware(settings, workers.survey())
-        workloads = workloads_for(request, file, hardware.target)
+        workloads = workloads_for(request, file, hardware.target).at(settings.at or _batch_of(request))
         compiler = Compiler(hardware.target, settings.iree_flags)
         identity = RunIdentity(
             target=hardware.target,
@@ -108,6 +108,10 @@ def opened(
             config_run,
             plain_folder,
         )
+
+
+def _batch_of(request: Request) -> tuple[int, ...]:
+    return (request.batch,) if request.batch else ()
 
 
 def _filed(out: Path, workloads: Workloads, hardware: Hardware, run: RunIdentity) -> tuple[RunIdentity, Path]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from tuner.errors import COMPILE_FAILURES, ChildCrashError, ChildTimeoutError, TunerError
 from tuner.specs.marked import MarkedSpec
 from tuner.toolchain.builds import Build, BuildJob
+from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.trials.baseline import Baseline, take_baseline
 from tuner.tuning.trials.device_pool import DevicePool
 from tuner.tuning.trials.estimating import estimate_build
@@ -206,3 +207,9 @@ class Evaluator:
         return Measurement(
             statuses.get(type(error), Status.COMPILE_FAILED), self._testbed.hardware.source, error=str(error)
         )
+
+
+def evaluators_of(testbed: Testbed, group: DispatchGroup, warn: Callable[[str], None]) -> list[Evaluator]:
+    """Those of the group's dispatches, then of its other matches. The trials use the first."""
+    dispatches = (*group.dispatches, *group.other_matches)
+    return [Evaluator(testbed, dispatch, group.problem, group.mask, warn) for dispatch in dispatches]
