@@ -13,7 +13,7 @@ from tuner.report.records import SIZE_LIMIT, read_run, to_json
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
 from tuner.values.measurement import CheckedOn, Measurement, Source, Status, Trial
-from tuner.values.result import EndToEnd, Skipped
+from tuner.values.result import EndToEnd, FlagTrial, Skipped
 
 # Stored by the first release. It must stay readable as it is.
 FORMAT_1 = Path(__file__).parent / "format_1"
@@ -36,6 +36,10 @@ def test_a_run_reads_back_as_it_was_written(store, dispatch):
         "skipped": (Skipped("a", "b", True),),
         "warnings": ("é\n",),
         "end_to_end": EndToEnd(2.0, 1.0, True),
+        "flag_trials": (
+            FlagTrial(("--iree-opt-level=O3",), 1.0, Source.MEASURED, chosen=True),
+            FlagTrial((), None, Source.MEASURED, note="it does not compile"),
+        ),
     }
     run = store("mes résultats", dispatch(), dispatch("other", Source.ESTIMATED, config=None), **extras)
     assert read_run(run.folder) == run

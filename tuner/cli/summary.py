@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from tuner.report.records import FAILURES
 from tuner.tuning.plan import Listing
 from tuner.values.measurement import NumbersCheck, Source
-from tuner.values.result import DispatchResult, EndToEnd, SearchResult, Skipped
+from tuner.values.result import DispatchResult, EndToEnd, FlagTrial, SearchResult, Skipped
 
 _NAMES_SHOWN = 3
 
@@ -22,6 +22,7 @@ def summary(run: SearchResult) -> str:
             *_details(result),
         ]
     lines += _skipped(run.skipped)
+    lines += _flags(run.flag_trials)
     if run.end_to_end:
         lines += ["", f"End to end: {_whole(run.end_to_end)}"]
     lines += ["", *(f"warning: {warning}" for warning in run.warnings)]
@@ -36,15 +37,32 @@ def summary(run: SearchResult) -> str:
 
 
 def listing(rows: Sequence[Listing]) -> str:
+    """The heaviest come first."""
     width = max((len(row.name) for row in rows), default=0)
+    share_width = max((len(_share(row)) for row in rows), default=0)
     lines = [
-        f"{row.name:<{width}}  "
+        f"{row.name:<{width}}  {_share(row):<{share_width}}"
         + (f"{row.calls:>3} calls  {row.entry}" if row.entry else f"  skipped  {row.reason}")
-        for row in rows
+        for row in sorted(rows, key=lambda row: -(row.share or 0))
     ]
     return "\n".join(
         [*lines, f"{sum(bool(row.entry) for row in rows)} of {len(rows)} dispatches can be tuned"]
     )
+
+
+def _share(row: Listing) -> str:
+    return "" if row.share is None else f"{row.share:>6.1%} {row.source}  "
+
+
+def _flags(trials: Sequence[FlagTrial]) -> list[str]:
+    times = [_time(trial.time_us, trial.source) for trial in trials]
+    lines = [
+        f"  {'chosen' if trial.chosen else '':<8} {time:>{max(map(len, times))}}  "
+        + (shlex.join(trial.flags) or "no further flags")
+        + (f"; {trial.note}" if trial.note else "")
+        for trial, time in zip(trials, times, strict=True)
+    ]
+    return ["", "Compiler flags, by the whole model's time", *lines] if lines else []
 
 
 def _wrong_defaults(run: SearchResult) -> list[str]:

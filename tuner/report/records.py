@@ -53,6 +53,7 @@ def to_json(result: SearchResult) -> dict[str, Any]:
         "warnings": list(result.warnings),
         "skipped": plain(result.skipped),
         "end_to_end": whole and {**plain(whole), "speedup": plain(whole.speedup)},
+        "flag_trials": plain(result.flag_trials),
     }
 
 

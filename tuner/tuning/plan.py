@@ -9,6 +9,7 @@ from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dense_masks import dense_mask_advice, dense_mask_bytes
 from tuner.toolchain.dispatches import read_payload, read_program
 from tuner.values.dispatch import Dispatch, Program
+from tuner.values.measurement import Source
 from tuner.values.naming import general_name, problem_name
 from tuner.values.problem import Problem
 from tuner.values.result import Skipped
@@ -34,12 +35,17 @@ class DispatchGroup:
 
 @dataclass(frozen=True)
 class Listing:
-    """A line of `--list`. A dispatch has an `entry` that would configure it, or a `reason` why none would."""
+    """A line of `--list`. A dispatch has an `entry` that would configure it, or a `reason` why none would.
+
+    `share` is its calls' part of the untuned time, from 0 to 1, and `source` says how that was found.
+    """
 
     name: str
     calls: int | None = None
     entry: str = ""
     reason: str = ""
+    share: float | None = None
+    source: Source | None = None
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,17 @@ class EndToEnd:
 
 
 @dataclass(frozen=True)
+class FlagTrial:
+    """The tuned model's time with these compiler flags. `note` says why it has none, or why it lost."""
+
+    flags: tuple[str, ...]
+    time_us: float | None
+    source: Source
+    chosen: bool = False
+    note: str = ""
+
+
+@dataclass(frozen=True)
 class SearchResult:
     """One run. `date` is ISO 8601 in UTC, and `device` is empty when the times are estimated."""
 
@@ -96,6 +107,7 @@ class SearchResult:
     skipped: tuple[Skipped, ...] = ()
     warnings: tuple[str, ...] = ()
     end_to_end: EndToEnd | None = None
+    flag_trials: tuple[FlagTrial, ...] = ()
 
     @property
     def log(self) -> Path:

@@ -1,0 +1,38 @@
+from pathlib import Path
+
+from tuner.cli.summary import listing, summary
+from tuner.report.records import to_json
+from tuner.tuning.plan import Listing
+from tuner.values.measurement import Source
+from tuner.values.result import FlagTrial, SearchResult
+
+
+def run_of(*results, **extras):
+    return SearchResult(Path("r"), Path("r/s"), Path("r/t"), (), "cpu", "host", "3.14", "", results, **extras)
+
+
+def test_a_listing_has_the_heaviest_first_and_says_how_its_shares_were_found():
+    rows = [
+        Listing("copy", reason="no root"),
+        Listing("light", 1, "a", share=0.25, source=Source.ESTIMATED),
+        Listing("heavy", 2, "b", share=0.75, source=Source.MEASURED),
+    ]
+    assert [line.split() for line in listing(rows).splitlines()[:3]] == [
+        ["heavy", "75.0%", "measured", "2", "calls", "b"],
+        ["light", "25.0%", "estimated", "1", "calls", "a"],
+        ["copy", "skipped", "no", "root"],
+    ]
+
+
+def test_the_chosen_flags_are_shown_beside_those_that_lost():
+    trials = (
+        FlagTrial((), 1500.0, Source.MEASURED),
+        FlagTrial(("--iree-opt-level=O3",), 900.0, Source.MEASURED, chosen=True),
+        FlagTrial(("--iree-opt-data-tiling",), None, Source.MEASURED, note="it does not compile"),
+    )
+    run = run_of(flag_trials=trials)
+    lines = [" ".join(line.split()) for line in summary(run).splitlines()]
+    assert "1,500.0 µs measured no further flags" in lines
+    assert "chosen 900.0 µs measured --iree-opt-level=O3" in lines
+    assert "none --iree-opt-data-tiling; it does not compile" in lines
+    assert [trial["chosen"] for trial in to_json(run)["flag_trials"]] == [False, True, False]
