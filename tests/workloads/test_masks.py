@@ -24,6 +24,13 @@ def test_a_causal_shape_is_pytorchs_export(compiler, batch, key_heads, dtype):
     assert (ours.fusion.band is not None) == (compiler is O3)
 
 
+@pytest.mark.parametrize(("compiler", "key_heads"), [(DEFAULT, 4), (O3, 4), (O3, 2)])
+def test_a_dynamic_length_is_pytorchs_export(compiler, key_heads):
+    ours = problem_of(compiler, "1x4x?x64", kv_heads=key_heads, mask="causal")
+    assert ours == dispatch_of(pytorch(key_heads=key_heads, length="?"), compiler).problem
+    assert [loop.role for loop in ours.loops if loop.dynamic] == ["m", "k2"]
+
+
 @pytest.mark.parametrize(
     ("mask", "options", "band"),
     [

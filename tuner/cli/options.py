@@ -54,7 +54,7 @@ Shape = Annotated[
     typer.Option(
         "--shape",
         help="".join(f"{name}: {workload.shape}. " for name, workload in WORKLOADS.items())
-        + "A leading B or ? is dynamic.",
+        + "A leading B or ? is a dynamic batch, and any other ? is a dynamic length.",
         rich_help_panel=_WORKLOAD,
     ),
 ]
@@ -77,7 +77,10 @@ Batch = Annotated[
         rich_help_panel=_WORKLOAD,
     ),
 ]
-KvLen = Annotated[int | None, typer.Option("--kv-len", help="Keys, if not S.", rich_help_panel=_WORKLOAD)]
+KvLen = Annotated[
+    str | None,
+    typer.Option("--kv-len", metavar="N", help="Keys, if not S. ? is dynamic.", rich_help_panel=_WORKLOAD),
+]
 KvHeads = Annotated[
     int | None, typer.Option("--kv-heads", help="Key heads, if not H.", rich_help_panel=_WORKLOAD)
 ]

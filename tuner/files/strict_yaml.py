@@ -114,6 +114,8 @@ def load(path: Path) -> Node:
         cause = ", ".join(filter(None, (error.context, error.problem)))
         if "'\\t'" in cause:
             cause = "it holds a tab; use spaces"
+        elif error.problem_mark and "".join(lines[line - 1 : line])[error.problem_mark.column :][:1] == "?":
+            cause = "a value with ? in it needs quotes"
         raise InputError(f"{path}:{line}: not valid YAML: {cause}") from None
     except yaml.YAMLError:
         raise InputError(f"{path} is not a YAML text file") from None

@@ -7,7 +7,7 @@ from tuner.values.target import Target
 from tuner.workloads.masks import parse_mask
 from tuner.workloads.payloads import payload_for
 from tuner.workloads.request import Request
-from tuner.workloads.shapes import check_size, loop, operand, parse_shape
+from tuner.workloads.shapes import check_size, has_length, loop, operand, parse_shape, size_name
 from tuner.workloads.workload import Workload
 
 LARGEST_HEAD = 1024
@@ -15,7 +15,8 @@ LARGEST_HEAD = 1024
 
 def attention(request: Request, dtype: str, target: Target) -> Workload:
     batch, heads, queries, head_size = attention_shape(request, dtype)
-    keys, key_heads = request.kv_len or queries, request.kv_heads or heads
+    keys, key_heads = request.keys_for(queries), request.kv_heads or heads
+    has_length(batch, queries, keys)
     if heads % key_heads:
         raise InputError(f"--kv-heads {key_heads} does not divide the {heads} query heads")
     sdxl = request.layout_among("bhsd", "sdxl") == "sdxl"
@@ -28,8 +29,8 @@ def attention(request: Request, dtype: str, target: Target) -> Workload:
         "b": loop("batch", batch, request.timed_batch),
         "h": Loop("batch", key_heads),
         **{name: Loop("m", heads // key_heads) for name in group},
-        "m": Loop("m", queries),
-        **{name: Loop(name, sizes[name]) for name in inner},
+        "m": loop("m", queries, request.timed_batch),
+        **{name: loop(name, sizes[name], request.timed_batch) for name in inner},
     }
     problem = Problem(
         "attention",
@@ -47,8 +48,7 @@ def attention(request: Request, dtype: str, target: Target) -> Workload:
         problem = mask.applied_to(problem, operand(mask.dtype(dtype), loops, ["b", "h", *group, "m", "k2"]))
     permutation = ((0, 3, 1, 2, 4) if group else (0, 2, 1, 3)) if sdxl else ()
     details = [
-        f"{batch or 'B'}x{heads}x{queries}x{head_size}",
-        *([f"kv{keys}"] if keys != queries else []),
+        *shape_details((batch, heads, queries, head_size), keys),
         *([f"kvheads{key_heads}"] if group else []),
         *([str(mask)] if mask else []),
         *(["sdxl"] if sdxl else []),
@@ -61,9 +61,9 @@ def attention(request: Request, dtype: str, target: Target) -> Workload:
     )
 
 
-def attention_shape(request: Request, dtype: str) -> tuple[int | None, int, int, int]:
-    batch, *rest = parse_shape(request.shape, "BxHxSxD")
-    heads, queries, head_size = (size or 0 for size in rest)
+def attention_shape(request: Request, dtype: str) -> tuple[int | None, int, int | None, int]:
+    batch, heads, queries, head_size = parse_shape(request.shape, "BxHxSxD", lengths=("S",))
+    heads, head_size = heads or 0, head_size or 0
     if not is_float(dtype):
         raise InputError(f"attention needs a float type, not {dtype}")
     if head_size > LARGEST_HEAD:
@@ -71,3 +71,8 @@ def attention_shape(request: Request, dtype: str) -> tuple[int | None, int, int,
             f"the head size {head_size} is over the limit of {LARGEST_HEAD}; the shape is BxHxSxD"
         )
     return batch, heads, queries, head_size
+
+
+def shape_details(shape: tuple[int | None, ...], keys: int | None) -> list[str]:
+    """The parts of a workload's name that give its sizes."""
+    return ["x".join(map(size_name, shape)), *([f"kv{size_name(keys)}"] if keys != shape[2] else [])]

@@ -11,7 +11,7 @@ from tuner.reference.attention_sets import QUERY_SCALE
 from tuner.resources import render
 from tuner.values.dtypes import bits, byte_size
 from tuner.values.target import Target
-from tuner.workloads.attention import attention_shape
+from tuner.workloads.attention import attention_shape, shape_details
 from tuner.workloads.masks import Mask, parse_mask
 from tuner.workloads.references import attention_gradients, attention_reference
 from tuner.workloads.request import Request
@@ -61,7 +61,9 @@ def attention_backward(request: Request, dtype: str, target: Target) -> Workload
     batch, heads, queries, head_size = attention_shape(request, dtype)
     if bits(dtype) == 8:
         raise InputError("attention-backward needs f16, bf16 or f32: f8 cannot hold its gradients")
-    keys, all_heads = request.kv_len or queries, (batch or request.timed_batch) * heads
+    keys, all_heads = request.keys_for(queries), (batch or request.timed_batch) * heads
+    if queries is None or keys is None:
+        raise InputError("attention-backward needs static lengths")
     mask = parse_mask(request.mask, queries, keys)
     needed = all_heads * queries * keys * (4 + 2 * byte_size(dtype))
     if needed > MOST_OPERAND_BYTES:
@@ -79,7 +81,7 @@ def attention_backward(request: Request, dtype: str, target: Target) -> Workload
         masked=mask is not None,
         scale=f"{head_size**-0.5:.9e}",
     )
-    details = [f"{batch or 'B'}x{heads}x{queries}x{head_size}", *([f"kv{keys}"] if keys != queries else [])]
+    details = shape_details((batch, heads, queries, head_size), keys)
     name = "_".join(["attention_backward", *details, *([str(mask)] if mask else []), dtype])
     return Workload(
         name, payload, all_heads, recipe=BackwardRecipe(all_heads, queries, keys, head_size, dtype, mask)

@@ -10,7 +10,7 @@ from tuner.values.problem import Problem
 from tuner.values.target import Target
 from tuner.workloads.payloads import payload_for
 from tuner.workloads.request import Request
-from tuner.workloads.shapes import check_size, loop, operand, parse_shape
+from tuner.workloads.shapes import check_size, has_length, loop, operand, parse_shape, size_name
 from tuner.workloads.workload import Workload
 
 # By whether a letter is in the left operand, the right one and the result.
@@ -23,7 +23,7 @@ _ROLES = {
 
 
 def matmul(request: Request, dtype: str, target: Target) -> Workload:
-    sizes = parse_shape(request.shape, "MxNxK", "BxMxNxK")
+    sizes = parse_shape(request.shape, "MxNxK", "BxMxNxK", dynamic_anywhere=True)
     batch = "b" if len(sizes) == 4 else ""
     if request.broadcast_rhs and not batch:
         raise InputError("--broadcast-rhs needs a batch: the shape is BxMxNxK")
@@ -32,6 +32,8 @@ def matmul(request: Request, dtype: str, target: Target) -> Workload:
     options = [
         option for option in ("broadcast_rhs", "transpose_a", "transpose_b") if getattr(request, option)
     ]
+    # Without a batch, M is the length that any other dynamic size shares.
+    has_length(sizes[0] if batch else 1, *sizes[1:])
     return _workload("_".join(["matmul", *options]), request, dtype, (lhs, rhs, f"{batch}mn"), sizes)
 
 
@@ -55,7 +57,7 @@ def contraction(request: Request, dtype: str, target: Target) -> Workload:
 
 def linalg_workload(name: str, request: Request, problem: Problem, sizes: Sequence[int | None]) -> Workload:
     check_size(problem)
-    shape = "x".join(str(size or "B") for size in sizes)
+    shape = "x".join(map(size_name, sizes))
     result = request.result_for(problem.dtype)
     types = problem.dtype if result == problem.output.dtype else f"{problem.dtype}_to_{result}"
     payload = payload_for(replace(problem, fusion=replace(problem.fusion, stored_dtype=result)))

@@ -14,11 +14,11 @@ from tuner.values.problem import Operand, Problem
 
 @dataclass(frozen=True)
 class Mask:
-    """`queries` are those of one head."""
+    """`queries` are those of one head. None is a dynamic length, and the mask is then timed as a square."""
 
     kind: str
     size: int
-    queries: int
+    queries: int | None
 
     def __str__(self) -> str:
         return self.kind if self.kind == "causal" else f"{self.kind}{self.size}"
@@ -34,7 +34,7 @@ class Mask:
         return np.asarray((j >= i - reach) & (j <= i + reach))
 
     def of_one_head(self, keys: int) -> np.ndarray:
-        return self.array(self.queries, keys)
+        return self.array(self.queries or keys, keys)
 
     def dtype(self, inputs: str) -> str:
         """PyTorch adds a causal mask to the scores, in the inputs' type. No f8 type that we take has -inf."""
@@ -50,13 +50,17 @@ class Mask:
         return replace(problem, mask=mask, fusion=Fusion(formula=formula))
 
 
-def parse_mask(text: str, queries: int, keys: int) -> Mask | None:
+def parse_mask(text: str, queries: int | None, keys: int | None) -> Mask | None:
+    """None is a dynamic length, at every value of which each query must see a key."""
     parts = re.fullmatch(r"(none|causal)|(padding|window)\s*:\s*([0-9]{1,18})", text.strip().lower())
     if parts is None:
         raise InputError(f"unknown mask {text!r}; choose none, causal, padding:N or window:N")
     if parts[1] == "none":
         return None
     mask = Mask(parts[1] or parts[2], int(parts[3] or 0), queries)
-    if (mask.kind == "padding" and mask.size == 0) or (mask.kind == "window" and queries > keys + mask.size):
+    outreach = keys is not None if queries is None else queries > (keys or 1) + mask.size
+    if (mask.kind == "padding" and mask.size == 0) or (mask.kind == "window" and outreach):
+        if queries is None or keys is None:
+            raise InputError(f"at some lengths, the mask {text} leaves a query no key")
         raise InputError(f"the mask {text} leaves some of the {queries} queries none of the {keys} keys")
     return mask

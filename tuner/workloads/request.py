@@ -1,6 +1,7 @@
 """What a user asks to tune, whether on the command line, in a suite file or from Python."""
 
 import dataclasses
+import re
 from dataclasses import dataclass
 
 from tuner.errors import InputError
@@ -8,6 +9,7 @@ from tuner.values.dtypes import accumulator, result_types, short_name
 from tuner.workloads.registry import WORKLOADS
 
 DEFAULT_BATCH = 2
+DYNAMIC = "?"
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Request:
     shape: str = ""
     dtype: str = "f16"
     batch: int | None = None
-    kv_len: int | None = None
+    kv_len: int | str | None = None
     kv_heads: int | None = None
     mask: str = "none"
     layout: str = ""
@@ -30,6 +32,12 @@ class Request:
     transpose_a: bool = False
     dilation: int = 1
     padding: int = 0
+
+    def __post_init__(self) -> None:
+        """A number is the same request whether or not it came as text."""
+        if isinstance(self.kv_len, str):
+            text = self.kv_len.strip()
+            object.__setattr__(self, "kv_len", int(text) if re.fullmatch(r"-?[0-9]{1,30}", text) else text)
 
     def check_options(self) -> None:
         """An option that would be ignored is a mistake. `suite` takes none, and `model` only `batch`."""
@@ -49,6 +57,14 @@ class Request:
     @property
     def timed_batch(self) -> int:
         return self.batch or DEFAULT_BATCH
+
+    def keys_for(self, queries: int | None) -> int | None:
+        """None is a dynamic length."""
+        if self.kv_len == DYNAMIC:
+            return None
+        if self.kv_len is not None and type(self.kv_len) is not int:
+            raise InputError(f"--kv-len takes a whole number or {DYNAMIC}, not {self.kv_len!r}")
+        return self.kv_len or queries
 
     def layout_among(self, *layouts: str) -> str:
         layout = self.layout.strip().lower() or layouts[0]

@@ -15,22 +15,39 @@ _SEPARATOR = re.compile(r"\s*[xX×,*]\s*|\s+")
 _DYNAMIC = ("?", "B", "b")
 
 
-def parse_shape(text: str, *forms: str, dynamic_anywhere: bool = False) -> list[int | None]:
-    """`forms` such as BxHxSxD give the lengths allowed. None is a dynamic size, which only a batch may be."""
+def parse_shape(
+    text: str, *forms: str, dynamic_anywhere: bool = False, lengths: Sequence[str] = ()
+) -> list[int | None]:
+    """`forms` are such as BxHxSxD. None is a dynamic size, which the first one and the `lengths` may be."""
     parts = _SEPARATOR.split(text.strip().strip("()[]").strip())
-    if len(parts) not in [form.count("x") + 1 for form in forms]:
+    names = next((form.split("x") for form in forms if form.count("x") + 1 == len(parts)), None)
+    if names is None:
         raise InputError(f"the shape {text!r} is not of the form {' or '.join(forms)}")
     sizes: list[int | None] = []
     for index, part in enumerate(parts):
-        if part in _DYNAMIC and (index == 0 or dynamic_anywhere):
+        if part in _DYNAMIC and (index == 0 or dynamic_anywhere or names[index] in lengths):
             sizes.append(None)
         elif part in _DYNAMIC:
-            raise InputError(f"in the shape {text!r}, only the first size may be dynamic")
+            allowed = " and ".join(["the first size", *lengths])
+            raise InputError(f"in the shape {text!r}, only {allowed} may be dynamic")
         elif re.fullmatch(r"[0-9]{1,30}", part) and int(part) > 0:
             sizes.append(int(part))
         else:
             raise InputError(f"in the shape {text!r}, {part!r} is not a positive whole number")
     return sizes
+
+
+def has_length(batch: int | None, *lengths: int | None) -> bool:
+    """Whether a size other than the batch is dynamic."""
+    if batch is None and None in lengths:
+        raise InputError(
+            "the batch and a length are both dynamic, and would be timed at one value; give the batch's size"
+        )
+    return None in lengths
+
+
+def size_name(size: int | None) -> str:
+    return str(size or "B")
 
 
 def loop(role: str, size: int | None, batch: int) -> Loop:

@@ -12,7 +12,7 @@ from tuner.resources import CONFIGS
 from tuner.values.config import Config, knob_value
 from tuner.values.dtypes import SHORT_NAMES
 from tuner.workloads.registry import WORKLOADS
-from tuner.workloads.request import Request
+from tuner.workloads.request import DYNAMIC, Request
 
 MOST_WORKLOADS = 1000
 
@@ -73,6 +73,8 @@ def _option(name: str, node: Node) -> Any:
             return node.choice(SHORT_NAMES)
         case "shape" if node.is_list:
             return "x".join(size.text() for size in node.items())
+        case "kv_len" if node.text() == DYNAMIC:
+            return DYNAMIC
         case "batch" | "kv_len" | "kv_heads" | "stride" | "dilation":
             return node.count()
         case "padding":
