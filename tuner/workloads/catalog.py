@@ -63,11 +63,8 @@ def workloads_for(request: Request, file: str | Path | None, target: Target) -> 
         raise InputError(f"{request.op} needs a file")
     if request.op == "model":
         path = Path(file)
-        return Workloads(
-            path.stem,
-            (Requested(item, Workload(path.stem, path, request.batch or DEFAULT_MODEL_SIZE)),),
-            path,
-        )
+        model = Workload(path.stem, path, request.batch or DEFAULT_MODEL_SIZE, is_length=not request.batch)
+        return Workloads(path.stem, (Requested(item, model),), path)
     path = suite_path(str(file))
     return Workloads(path.stem, tuple(_listed(item, target) for item in read_suite(path)), path)
 

@@ -23,7 +23,8 @@ class Workload:
     """`source` is MLIR text that the tuner rendered for a shape, or the path of a user's model.
 
     `mask` is the one that attention is timed with. A `recipe` serves inputs that depend on each other.
-    `lengths` are those that the user named for its dynamic sizes.
+    `lengths` are those that the user named for its dynamic sizes. Without them, a size that `is_length` is
+    ranked over a default spread, and a batch is timed at `dynamic_size` alone.
     """
 
     name: str
@@ -32,6 +33,7 @@ class Workload:
     mask: Mask | None = None
     recipe: Recipe | None = None
     lengths: tuple[int, ...] = ()
+    is_length: bool = False
 
     @property
     def is_shape(self) -> bool:
