@@ -39,6 +39,16 @@ class Launch:
     workload: tuple[int, ...] = ()
     constants: tuple[int, ...] = ()
 
+    @property
+    def function(self) -> str:
+        """The one to call in a harness, which may have been made for the dispatch at another length."""
+        return "run_at" if self.workload else "run"
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """The last arguments of that function."""
+        return (*self.workload, *self.constants) if self.workload else ()
+
 
 @dataclass(frozen=True)
 class Dispatch:

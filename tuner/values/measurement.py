@@ -50,7 +50,10 @@ def worst(checks: Iterable[NumbersCheck]) -> NumbersCheck:
 
 @dataclass(frozen=True)
 class Measurement:
-    """A `duplicate` has the time of the earlier trial with the same kernel, if that one had any."""
+    """A `duplicate` has the time of the earlier trial with the same kernel, if that one had any.
+
+    Over several lengths, `time_us` is the geometric mean of `lengths_us`.
+    """
 
     status: Status
     source: Source
@@ -60,6 +63,7 @@ class Measurement:
     device: str = ""
     # The emulator checks a trial after it has been reported, and it is still the same trial.
     checked_on: CheckedOn | None = field(default=None, compare=False)
+    lengths_us: tuple[float, ...] = ()
 
     @property
     def failed(self) -> bool:
@@ -74,7 +78,7 @@ class Measurement:
 
     def after(self, check: NumbersCheck) -> "Measurement":
         if check.fault:
-            wrong = replace(self, status=Status.WRONG_RESULT, time_us=None)
+            wrong = replace(self, status=Status.WRONG_RESULT, time_us=None, lengths_us=())
             return replace(wrong, error=check.fault, checked_on=check.on)
         return replace(self, error=str(check) if check.reason else self.error, checked_on=check.on)
 
