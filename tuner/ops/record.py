@@ -51,4 +51,6 @@ class Op:
     flushes_denormals: bool = False
     has_implicit_gemm: bool = False
     has_ukernels: bool = False
+    # Whether it is what models have around their products. A shape of another op leaves it untuned.
+    auxiliary: bool = False
     table: TableForm
