@@ -1,8 +1,12 @@
 import pytest
 
+from tests.specs.samples import MI300X
 from tuner.errors import InputError
+from tuner.workloads.catalog import workload_for
 from tuner.workloads.masks import parse_mask
+from tuner.workloads.request import Request
 from tuner.workloads.shapes import parse_shape
+from tuner.workloads.suite import read_suite
 
 
 @pytest.mark.parametrize(
@@ -31,6 +35,46 @@ def test_a_leading_size_may_be_dynamic(batch):
 def test_a_malformed_shape_names_its_fault(text, cause):
     with pytest.raises(InputError, match=cause):
         parse_shape(text, "BxHxSxD")
+
+
+@pytest.mark.parametrize(
+    ("asked", "name", "is_length"),
+    [
+        (Request("attention", "1x8x?x64", mask="causal"), "attention_1x8xBx64_causal_f16", True),
+        (Request("attention", "1x8x?x64", kv_len="?"), "attention_1x8xBx64_f16", True),
+        (Request("attention", "1x8x1x64", kv_len="?"), "attention_1x8x1x64_kvB_f16", True),
+        (Request("attention", "1x8x?x64", kv_len=" 77"), "attention_1x8xBx64_kv77_f16", True),
+        (Request("attention", "?x8x32x64"), "attention_Bx8x32x64_f16", False),
+        (Request("matmul", "?x32x64"), "matmul_Bx32x64_f16", False),
+        (Request("matmul", "?x?x64"), "matmul_BxBx64_f16", True),
+        (Request("matmul", "8x?x32x64"), "matmul_8xBx32x64_f16", True),
+    ],
+)
+def test_a_dynamic_size_is_a_length_unless_it_leads(asked, name, is_length):
+    workload = workload_for(asked, MI300X)
+    assert (workload.name, workload.is_length) == (name, is_length)
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        (Request("attention", "1x8x4x?"), "only the first size and S may be dynamic"),
+        (Request("attention", "1x8x4x64", kv_len="long"), "takes a whole number or \\?, not 'long'"),
+        (Request("attention", "1x8x?x64", kv_len=77, mask="window:9"), "at some lengths"),
+        (Request("attention", "1x8x4x64", kv_len="?", mask="window:2"), "at some lengths"),
+    ],
+)
+def test_a_dynamic_length_that_cannot_work_is_refused(asked, cause):
+    with pytest.raises(InputError, match=cause):
+        workload_for(asked, MI300X)
+
+
+def test_a_suite_takes_a_dynamic_length_in_quotes_and_says_so(tmp_path):
+    (path := tmp_path / "suite.yaml").write_text('- {op: attention, shape: 1x8x1x64, kv_len: "?"}')
+    assert read_suite(path)[0].request == Request("attention", "1x8x1x64", kv_len="?")
+    path.write_text("- op: attention\n  shape: 1x8x1x64\n  kv_len: ?")
+    with pytest.raises(InputError, match=r"suite.yaml:3: .* needs quotes"):
+        read_suite(path)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ LARGEST_HEAD = 1024
 def attention(request: Request, dtype: str, target: Target) -> Workload:
     batch, heads, queries, head_size = attention_shape(request, dtype)
     keys, key_heads = request.keys_for(queries), request.kv_heads or heads
-    has_length(batch, queries, keys)
+    is_length = has_length(batch, queries, keys)
     if heads % key_heads:
         raise InputError(f"--kv-heads {key_heads} does not divide the {heads} query heads")
     sdxl = request.layout_among("bhsd", "sdxl") == "sdxl"
@@ -58,6 +58,7 @@ def attention(request: Request, dtype: str, target: Target) -> Workload:
         payload_for(problem, permutation),
         request.timed_batch,
         mask,
+        is_length=is_length,
     )
 
 

@@ -33,8 +33,9 @@ def matmul(request: Request, dtype: str, target: Target) -> Workload:
         option for option in ("broadcast_rhs", "transpose_a", "transpose_b") if getattr(request, option)
     ]
     # Without a batch, M is the length that any other dynamic size shares.
-    has_length(sizes[0] if batch else 1, *sizes[1:])
-    return _workload("_".join(["matmul", *options]), request, dtype, (lhs, rhs, f"{batch}mn"), sizes)
+    is_length = has_length(sizes[0] if batch else 1, *sizes[1:])
+    workload = _workload("_".join(["matmul", *options]), request, dtype, (lhs, rhs, f"{batch}mn"), sizes)
+    return replace(workload, is_length=is_length)
 
 
 def contraction(request: Request, dtype: str, target: Target) -> Workload:
