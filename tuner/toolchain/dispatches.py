@@ -10,6 +10,7 @@ from tuner.files.reading import BYTE_ORDER_MARKS, MIB, check_readable, decode
 from tuner.toolchain import guardian
 from tuner.toolchain.child import Child
 from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
+from tuner.values.auxiliary import primary_only
 from tuner.values.dispatch import Program
 from tuner.values.graph import IrBlock
 from tuner.values.split import ImportedOp
@@ -113,7 +114,8 @@ def read_payload(
 ) -> Program:
     with guardian.scratch_folder() as folder:
         try:
-            return read_program(compiler, compilable(payload, Path(folder)), dynamic_size, runnable=runnable)
+            path = compilable(payload, Path(folder))
+            return primary_only(read_program(compiler, path, dynamic_size, runnable=runnable))
         except InputError as error:
             raise InputError(re.sub(rf"{re.escape(folder)}\S*:", "this workload:", str(error))) from None
 
