@@ -50,7 +50,7 @@ class _Operands:
                     views[at] = self._upload(at, inputs[at], self.case.copies)
                 else:
                     self._device.fill(views[at], POISON)
-            times.append(seconds_of(partial(module.call, "run", 0, 1, 1, *views)))
+            times.append(seconds_of(partial(self._call, module, 0, 1, 1, *views)))
             outputs.append(
                 {
                     at: unpacked(self._device.download(views[at]), b.shape, b.dtype)
@@ -61,8 +61,12 @@ class _Operands:
         return times[0], outputs
 
     def run(self, module: Loaded, count: int) -> None:
-        module.call("run", self._step, self._step + count, self.case.copies, *self._views[0])
+        self._call(module, self._step, self._step + count, self.case.copies, *self._views[0])
         self._step = (self._step + count) % self.case.copies
+
+    def _call(self, module: Loaded, *arguments: int | View) -> None:
+        launch = self.case.dispatch.launch
+        module.call(launch.function, *arguments, *launch.sizes)
 
     def _upload(self, at: int, content: np.ndarray | None, count: int) -> View:
         size = self._buffers[at].byte_size

@@ -16,6 +16,7 @@ from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_imported_ops
 from tuner.tuning.plan import DispatchGroup, Plan, program_of, shared_problem
 from tuner.tuning.splits.factors import depth_of
+from tuner.values.auxiliary import primary_only
 from tuner.values.dispatch import Dispatch, Program
 from tuner.values.naming import problem_name
 from tuner.values.problem import Problem
@@ -57,10 +58,10 @@ class VariantReader:
         text = with_entries(empty_splits(), [render_split(op, splits) for op in ops])
         try:
             with splitting(self._compiler, text) as compiler:
-                program = program_of(compiler, self._plan.workload, runnable=True)
+                program = primary_only(program_of(compiler, self._plan.workload, runnable=True))
         except (InputError, *COMPILE_FAILURES) as error:
             return str(error)
-        before, after = _calls_by_problem(self._plan.program), _calls_by_problem(program)
+        before, after = _calls_by_problem(primary_only(self._plan.program)), _calls_by_problem(program)
         if name in after:
             return "the split does not reach all of its calls"
         if others := [other for other in before if other != name and before[other] != after[other]]:
@@ -88,8 +89,8 @@ class VariantReader:
     @cached_property
     def _unsplit(self) -> Program:
         if all(dispatch.harness for dispatch in self._plan.program.dispatches):
-            return self._plan.program
-        return program_of(self._compiler, self._plan.workload, runnable=True)
+            return primary_only(self._plan.program)
+        return primary_only(program_of(self._compiler, self._plan.workload, runnable=True))
 
     @cached_property
     def _imported(self) -> tuple[ImportedOp, ...]:

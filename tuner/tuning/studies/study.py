@@ -214,5 +214,6 @@ def _measurement(fields: Mapping[str, Any]) -> Measurement:
         kernel and KernelStats(**{name: kernel[name] for name in kernel.keys() & _KERNEL_FIELDS}),
         fields["device"],
         CheckedOn(fields["checked_on"]) if fields.get("checked_on") else None,
+        tuple(map(float, fields.get("lengths_us", ()))),
     )
     return measurement if "checked_on" in fields else measurement.as_first_released()
