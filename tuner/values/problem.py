@@ -42,6 +42,7 @@ class Problem:
 
     `igemm` holds the loops of a convolution as an implicit GEMM, where IREE can treat it as one. Under
     IREE's own split reductions the op is one part, which its dispatch runs `repeats` times side by side.
+    `at_lengths` is the op at each length over which it is ranked, if there are several.
     """
 
     kind: str
@@ -52,6 +53,7 @@ class Problem:
     igemm: tuple[Loop, ...] = ()
     fusion: Fusion = field(default_factory=Fusion)
     repeats: int = 1
+    at_lengths: tuple["Problem", ...] = field(default=(), compare=False, repr=False)
 
     @property
     def op(self) -> Op:
