@@ -70,6 +70,9 @@ class ClusterWorkers:
         timed: Timed = self._call("trial", device, case, module, hopeless_us, seconds, on=device)
         return timed
 
+    def rough_us(self, device: Device, case: Case, module: bytes) -> float:
+        return float(self._call("rough_us", device, case, module, on=device))
+
     def race(self, device: Device, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
         return list(self._call("race", device, case, tuple(modules), seconds, on=device))
 

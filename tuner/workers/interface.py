@@ -26,6 +26,9 @@ class Workers(Protocol):
     def trial(self, device: Device, case: Case, module: bytes, hopeless_us: float, seconds: float) -> Timed:
         """Checks and times a module within `seconds`. One that is slower than `hopeless_us` is timed once."""
 
+    def rough_us(self, device: Device, case: Case, module: bytes) -> float:
+        """Times a module briefly on operands that are all zero, which needs no reference."""
+
     def race(self, device: Device, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
         """Checks the modules, then times them in turns. Each check and each sample has `seconds`."""
 

@@ -56,6 +56,9 @@ class LocalWorkers:
     def trial(self, device: Device, case: Case, module: bytes, hopeless_us: float, seconds: float) -> Timed:
         return self._pool(device).trial(case, module, hopeless_us, seconds)
 
+    def rough_us(self, device: Device, case: Case, module: bytes) -> float:
+        return self._pool(device).rough_us(case, module)
+
     def race(self, device: Device, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
         return self._pool(device).race(case, modules, seconds)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from tuner.files.locking import locked
 from tuner.reference.arrays import unpacked
 from tuner.toolchain.runtime import Loaded, Session, View, session
 from tuner.values.measurement import NumbersCheck
@@ -38,6 +39,7 @@ class _Operands:
             for inputs in sets
         ]
         self._step = 0
+        self.byte_size = sum({id(view): view.byte_length for views in self._views for view in views}.values())
 
     def run_once(self, module: Loaded) -> tuple[float, list[Outputs]]:
         """One dispatch a set, on fresh outputs, since repeats would corrupt a kernel that accumulates."""
@@ -70,6 +72,8 @@ class _Operands:
 
     def _upload(self, at: int, content: np.ndarray | None, count: int) -> View:
         size = self._buffers[at].byte_size
+        if content is not None and count == 1 and size and size % _ALIGNMENT == 0:
+            return self._device.upload(content)
         copies = np.zeros((count, -(-max(size, 1) // _ALIGNMENT) * _ALIGNMENT), np.uint8)
         if content is not None:
             copies[:, :size] = content
@@ -78,20 +82,28 @@ class _Operands:
 
 @dataclass
 class _State:
+    """`operands` are by their cases' keys, the latest last. Earlier ones stay up to `kept_bytes` in all."""
+
     modules: list[Loaded] = field(default_factory=list)
     watches: list[Stopwatch] = field(default_factory=list)
-    operands: _Operands | None = None
+    operands: dict[str, _Operands] = field(default_factory=dict)
+    kept_bytes: int = 0
     outputs: list[Outputs] = field(default_factory=list)
 
 
 _state = _State()
 
 
-def prepare(uri: str, case: Case, folder: Path) -> None:
-    def run_baseline(inputs: Mapping[int, np.ndarray]) -> Outputs:
-        return _Operands(session(uri), case, [inputs]).run_once(session(uri).load(case.baseline))[1][0]
+def start(uri: str, kept_bytes: int) -> None:
+    session(uri)
+    _state.kept_bytes = kept_bytes
 
-    _state.operands = None
+
+def prepare(uri: str, case: Case, folder: Path, device_lock: Path) -> None:
+    def run_baseline(inputs: Mapping[int, np.ndarray]) -> Outputs:
+        with locked(device_lock, shared=True):
+            return _unkept(uri, case, inputs).run_once(session(uri).load(case.baseline))[1][0]
+
     make_fixture(case, run_baseline).save(folder)
 
 
@@ -106,11 +118,17 @@ def run(uri: str, case: Case, folder: Path, hopeless_us: float) -> tuple[float, 
     return trial_samples(Stopwatch(partial(operands.run, module), seconds).sample_us, hopeless_us)
 
 
+def time_on_zeros(uri: str, case: Case) -> float:
+    run_module = partial(_unkept(uri, case, {}).run, _state.modules[0])
+    return min(trial_samples(Stopwatch(run_module, seconds_of(partial(run_module, 1))).sample_us, 0))
+
+
 def verify(folder: Path) -> NumbersCheck:
     check = load_fixture(folder).check(_state.outputs)
     if check.fault:
         # A wrong kernel may have written over the inputs too.
-        _state.operands = None
+        _state.operands.clear()
+    _state.outputs = []
     return check
 
 
@@ -130,7 +148,7 @@ def sample(uri: str, case: Case, folder: Path, entrant: int) -> float:
 def time_in_turns(uri: str, entrants: Sequence[tuple[Case, bytes]]) -> list[tuple[float, ...]]:
     """Each has been checked and timed before, so one call serves them all."""
     device, samplers = session(uri), []
-    _state.operands = None
+    _state.operands.clear()
     for case, module in entrants:
         operands, loaded = _Operands(device, case, [timed_inputs(case)]), device.load(module)
         samplers.append(Stopwatch(partial(operands.run, loaded), operands.run_once(loaded)[0]).sample_us)
@@ -138,7 +156,19 @@ def time_in_turns(uri: str, entrants: Sequence[tuple[Case, bytes]]) -> list[tupl
 
 
 def _operands(uri: str, case: Case, folder: Path) -> _Operands:
-    if _state.operands is None or _state.operands.case.key != case.key:
-        _state.operands = None
-        _state.operands = _Operands(session(uri), case, load_fixture(folder).inputs)
-    return _state.operands
+    if (operands := _state.operands.pop(case.key, None)) is None:
+        _make_room(case)
+        operands = _Operands(session(uri), case, load_fixture(folder).inputs)
+    _state.operands[case.key] = operands
+    return operands
+
+
+def _unkept(uri: str, case: Case, inputs: Mapping[int, np.ndarray]) -> _Operands:
+    _make_room(case)
+    return _Operands(session(uri), case, [inputs])
+
+
+def _make_room(case: Case) -> None:
+    kept, room = _state.operands, _state.kept_bytes - case.byte_size
+    while kept and sum(own.byte_size for own in kept.values()) > room:
+        del kept[next(iter(kept))]

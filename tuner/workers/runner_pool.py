@@ -3,22 +3,22 @@
 import contextlib
 import hashlib
 import os
-import queue
 import tempfile
 import threading
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from tuner.errors import ChildCrashError, ChildTimeoutError, InternalError, TunerError
+from tuner.errors import ChildCrashError, ChildTimeoutError, TunerError
 from tuner.files.locking import locked
-from tuner.toolchain import guardian
 from tuner.toolchain.child import Child
 from tuner.toolchain.limits import GIB, Limits
 from tuner.values.device import Device
 from tuner.values.result import EndToEnd
 from tuner.workers.cases import Case, EndToEndCase, Timed
+from tuner.workers.fixture_store import FixtureStore
 from tuner.workers.timing import in_turns
 
 _RUNNER = "tuner.workers.runner"
@@ -26,6 +26,7 @@ _LOAD_LIMITS = Limits(wall_seconds=180)
 _UNHURRIED = Limits(wall_seconds=3600)
 # Each runner holds its own copy of the operands on the device.
 _OPERAND_BUDGET = 8 * GIB
+_RECALLED = 8
 
 
 def device_lock(device: Device) -> Path:
@@ -47,21 +48,21 @@ class RunnerPool:
     """A GPU gets several runners, since loading a kernel and checking it take longer than timing it."""
 
     def __init__(self, device: Device, runners: int, stop: threading.Event) -> None:
+        self._device = device
         self._uri = device.uri
         self._lock = device_lock(device)
         self._stop = stop
-        self._runners = [Child(stop) for _ in range(runners)]
-        self._idle: queue.LifoQueue[Child] = queue.LifoQueue()
-        for runner in self._runners:
-            self._idle.put(runner)
+        # The keys of the cases that each has run, the latest last.
+        self._history: dict[Child, deque[str]] = {
+            Child(stop): deque(maxlen=_RECALLED) for _ in range(runners)
+        }
+        self._idle = list(self._history)
         self._turn = threading.Condition()
-        self._users = 0
-        self._case = ""
-        self._fault: TunerError | None = None
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        self._bytes_in_use = 0
+        self._fixtures = FixtureStore(self._prepare)
 
     def trial(self, case: Case, module: bytes, hopeless_us: float, seconds: float) -> Timed:
-        with self._fixture(case) as folder, self._runner() as runner:
+        with self._fixtures.held(case) as folder, self._runner(case) as runner:
             runner.call(f"{_RUNNER}:load", self._uri, module, limits=_LOAD_LIMITS)
             with locked(self._lock):
                 samples = runner.call(
@@ -69,10 +70,17 @@ class RunnerPool:
                 )
             return Timed(samples, runner.call(f"{_RUNNER}:verify", folder, limits=_UNHURRIED))
 
+    def rough_us(self, case: Case, module: bytes) -> float:
+        with self._runner(case) as runner:
+            runner.call(f"{_RUNNER}:load", self._uri, module, limits=_LOAD_LIMITS)
+            with locked(self._lock):
+                time_us: float = runner.call(f"{_RUNNER}:time_on_zeros", self._uri, case, limits=_UNHURRIED)
+        return time_us
+
     def race(self, case: Case, modules: Sequence[bytes], seconds: float) -> list[Timed]:
         """An entrant that crashes or hangs is out, and the others start again in a new process."""
         timings: dict[int, Timed] = {}
-        with self._fixture(case) as folder:
+        with self._fixtures.held(case) as folder:
             while left := {index: module for index, module in enumerate(modules) if index not in timings}:
                 try:
                     timings |= self._race(case, folder, left, seconds)
@@ -95,10 +103,9 @@ class RunnerPool:
         return result
 
     def close(self) -> None:
-        for runner in self._runners:
+        for runner in self._history:
             runner.close()
-        if self._scratch:
-            self._scratch.cleanup()
+        self._fixtures.close()
 
     def _race(self, case: Case, folder: Path, modules: dict[int, bytes], seconds: float) -> dict[int, Timed]:
         def step(entrant: int, function: str, argument: object) -> Any:
@@ -110,56 +117,46 @@ class RunnerPool:
                 raise _EntrantError(entrant, error) from None
 
         checks = []
-        with self._runner() as runner, locked(self._lock):
+        with self._runner(case) as runner:
             runner.call(f"{_RUNNER}:load", self._uri, limits=_LOAD_LIMITS)
             for entrant, module in modules.items():
-                step(entrant, "enter", module)
+                with locked(self._lock):
+                    step(entrant, "enter", module)
                 checks.append(runner.call(f"{_RUNNER}:verify", folder, limits=_UNHURRIED))
-            samples = in_turns([partial(step, entrant, "sample", at) for at, entrant in enumerate(modules)])
+            with locked(self._lock):
+                samples = in_turns([partial(step, own, "sample", at) for at, own in enumerate(modules)])
         return dict(zip(modules, map(Timed, samples, checks), strict=True))
 
     @contextlib.contextmanager
-    def _runner(self) -> Iterator[Child]:
-        runner = self._idle.get()
+    def _runner(self, case: Case | None = None) -> Iterator[Child]:
+        """One that may still have the case's operands, or else the last one used, which has started."""
+        key, size = (case.key, case.byte_size) if case else ("", 0)
+        with self._turn:
+            self._turn.wait_for(
+                lambda: (
+                    self._idle and (not self._bytes_in_use or self._bytes_in_use + size <= _OPERAND_BUDGET)
+                )
+            )
+            runner = max(reversed(self._idle), key=lambda idle: key in self._history[idle])
+            self._idle.remove(runner)
+            self._bytes_in_use += size
+            if key not in self._history[runner]:
+                self._history[runner].append(key)
         try:
             if not runner.started:
                 # Opening a GPU stalls the kernels of other processes.
                 with locked(self._lock, shared=True):
-                    runner.call(f"{_RUNNER}:load", self._uri, limits=_LOAD_LIMITS)
+                    kept_bytes = _OPERAND_BUDGET // len(self._history) if self._device.is_gpu else GIB
+                    runner.call(f"{_RUNNER}:start", self._uri, kept_bytes, limits=_LOAD_LIMITS)
             yield runner
         finally:
-            self._idle.put(runner)
-
-    @contextlib.contextmanager
-    def _fixture(self, case: Case) -> Iterator[Path]:
-        """Only one case's files exist at a time, since a model's would fill the disk."""
-        most_users = max(1, _OPERAND_BUDGET // max(case.byte_size, 1))
-        with self._turn:
-            self._turn.wait_for(lambda: self._users < (most_users if self._case == case.key else 1))
-            if self._case != case.key:
-                self._prepare(case)
-            if self._fault or not self._scratch:
-                raise TunerError(f"no right answer to compare with: {self._fault}")
-            self._users += 1
-            folder = Path(self._scratch.name)
-        try:
-            yield folder
-        finally:
             with self._turn:
-                self._users -= 1
+                self._idle.append(runner)
+                self._bytes_in_use -= size
                 self._turn.notify_all()
 
-    def _prepare(self, case: Case) -> None:
-        if self._scratch:
-            self._scratch.cleanup()
-        self._scratch, self._case, self._fault = guardian.scratch_folder(), "", None
-        with self._runner() as runner, locked(self._lock, shared=True):
-            try:
-                runner.call(
-                    f"{_RUNNER}:prepare", self._uri, case, Path(self._scratch.name), limits=_UNHURRIED
-                )
-            except InternalError:
-                raise
-            except TunerError as error:
-                self._fault = error
-        self._case = case.key
+    def _prepare(self, case: Case, folder: Path) -> None:
+        """The reference disturbs a measurement on the CPU, and leaves a GPU alone."""
+        quiet = contextlib.nullcontext() if self._device.is_gpu else locked(self._lock, shared=True)
+        with self._runner(case) as runner, quiet:
+            runner.call(f"{_RUNNER}:prepare", self._uri, case, folder, self._lock, limits=_UNHURRIED)
