@@ -32,9 +32,12 @@ def run(
     transpose_b: options.TransposeB = False,
     broadcast_rhs: options.BroadcastRhs = False,
     equation: options.Equation = "",
-    stride: options.Stride = 1,
-    dilation: options.Dilation = 1,
-    padding: options.Padding = 0,
+    stride: options.Stride = "1",
+    dilation: options.Dilation = "1",
+    padding: options.Padding = "0",
+    image: options.Image = None,
+    groups: options.Groups = 1,
+    direction: options.Direction = "forward",
     assignments: Annotated[
         list[str] | None,
         typer.Option(

@@ -8,7 +8,7 @@ import typer
 
 from tuner import log
 from tuner.workloads.registry import WORKLOADS
-from tuner.workloads.request import Request
+from tuner.workloads.request import DIRECTIONS, Request
 
 _WORKLOAD = "Workload"
 _VERBOSE = "tuner.verbose"
@@ -47,7 +47,10 @@ Kind = Annotated[
     typer.Argument(metavar="WORKLOAD", help=f"{', '.join(WORKLOADS)}, suite or model."),
 ]
 File = Annotated[
-    str | None, typer.Argument(help="A model's file, a suite's YAML file, sdxl-int8 or sdxl-fp16.")
+    str | None,
+    typer.Argument(
+        help="A model's file, a suite's file of YAML or MIOpen driver lines, sdxl-int8 or sdxl-fp16."
+    ),
 ]
 Shape = Annotated[
     str,
@@ -90,7 +93,9 @@ Mask = Annotated[
 Layout = Annotated[
     str,
     typer.Option(
-        "--layout", help="Attention: bhsd or sdxl. Convolutions: nhwc or nchw.", rich_help_panel=_WORKLOAD
+        "--layout",
+        help="Attention: bhsd or sdxl. Convolutions: nhwc, nchw or nhwc-fhwc.",
+        rich_help_panel=_WORKLOAD,
     ),
 ]
 TransposeA = Annotated[bool, typer.Option("--transpose-a", help="A is KxM.", rich_help_panel=_WORKLOAD)]
@@ -107,11 +112,41 @@ Equation = Annotated[
         rich_help_panel=_WORKLOAD,
     ),
 ]
-Stride = Annotated[int, typer.Option("--stride", help="Of a convolution.", rich_help_panel=_WORKLOAD)]
-Dilation = Annotated[int, typer.Option("--dilation", help="Of a convolution.", rich_help_panel=_WORKLOAD)]
+Stride = Annotated[
+    str, typer.Option("--stride", metavar="N|HxW", help="Of a convolution.", rich_help_panel=_WORKLOAD)
+]
+Dilation = Annotated[
+    str, typer.Option("--dilation", metavar="N|HxW", help="Of a convolution.", rich_help_panel=_WORKLOAD)
+]
 Padding = Annotated[
+    str,
+    typer.Option(
+        "--padding",
+        metavar="N|HxW",
+        help="Zeros on each side of a convolution's image.",
+        rich_help_panel=_WORKLOAD,
+    ),
+]
+Image = Annotated[
+    str | None,
+    typer.Option(
+        "--image",
+        metavar="N|HxW",
+        help="The size of a convolution's image, which a stride leaves open.",
+        rich_help_panel=_WORKLOAD,
+    ),
+]
+Groups = Annotated[
     int,
-    typer.Option("--padding", help="Zeros on each side of a convolution's image.", rich_help_panel=_WORKLOAD),
+    typer.Option("--groups", help="Of a convolution. OC and IC count them all.", rich_help_panel=_WORKLOAD),
+]
+Direction = Annotated[
+    str,
+    typer.Option(
+        "--direction",
+        help=f"Of a convolution: {', '.join(DIRECTIONS)}. The shape is always the forward pass's.",
+        rich_help_panel=_WORKLOAD,
+    ),
 ]
 
 

@@ -103,10 +103,14 @@ class Node:
 
 
 def load(path: Path) -> Node:
+    return parse(path, read_text(path, SIZE_LIMIT))
+
+
+def parse(path: Path, text: str) -> Node:
+    if len(text) > SIZE_LIMIT:
+        raise InputError(f"{path} is larger than the limit of {SIZE_LIMIT // MIB} MiB")
     # PyYAML refuses a tab at the end of a line, and the no-break spaces of text pasted from a web page.
-    lines = [
-        line.rstrip().replace("\N{NO-BREAK SPACE}", " ") for line in read_text(path, SIZE_LIMIT).split("\n")
-    ]
+    lines = [line.rstrip().replace("\N{NO-BREAK SPACE}", " ") for line in text.split("\n")]
     try:
         root = yaml.compose("\n".join(lines), Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:

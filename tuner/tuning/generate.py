@@ -94,7 +94,7 @@ def _choices(
     warn: Callable[[str], None],
 ) -> list[Generated | Skipped]:
     if listed.workload is None:
-        return [Skipped(listed.item.place, listed.reason, failed=True)]
+        return [Skipped(listed.item.place, listed.reason, failed=not listed.item.reason)]
     plan = make_plan(compiler, listed.workload, warn=warn)
     if not plan.groups:
         raise TunerError(f"{listed.workload.name} has no dispatch that a spec can configure")

@@ -8,7 +8,7 @@ from tuner.errors import InputError
 from tuner.values.dtypes import accumulator
 from tuner.values.problem import Problem
 from tuner.values.target import Target
-from tuner.workloads.payloads import payload_for
+from tuner.workloads.payloads import Spread, payload_for, spread_payload
 from tuner.workloads.request import Request
 from tuner.workloads.shapes import check_size, has_length, loop, operand, parse_shape, size_name
 from tuner.workloads.workload import Workload
@@ -56,12 +56,15 @@ def contraction(request: Request, dtype: str, target: Target) -> Workload:
     return _workload(f"contraction_{lhs}_{rhs}_{result}", request, dtype, (lhs, rhs, result), sizes)
 
 
-def linalg_workload(name: str, request: Request, problem: Problem, sizes: Sequence[int | None]) -> Workload:
+def linalg_workload(
+    name: str, request: Request, problem: Problem, sizes: Sequence[int | None], spread: Spread | None = None
+) -> Workload:
     check_size(problem)
     shape = "x".join(map(size_name, sizes))
     result = request.result_for(problem.dtype)
     types = problem.dtype if result == problem.output.dtype else f"{problem.dtype}_to_{result}"
-    payload = payload_for(replace(problem, fusion=replace(problem.fusion, stored_dtype=result)))
+    problem = replace(problem, fusion=replace(problem.fusion, stored_dtype=result))
+    payload = spread_payload(problem, spread) if spread else payload_for(problem)
     return Workload(f"{name}_{shape}_{types}", payload, request.timed_batch)
 
 

@@ -1,8 +1,9 @@
 """Renders a program whose one op is a given problem."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from tuner.errors import InputError
 from tuner.resources import render
 from tuner.values.dtypes import bits, is_float, zero
 from tuner.values.naming import affine_map, axes_map, loop_names, spelled, tensor_type
@@ -15,12 +16,30 @@ _NAMED_CONVOLUTIONS: dict[tuple[str, ...], tuple[str, str]] = {
 }
 
 
+@dataclass(frozen=True)
+class Spread:
+    """What makes a convolution of a backward-data pass. The filter is reversed along `reversed_axes`.
+
+    The gradient, of this `shape`, is laid out in zeros: along each axis, its element j goes to
+    `offset + j * step`. Elements that would fall outside the op's operand are dropped.
+    """
+
+    shape: tuple[int | None, ...]
+    offsets: tuple[int, ...]
+    steps: tuple[int, ...]
+    reversed_axes: tuple[int, ...]
+
+
 def payload_for(problem: Problem, permutation: Sequence[int] = ()) -> str:
     """Ops get their linalg names, as from importers. `permutation` transposes attention's result.
 
     The program also has the mask, the padding and the stored type of the problem's fusion.
     """
     return PAYLOADS[problem.op.family](problem, permutation)
+
+
+def spread_payload(problem: Problem, spread: Spread) -> str:
+    return _linalg(problem, (), spread=spread)
 
 
 def fused_payload(problem: Problem) -> str:
@@ -80,14 +99,19 @@ def _mask(problem: Problem) -> dict[str, object]:
     }
 
 
-def _linalg(problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = False) -> str:
+def _linalg(
+    problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = False, spread: Spread | None = None
+) -> str:
+    first, *others = problem.sources
+    arguments = replace(first, shape=spread.shape) if spread else first, *others
     accumulator = problem.output.dtype
     stored = replace(problem.output, dtype=problem.fusion.stored_dtype or accumulator)
     return render(
         "payloads/linalg.mlir.j2",
         **_signature(problem, problem.output),
         **_named_op(problem),
-        argument_types=[tensor_type(operand) for operand in problem.sources],
+        argument_types=[tensor_type(operand) for operand in arguments],
+        spread=spread and _spread(problem, spread),
         padding=problem.fusion.padding,
         zero=zero,
         stored=tensor_type(stored),
@@ -99,6 +123,33 @@ def _linalg(problem: Problem, permutation: Sequence[int], *, one_dispatch: bool 
         casts=[_cast(operand.dtype, accumulator) for operand in problem.inputs],
         iterators=["reduction" if loop.role == "k" else "parallel" for loop in problem.gemm_loops],
     )
+
+
+def _spread(problem: Problem, spread: Spread) -> dict[str, object]:
+    wide, weights = problem.inputs
+    firsts, places, counts, padding = [], [], [], []
+    for size, extent, offset, step in zip(
+        spread.shape, wide.shape, spread.offsets, spread.steps, strict=True
+    ):
+        first = max(-(offset // step), 0)
+        kept = range(offset + first * step, extent or 1, step)[: (size or 1) - first]
+        if not kept:
+            raise InputError("every window lies wholly in the padding, so the image has no gradient")
+        firsts.append(first)
+        places.append(kept[0])
+        counts.append(size and len(kept))
+        padding.append((kept[0], (extent or 1) - 1 - kept[-1]))
+    return {
+        "batch": [(0, axis) for axis, size in enumerate(spread.shape) if size is None],
+        "firsts": firsts,
+        "places": places,
+        "counts": counts,
+        "steps": list(spread.steps),
+        "padding": padding,
+        "kept_type": tensor_type(replace(wide, shape=tuple(counts))),
+        "filter": weights.shape,
+        "reversed_axes": spread.reversed_axes,
+    }
 
 
 # By the family of an op.

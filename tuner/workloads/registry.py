@@ -26,7 +26,7 @@ WORKLOADS = {
     "conv": ShapeWorkload(
         "convolution:convolution",
         "NxOHxOWxOCxKHxKWxIC",
-        ("stride", "dilation", "padding", "layout", "result_dtype"),
+        ("stride", "dilation", "padding", "image", "groups", "direction", "layout", "result_dtype"),
     ),
     "depthwise": ShapeWorkload("depthwise:depthwise", "NxOHxOWxCxKHxKW", ("stride", "layout")),
     "attention-backward": ShapeWorkload(

@@ -10,6 +10,16 @@ from tuner.workloads.registry import WORKLOADS
 
 DEFAULT_BATCH = 2
 DYNAMIC = "?"
+FORWARD, BACKWARD_DATA, BACKWARD_WEIGHT = DIRECTIONS = ("forward", "backward-data", "backward-weight")
+# These take one number for all axes of an image, or one for each, as in 2x1.
+PER_AXIS = ("stride", "dilation", "padding", "image")
+
+_NUMBER = re.compile(r"-?[0-9]{1,30}")
+
+
+def split_sizes(text: str) -> list[str]:
+    """Takes sizes as people type them: 2x3, 2,3 or (2, 3)."""
+    return re.split(r"\s*[xX×,*]\s*|\s+", text.strip().strip("()[]").strip())
 
 
 @dataclass(frozen=True)
@@ -27,17 +37,24 @@ class Request:
     transpose_b: bool = False
     broadcast_rhs: bool = False
     equation: str = ""
-    stride: int = 1
+    stride: int | str = 1
     result_dtype: str = ""
     transpose_a: bool = False
-    dilation: int = 1
-    padding: int = 0
+    dilation: int | str = 1
+    padding: int | str = 0
+    groups: int = 1
+    direction: str = FORWARD
+    image: int | str | None = None
 
     def __post_init__(self) -> None:
-        """A number is the same request whether or not it came as text."""
-        if isinstance(self.kv_len, str):
-            text = self.kv_len.strip()
-            object.__setattr__(self, "kv_len", int(text) if re.fullmatch(r"-?[0-9]{1,30}", text) else text)
+        """Numbers make the same request as text, as a list, or repeated for each axis."""
+        for name in ("kv_len", *PER_AXIS):
+            value = getattr(self, name)
+            if isinstance(value, str | tuple | list):
+                parts = split_sizes(value) if isinstance(value, str) else [str(part) for part in value]
+                is_one = (len(set(parts)) if name in PER_AXIS else len(parts)) == 1
+                number = is_one and _NUMBER.fullmatch(parts[0])
+                object.__setattr__(self, name, int(parts[0]) if number else "x".join(parts))
 
     def check_options(self) -> None:
         """An option that would be ignored is a mistake. `suite` takes none, and `model` only `batch`."""
@@ -57,6 +74,27 @@ class Request:
     @property
     def timed_batch(self) -> int:
         return self.batch or DEFAULT_BATCH
+
+    @property
+    def checked_direction(self) -> str:
+        direction = self.direction.strip().lower().replace("_", "-")
+        if direction not in DIRECTIONS:
+            raise InputError(f"unknown direction {self.direction!r}; choose {' or '.join(DIRECTIONS)}")
+        return direction
+
+    def per_axis(self, name: str, rank: int) -> list[int]:
+        """An option that is not given has 0 for each axis."""
+        value, least = getattr(self, name), 0 if name == "padding" else 1
+        if value is None:
+            return [0] * rank
+        parts = str(value).split("x") * (rank if type(value) is int else 1)
+        if len(parts) != rank or not all(map(_NUMBER.fullmatch, parts)):
+            raise InputError(
+                f"--{name} takes one whole number, or one for each of {rank} axes, not {value!r}"
+            )
+        if min(map(int, parts)) < least:
+            raise InputError(f"--{name} must be at least {least}")
+        return [int(part) for part in parts]
 
     def keys_for(self, queries: int | None) -> int | None:
         """None is a dynamic length."""

@@ -7,11 +7,11 @@ from math import prod
 from tuner.errors import InputError
 from tuner.values.dtypes import byte_size
 from tuner.values.problem import Loop, Operand, Problem, terms
+from tuner.workloads.request import split_sizes
 
 MOST_OPERAND_BYTES = 16 << 30
 MOST_FLOPS = 10**15
 
-_SEPARATOR = re.compile(r"\s*[xX×,*]\s*|\s+")
 _DYNAMIC = ("?", "B", "b")
 
 
@@ -19,7 +19,7 @@ def parse_shape(
     text: str, *forms: str, dynamic_anywhere: bool = False, lengths: Sequence[str] = ()
 ) -> list[int | None]:
     """`forms` are such as BxHxSxD. None is a dynamic size, which the first one and the `lengths` may be."""
-    parts = _SEPARATOR.split(text.strip().strip("()[]").strip())
+    parts = split_sizes(text)
     names = next((form.split("x") for form in forms if form.count("x") + 1 == len(parts)), None)
     if names is None:
         raise InputError(f"the shape {text!r} is not of the form {' or '.join(forms)}")

@@ -1,20 +1,25 @@
-"""Reads a suite: a YAML list of workloads, each with optional knobs for `generate`."""
+"""Reads a suite: MIOpen driver lines, or a YAML list of workloads with optional knobs for `generate`."""
 
 import dataclasses
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from tuner.errors import InputError
 from tuner.files import strict_yaml
+from tuner.files.reading import MIB, read_text
 from tuner.files.strict_yaml import Node
 from tuner.resources import CONFIGS
 from tuner.values.config import Config, knob_value
 from tuner.values.dtypes import SHORT_NAMES
+from tuner.workloads.miopen import DriverLine, driver_lines, requests_of
 from tuner.workloads.registry import WORKLOADS
-from tuner.workloads.request import DYNAMIC, Request
+from tuner.workloads.request import DIRECTIONS, DYNAMIC, PER_AXIS, Request
 
 MOST_WORKLOADS = 1000
+# MIOpen logs every call, so its log of a few steps of training is long.
+SIZE_LIMIT = 64 * MIB
 
 _FOLDER = CONFIGS / "suites"
 _OPTIONS = [field.name for field in dataclasses.fields(Request)]
@@ -22,12 +27,16 @@ _OPTIONS = [field.name for field in dataclasses.fields(Request)]
 
 @dataclass(frozen=True)
 class SuiteItem:
-    """`place` is the `file:line` for errors. `knobs` are for the architecture `arch`, if it is set."""
+    """`place` is the `file:line` for errors. `knobs` are for the architecture `arch`, if it is set.
+
+    An item with a `reason` is a line of the file that states nothing that can be tuned.
+    """
 
     request: Request
     knobs: Config
     place: str = ""
     arch: str = ""
+    reason: str = ""
 
 
 def shipped_suites() -> list[str]:
@@ -43,8 +52,11 @@ def suite_path(name: str) -> Path:
 
 
 def read_suite(path: Path) -> list[SuiteItem]:
-    """The file is the list itself, or has it under `workloads`."""
-    listing, arch = strict_yaml.load(path), ""
+    """The content decides the format. In YAML, the file is the list itself, or has it under `workloads`."""
+    text = read_text(path, SIZE_LIMIT)
+    if lines := driver_lines(text):
+        return _driver_items(path, lines)
+    listing, arch = strict_yaml.parse(path, text), ""
     if not listing.is_list:
         top = listing.fields(("workloads", "knobs_for"), required=("workloads",))
         listing, arch = top["workloads"], top["knobs_for"].text() if "knobs_for" in top else ""
@@ -52,6 +64,29 @@ def read_suite(path: Path) -> list[SuiteItem]:
     if not 0 < len(nodes) <= MOST_WORKLOADS:
         raise listing.error(f"a suite holds from 1 to {MOST_WORKLOADS} workloads, not {len(nodes)}")
     return [_item(node, arch) for node in nodes]
+
+
+def _driver_items(path: Path, lines: Sequence[DriverLine]) -> list[SuiteItem]:
+    """What several lines state is listed once, at the first."""
+    items: dict[Request | str, SuiteItem] = {}
+    for line in dict.fromkeys(lines):
+        place = f"{path}:{line.number}"
+        try:
+            found = requests_of(line)
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+        if isinstance(found, str):
+            items.setdefault(found, SuiteItem(Request("conv"), Config(), place, reason=found))
+            continue
+        for request in found:
+            items.setdefault(request, SuiteItem(request, Config(), place))
+    count = sum(not item.reason for item in items.values())
+    if not count:
+        first = next(iter(items.values()))
+        raise InputError(f"{first.place}: {first.reason}, and no other line can be tuned")
+    if count > MOST_WORKLOADS:
+        raise InputError(f"{path}: a suite holds from 1 to {MOST_WORKLOADS} workloads, not {count}")
+    return list(items.values())
 
 
 def _item(node: Node, arch: str) -> SuiteItem:
@@ -71,14 +106,14 @@ def _option(name: str, node: Node) -> Any:
             return node.choice(WORKLOADS)
         case "dtype":
             return node.choice(SHORT_NAMES)
-        case "shape" if node.is_list:
+        case "direction":
+            return node.choice(DIRECTIONS)
+        case _ if node.is_list and name in ("shape", *PER_AXIS):
             return "x".join(size.text() for size in node.items())
         case "kv_len" if node.text() == DYNAMIC:
             return DYNAMIC
-        case "batch" | "kv_len" | "kv_heads" | "stride" | "dilation":
+        case "batch" | "kv_len" | "kv_heads" | "groups":
             return node.count()
-        case "padding":
-            return 0 if node.text() == "0" else node.count()
         case "transpose_a" | "transpose_b" | "broadcast_rhs":
             return node.flag()
         case _:
