@@ -157,11 +157,11 @@ def test_bad_options_are_named(options, cause):
 
 
 def test_a_search_tunes_and_checks_a_grouped_gradient(cli):
-    shape = "--shape 2x4x4x32x3x3x32 --groups 2 --stride 2x1 --direction backward-data --layout nchw"
+    shape = "--shape 2x4x4x32x3x3x32 --groups 2 --stride 2x1 --direction backward-data"
     ran = cli(*f"search conv {shape} --target mi300x --schedule config --trials 1 --json".split())
     (result,) = ran.json["results"]
     assert (ran.status, result["name"]) == (
         0,
-        "conv_backward_data_nchw_groups2_stride2x1_2x4x4x32x3x3x32_f16",
+        "conv_backward_data_nhwc_groups2_stride2x1_2x4x4x32x3x3x32_f16",
     )
     assert [row["status"] for row in ran.rows] == ["ok"]

@@ -70,13 +70,17 @@ def windowed(
     direction, layouts = request.checked_direction, _layouts(request)
     size_of = _loop_sizes(shape, is_depthwise=is_depthwise)
     slid, window, result = (_dimensions(tensor, layouts[tensor], size_of) for tensor in _TENSORS[direction])
+    stored = window
+    if direction == BACKWARD_DATA and layouts["k"] == "hwcf" and any(axis.window > 1 for axis in shape.axes):
+        # The copy that reverses the filter also swaps its channels, or IREE's implicit GEMM is wrong.
+        window = [{"ic": "oc", "oc": "ic"}.get(own, own) for own in stored]
     # linalg's depthwise ops have their channel after the image, wherever it is in memory.
     parallel = _dimensions("o", "nhwc", size_of) if is_depthwise else result
     order = list(dict.fromkeys([*parallel, *window]))
     loops = {own: loop(_role(own, slid, window, result), size_of[own], request.timed_batch) for own in order}
 
     axis_of = {own: shape.axes[int(own[1])] for own in slid if _is_spatial(own)}
-    spread = _spread(slid, window, axis_of, size_of) if direction == BACKWARD_DATA else None
+    spread = _spread(slid, window, stored, axis_of, size_of) if direction == BACKWARD_DATA else None
     margins = [axis_of[own].padding if own in axis_of and not spread else 0 for own in slid]
     extents = tuple(_extent(axis_of[own], direction) if own in axis_of else size_of[own] for own in slid)
     indices = tuple(
@@ -162,6 +166,7 @@ def _slide(name: str, axis: ImageAxis, order: Sequence[str]) -> str:
 def _spread(
     slid: Sequence[str],
     window: Sequence[str],
+    stored: Sequence[str],
     axis_of: Mapping[str, ImageAxis],
     size_of: Mapping[str, int | None],
 ) -> Spread:
@@ -171,6 +176,7 @@ def _spread(
         offsets=tuple(axis.reach - axis.padding if axis else 0 for axis in axes),
         steps=tuple(axis.stride if axis else 1 for axis in axes),
         reversed_axes=tuple(at for at, own in enumerate(window) if _is_spatial(own) and size_of[own] != 1),
+        stored_axes=tuple(map(window.index, stored)),
     )
 
 

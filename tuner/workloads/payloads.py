@@ -18,16 +18,22 @@ _NAMED_CONVOLUTIONS: dict[tuple[str, ...], tuple[str, str]] = {
 
 @dataclass(frozen=True)
 class Spread:
-    """What makes a convolution of a backward-data pass. The filter is reversed along `reversed_axes`.
+    """What makes a convolution of a backward-data pass.
 
     The gradient, of this `shape`, is laid out in zeros: along each axis, its element j goes to
-    `offset + j * step`. Elements that would fall outside the op's operand are dropped.
+    `offset + j * step`. Elements that would fall outside the op's operand are dropped. The op's filter is
+    reversed along `reversed_axes`, and `stored_axes` are its axes in the order that the argument has.
     """
 
     shape: tuple[int | None, ...]
     offsets: tuple[int, ...]
     steps: tuple[int, ...]
     reversed_axes: tuple[int, ...]
+    stored_axes: tuple[int, ...]
+
+    def arguments(self, gradient: Operand, weights: Operand) -> tuple[Operand, ...]:
+        stored = tuple(weights.shape[axis] for axis in self.stored_axes)
+        return replace(gradient, shape=self.shape), replace(weights, shape=stored)
 
 
 def payload_for(problem: Problem, permutation: Sequence[int] = ()) -> str:
@@ -102,8 +108,7 @@ def _mask(problem: Problem) -> dict[str, object]:
 def _linalg(
     problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = False, spread: Spread | None = None
 ) -> str:
-    first, *others = problem.sources
-    arguments = replace(first, shape=spread.shape) if spread else first, *others
+    arguments = spread.arguments(*problem.inputs) if spread else problem.sources
     accumulator = problem.output.dtype
     stored = replace(problem.output, dtype=problem.fusion.stored_dtype or accumulator)
     return render(
@@ -149,6 +154,7 @@ def _spread(problem: Problem, spread: Spread) -> dict[str, object]:
         "kept_type": tensor_type(replace(wide, shape=tuple(counts))),
         "filter": weights.shape,
         "reversed_axes": spread.reversed_axes,
+        "stored_axes": spread.stored_axes,
     }
 
 
