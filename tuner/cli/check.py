@@ -2,7 +2,9 @@
 
 import json
 from collections import Counter
-from dataclasses import asdict
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,7 +21,10 @@ def run(
     ctx: typer.Context,
     spec: Annotated[Path, typer.Argument(metavar="SPEC", help="A tuning spec, ours or anyone's.")],
     programs: Annotated[
-        list[Path], typer.Argument(metavar="INPUT.mlir...", help="The models or dispatches that it is for.")
+        list[Path],
+        typer.Argument(
+            metavar="INPUT...", help="The models or dispatches that it is for: MLIR, .onnx or .pt2."
+        ),
     ],
     allow_unmatched: Annotated[
         bool, typer.Option("--allow-unmatched", help="Pass though an entry matches nothing in these inputs.")
@@ -34,9 +39,13 @@ def run(
     Flags after -- go to iree-compile.
     """
     from tuner.specs.check import check
+    from tuner.toolchain.importers.models import as_mlir, with_originals
 
-    with opened_pool(target, options.iree_flags(ctx), jobs) as pool:
-        result = check(pool, spec, programs)
+    with (
+        opened_pool(target, options.iree_flags(ctx), jobs) as pool,
+        as_mlir(programs, lambda text: say([f"warning: {text}"], err=True)) as sources,
+    ):
+        result = _reworded(check(pool, spec, list(sources)), partial(with_originals, sources=sources))
         name = pool.compiler.target.name
     passed = result.passed(allow_unmatched=allow_unmatched)
     counts = ", ".join(f"{n} {status}" for status, n in Counter(e.status for e in result.entries).items())
@@ -46,6 +55,15 @@ def run(
         print(json.dumps({**asdict(result), "target": name, "passed": passed}, indent=2))
     if not passed:
         raise typer.Exit(1)
+
+
+def _reworded(result: "CheckResult", text: Callable[[str], str]) -> "CheckResult":
+    entries = (
+        replace(entry, dispatches=tuple(map(text, entry.dispatches)), reason=text(entry.reason))
+        for entry in result.entries
+    )
+    untuned, warnings = (tuple(map(text, own)) for own in (result.untuned, result.warnings))
+    return replace(result, entries=tuple(entries), untuned=untuned, warnings=warnings)
 
 
 def _lines(result: "CheckResult") -> list[str]:

@@ -1,6 +1,6 @@
 """What a whole program should return, and whether another result is close enough to that."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -14,6 +14,7 @@ from tuner.reference.sums import F32_TOLERANCE
 from tuner.reference.tensors import Numbers, Tensor, evaluate, stored
 from tuner.values.dtypes import short_name
 from tuner.values.graph import IrBlock, IrOp, IrValue
+from tuner.values.parameters import Parameter
 
 # An op's bound on its error is about this many standard deviations.
 _DEVIATIONS = 5
@@ -44,9 +45,18 @@ def plain_mismatch(actual: Sequence[np.ndarray], expected: Sequence[np.ndarray],
 class ProgramReference:
     """Bounds on errors would grow from layer to layer until they allowed anything, so none are carried."""
 
-    def __init__(self, graph: IrBlock, inputs: Sequence[Tensor], precision: str) -> None:
+    def __init__(
+        self,
+        graph: IrBlock,
+        inputs: Sequence[Tensor],
+        precision: str,
+        weights: Mapping[Parameter, Tensor] | None = None,
+        outputs: Sequence[np.ndarray] = (),
+    ) -> None:
+        """`outputs` are those of an earlier reference with the same arguments."""
         self._graph, self._inputs, self._precision = graph, inputs, precision
-        self.outputs = _run(graph, inputs, None)
+        self._weights = weights or {}
+        self.outputs = list(outputs) or _run(graph, inputs, self._weights, None)
 
     def mismatch(self, actual: Sequence[np.ndarray]) -> str:
         """A program that amplifies rounding gets the room that it is seen to need."""
@@ -66,7 +76,7 @@ class ProgramReference:
 
     @cached_property
     def _shaken(self) -> list[np.ndarray]:
-        return _run(self._graph, self._inputs, np.random.default_rng(0))
+        return _run(self._graph, self._inputs, self._weights, np.random.default_rng(0))
 
     def _flips(self, *names: str) -> float:
         return _FLIPS * any(op.name in names for op in self._graph.walk())
@@ -78,7 +88,12 @@ def _typical(sizes: np.ndarray) -> Any:
     return np.sqrt(np.maximum(rows, rows.mean())).astype(np.float32)
 
 
-def _run(graph: IrBlock, inputs: Sequence[Tensor], noise: np.random.Generator | None) -> list[np.ndarray]:
+def _run(
+    graph: IrBlock,
+    inputs: Sequence[Tensor],
+    weights: Mapping[Parameter, Tensor],
+    noise: np.random.Generator | None,
+) -> list[np.ndarray]:
     """With `noise`, each op's results are moved at random, as a kernel's own rounding would move them."""
     last_uses = _last_uses(graph)
 
@@ -90,6 +105,8 @@ def _run(graph: IrBlock, inputs: Sequence[Tensor], noise: np.random.Generator | 
         return stored(rounded(numbers.values + shift / _DEVIATIONS, result.dtype), result.dtype)
 
     def execute(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
+        if isinstance(parameter := op.attributes.get("value"), Parameter) and parameter in weights:
+            return [weights[parameter]]
         results = interpreter.execute(op, operands, scope)
         if "indexing_maps" in op.attributes:
             results = [computed(result) for result in results]

@@ -1,5 +1,6 @@
 """Shows that an entry, in the file as it will be written, is the one that configures its dispatches."""
 
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -46,11 +47,24 @@ def _obstacle(entry: RenderedEntry, dispatches: Sequence[Dispatch], taken: dict[
     return ""
 
 
-def compile_program(compiler: Compiler, source: str | Path, spec: str | None) -> bytes:
+def compile_program(
+    compiler: Compiler,
+    source: str | Path,
+    spec: str | None,
+    stop: threading.Event | None = None,
+    yielding: bool = False,
+) -> bytes:
     """Compiles a payload's text or a model's file just as a user would."""
     with guardian.scratch_folder() as scratch:
         folder = Path(scratch)
         spec_path, module = folder / "spec.mlir", folder / "module.vmfb"
         spec_path.write_text(spec or "", encoding="utf-8")
-        compiler.run(compilable(source, folder), "-o", module, spec=None if spec is None else spec_path)
+        compiler.run(
+            compilable(source, folder),
+            "-o",
+            module,
+            spec=None if spec is None else spec_path,
+            stop=stop,
+            yielding=yielding,
+        )
         return module.read_bytes()

@@ -10,6 +10,7 @@ import numpy as np
 
 from tuner.backends.registry import BACKENDS
 from tuner.errors import ChildCrashError, one_line
+from tuner.toolchain.parameters import Weights, providers
 
 View: TypeAlias = rt.HalBufferView
 
@@ -56,9 +57,10 @@ class Session:
         self._hal = rt.create_hal_module(self._instance, self._device)
 
     @_on_device()
-    def load(self, module: bytes) -> "Loaded":
+    def load(self, module: bytes, weights: Weights | None = None) -> "Loaded":
         main = rt.VmModule.copy_buffer(self._instance, module)
-        return Loaded(main, rt.VmContext(self._instance, modules=[self._hal, main]))
+        parameters = [rt.create_io_parameters_module(self._instance, *providers(weights))] if weights else []
+        return Loaded(main, rt.VmContext(self._instance, modules=[*parameters, self._hal, main]))
 
     def upload(self, array: np.ndarray, dtype: str = "i8", shape: Sequence[int] | None = None) -> View:
         content = np.ascontiguousarray(array).reshape(-1).view(np.uint8)

@@ -1,12 +1,16 @@
 """What a device is asked to do. These values travel to other processes and hosts."""
 
 import hashlib
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
 
 from tuner.values.dispatch import Dispatch, EntryPoint
 from tuner.values.graph import IrBlock
 from tuner.values.measurement import NumbersCheck
+from tuner.values.parameters import Parameter, ParameterFile
+from tuner.workloads.inputs import Input
 from tuner.workloads.masks import Mask
 from tuner.workloads.workload import Recipe
 
@@ -56,10 +60,17 @@ class Timed:
 
 
 @dataclass(frozen=True)
+class ReferenceRun:
+    inputs: Sequence[np.ndarray]
+    outputs: Sequence[np.ndarray]
+
+
+@dataclass(frozen=True)
 class EndToEndCase:
-    """A whole program, without and with the spec.
+    """A whole program, without and with the spec. `untuned` is empty if there is no such build.
 
     Unless it has a recipe, `graphs` are its entry points, or the reason why the reference cannot have them.
+    A dynamic function is among `entry_points` once for each length. `references` were computed beforehand.
     """
 
     entry_points: tuple[EntryPoint, ...]
@@ -69,3 +80,7 @@ class EndToEndCase:
     untuned: bytes
     tuned: bytes
     graphs: Mapping[str, IrBlock] | str
+    inputs: tuple[Input, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
+    parameter_files: tuple[ParameterFile, ...] = ()
+    references: Mapping[EntryPoint, ReferenceRun | str] = field(default_factory=dict)

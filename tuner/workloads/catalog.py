@@ -31,11 +31,22 @@ class Requested:
 
 @dataclass(frozen=True)
 class Workloads:
-    """`origin` is the file behind the workloads, if there is one."""
+    """`origin` is the file behind the workloads, if there is one. A model without one has a `digest`."""
 
     name: str
     listed: tuple[Requested, ...]
     origin: Path | None = None
+    digest: str = ""
+
+    @property
+    def only(self) -> Workload:
+        """That of a model or a shape."""
+        (requested,) = self.listed
+        assert requested.workload
+        return requested.workload
+
+    def holding(self, only: Workload) -> "Workloads":
+        return replace(self, name=only.name, listed=(replace(self.listed[0], workload=only),))
 
     @property
     def file_name(self) -> str:

@@ -7,6 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
+from tuner.values.parameters import ParameterFile
+from tuner.workloads.inputs import Input
 from tuner.workloads.masks import Mask
 
 
@@ -25,6 +27,9 @@ class Workload:
     `mask` is the one that attention is timed with. A `recipe` serves inputs that depend on each other.
     `lengths` are those that the user named for its dynamic sizes. Without them, a size that `is_length` is
     ranked over a default spread, and a batch is timed at `dynamic_size` alone.
+
+    A model may have `inputs` and `shapes`, one for each argument, with None for a size that is swept.
+    `parameters` hold its external weights.
     """
 
     name: str
@@ -34,6 +39,9 @@ class Workload:
     recipe: Recipe | None = None
     lengths: tuple[int, ...] = ()
     is_length: bool = False
+    shapes: tuple[tuple[int | None, ...], ...] = ()
+    inputs: tuple[Input, ...] = ()
+    parameters: tuple[ParameterFile, ...] = ()
 
     @property
     def is_shape(self) -> bool:

@@ -137,14 +137,14 @@ def test_a_spec_that_changes_the_outputs_of_the_model_is_not_written(cli, monkey
     assert "48x32" not in Path(ran.json["spec"]).read_text()
 
 
-def test_external_weights_are_not_needed(cli):
+def test_a_model_without_its_weights_runs_on_made_up_ones(cli):
     ran = cli("search", "model", MODELS / "external_weights.mlir", *ON_CPU)
 
     assert ran.status == 0, ran.err
     (result,) = ran.json["results"]
     assert (result["calls"], result["source"], result["checked"]) == (5, "measured", True)
-    assert ran.json["end_to_end"]["tuned_us"] is None
-    assert "external parameter files" in ran.json["end_to_end"]["note"]
+    assert ran.json["end_to_end"]["tuned_us"] and ran.json["end_to_end"]["outputs_match"] is True
+    assert "its weights were made up" in ran.json["end_to_end"]["note"]
 
 
 def test_a_short_time_limit_goes_to_the_most_time_and_lists_the_rest(tmp_path):

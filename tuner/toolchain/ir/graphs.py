@@ -9,7 +9,9 @@ from iree.compiler import ir
 from iree.compiler.dialects import linalg
 
 from tuner.toolchain.ir.traversal import static_shape, symbol, users, walk
+from tuner.values.dispatch import Buffer
 from tuner.values.graph import Affine, Elements, IndexingMap, IrBlock, IrOp, IrValue
+from tuner.values.parameters import Parameter
 
 DISPATCH_TENSOR = re.compile(r"!iree_tensor_ext\.dispatch\.tensor<(\w+):(.*)>")
 
@@ -24,6 +26,23 @@ _OPERATORS = {
 _LITERAL = re.compile(r"[\w.+-]+")
 # A resource's first four bytes are its alignment.
 _RESOURCE = re.compile(r'^\s*("[^"]*"|\S+): "0x[0-9A-F]{8}([0-9A-F]*)"', re.MULTILINE)
+_STRING = r'"(?:[^"\\]|\\.)*"'
+_PARAMETER = re.compile(
+    rf"#(?:flow|stream)\.parameter\.named<(?:({_STRING})::)?({_STRING}).*> : (tensor<.*>)"
+)
+
+
+def parameter_of(attribute: ir.Attribute) -> Parameter | None:
+    if isinstance(attribute, ir.DenseElementsAttr) or not (parts := _PARAMETER.fullmatch(str(attribute))):
+        return None
+    scope, key = (ir.Attribute.parse(text or '""').value for text in (parts[1], parts[2]))
+    kind = ir.Type.parse(parts[3])
+    return Parameter(scope, key, Buffer(tuple(kind.shape), element_name(kind)))
+
+
+def element_name(tensor: ir.Type) -> str:
+    """A buffer's bytes are the same whatever its sign."""
+    return re.sub(r"^[su]i", "i", str(tensor.element_type))
 
 
 def read_functions(path: Path, names: tuple[str, ...]) -> dict[str, IrBlock]:
@@ -95,7 +114,7 @@ class GraphReader:
         if kind == "dense":
             is_hex = content.startswith('"0x')
             return Elements(bytes.fromhex(content[3:-1]) if is_hex else tuple(_LITERAL.findall(content)))
-        return spelled
+        return parameter_of(attribute) or spelled
 
 
 def _affine(expression: ir.AffineExpr) -> Affine:

@@ -1,9 +1,11 @@
 """Reads a program's host code: who calls each dispatch, how often and with what."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from iree.compiler import ir
 
+from tuner.toolchain.ir.graphs import element_name, parameter_of
 from tuner.toolchain.ir.loops import block_counts
 from tuner.toolchain.ir.scalars import Scalars, fill_shape
 from tuner.toolchain.ir.traversal import (
@@ -16,8 +18,11 @@ from tuner.toolchain.ir.traversal import (
     walk,
 )
 from tuner.values.dispatch import Buffer, EntryPoint
+from tuner.values.graph import IrValue
+from tuner.values.parameters import ProgramInterface
 
 _LOOKUP = "hal.executable.lookup.function"
+_ENCODINGS = {"hal.tensor.import": "target_encoding", "stream.tensor.import": "result_encoding"}
 
 
 @dataclass
@@ -54,23 +59,25 @@ def read_calls(module: ir.Operation, dynamic_size: int) -> dict[str, Calls]:
 
 def read_entry_points(module: ir.Operation, dynamic_size: int) -> tuple[EntryPoint, ...] | str:
     """The synchronous public functions, or the reason why the program cannot be run on random inputs."""
-    if any("parameter" in op.name for op in walk(module)):
-        return "it reads its weights from external parameter files"
-    functions = {symbol(op): op for op in walk(module, "util.func") if op.regions[0].blocks}
     entry_points = []
-    for name, function in functions.items():
-        arguments = function.regions[0].blocks[0].arguments
-        private = (
-            "sym_visibility" in function.attributes
-            and function.attributes["sym_visibility"].value != "public"
-        )
-        if private or any(str(argument.type) == "!hal.fence" for argument in arguments):
-            continue
-        buffers = [_imported(argument, functions, Scalars(dynamic_size)) for argument in arguments]
-        if None in buffers:
+    for name, imports in _argument_imports(module).items():
+        if any(op is None for op in imports):
             return f"@{name} has an argument that is not a tensor that it reads"
-        entry_points.append(EntryPoint(name, tuple(buffer for buffer in buffers if buffer)))
+        entry_points.append(EntryPoint(name, tuple(_buffer(op, Scalars(dynamic_size)) for op in imports)))
     return tuple(entry_points) or "it has no function to call"
+
+
+def read_interface(path: Path) -> ProgramInterface:
+    """`path` holds a program that was compiled as far as its ABI."""
+    with ir.Context(), ir.Location.unknown():
+        module = ir.Module.parseFile(str(path)).operation
+        functions = {
+            name: tuple(IrValue(element_name(kind), static_shape(kind)) for kind in map(_encoding, imports))
+            for name, imports in _argument_imports(module).items()
+            if all(op is not None for op in imports)
+        }
+        found = (parameter_of(named.attr) for op in walk(module) for named in _attributes(op))
+        return ProgramInterface(functions, tuple(dict.fromkeys(filter(None, found))))
 
 
 def _attributes(op: ir.Operation) -> list[ir.NamedAttribute]:
@@ -118,14 +125,36 @@ def _argument(resource: ir.Value) -> int | None:
     return int(outside.operands[0].arg_number)
 
 
-def _imported(argument: ir.Value, functions: dict[str, ir.Operation], scalars: Scalars) -> Buffer | None:
+def _argument_imports(module: ir.Operation) -> dict[str, list[ir.Operation | None]]:
+    """For each synchronous public function, the ops that make tensors of its arguments."""
+    functions = {symbol(op): op for op in walk(module, "util.func") if op.regions[0].blocks}
+    imports = {}
+    for name, function in functions.items():
+        arguments = function.regions[0].blocks[0].arguments
+        private = (
+            "sym_visibility" in function.attributes
+            and function.attributes["sym_visibility"].value != "public"
+        )
+        if not (private or any(str(argument.type) == "!hal.fence" for argument in arguments)):
+            imports[name] = [_import_of(argument, functions) for argument in arguments]
+    return imports
+
+
+def _import_of(argument: ir.Value, functions: dict[str, ir.Operation]) -> ir.Operation | None:
     for user in users(argument):
-        if user.name == "stream.tensor.import":
-            tensor = ir.TypeAttr(user.attributes["result_encoding"]).value
-            sizes = [scalars.value_or_none(size) or 1 for size in list(user.operands)[1:-1]]
-            return Buffer(fill_shape(static_shape(tensor), sizes), str(tensor.element_type))
+        if user.name in _ENCODINGS:
+            return user
         if user.name == "util.call" and _callee(user) in functions:
             position = list(user.operands).index(argument)
-            inner = functions[_callee(user)].regions[0].blocks[0].arguments[position]
-            return _imported(inner, functions, scalars)
+            return _import_of(functions[_callee(user)].regions[0].blocks[0].arguments[position], functions)
     return None
+
+
+def _encoding(tensor_import: ir.Operation) -> ir.Type:
+    return ir.TypeAttr(tensor_import.attributes[_ENCODINGS[tensor_import.name]]).value
+
+
+def _buffer(tensor_import: ir.Operation, scalars: Scalars) -> Buffer:
+    tensor = _encoding(tensor_import)
+    sizes = [scalars.value_or_none(size) or 1 for size in list(tensor_import.operands)[1:-1]]
+    return Buffer(fill_shape(static_shape(tensor), sizes), str(tensor.element_type))

@@ -1,83 +1,94 @@
 """The last check of a workload: all of it, compiled with the final spec, and run if it can be."""
 
+import contextlib
 from dataclasses import replace
-from pathlib import Path
 
 from tuner.errors import COMPILE_FAILURES, ChildCrashError, InternalError, TunerError
 from tuner.specs.proof import compile_program
 from tuner.specs.splits.split_file import splitting
-from tuner.toolchain import guardian
-from tuner.toolchain.dispatches import compilable, read_graphs
 from tuner.tuning.plan import Plan
 from tuner.tuning.progress import Progress
+from tuner.tuning.search.baseline_model import BaselineModel
 from tuner.tuning.trials.device_pool import DevicePool
 from tuner.tuning.trials.testbed import Testbed
-from tuner.values.dispatch import Program
-from tuner.values.dtypes import narrowest
-from tuner.values.graph import IrBlock
 from tuner.values.result import EndToEnd
 from tuner.workers.cases import EndToEndCase
 
-# Beyond these, the reference would take minutes, or several times the model's size in memory.
-_MOST_FLOPS = 5e12
-_MOST_BYTES = 2 << 30
-
 
 def check_end_to_end(
-    testbed: Testbed, plan: Plan, spec: str, splits: str, progress: Progress
+    testbed: Testbed,
+    plan: Plan,
+    spec: str,
+    splits: str,
+    progress: Progress,
+    baseline: BaselineModel | None = None,
 ) -> EndToEnd | None:
-    """Raises if the specs break the program. A single op that its trials have covered is only compiled."""
+    """Raises if the specs break the program. A single op that its trials have covered is only compiled.
+
+    The tuned build has the testbed's flags, and the untuned one those of `baseline`.
+    """
     if plan.program.dump:
         return None
-    # A module holds its source's path, so only builds of one file can be seen to be the same.
-    with guardian.scratch_folder() as folder, splitting(testbed.compiler, splits) as compiler:
-        source = compilable(plan.workload.source, Path(folder))
+    with (
+        contextlib.nullcontext(baseline) if baseline else BaselineModel(testbed, plan) as baseline,
+        splitting(testbed.compiler, splits) as compiler,
+    ):
         progress.stage(f"Compiling all of {plan.workload.name} with the spec")
-        tuned = compile_program(compiler, source, spec)
+        try:
+            tuned = compile_program(compiler, baseline.source, spec)
+        except COMPILE_FAILURES as error:
+            if plan.is_single_op or not _fails_alike(baseline, error):
+                raise
+            return EndToEnd(
+                note=f"IREE's default does not compile it, and the spec does not mend that: {error}",
+                failed=True,
+            )
         if plan.is_single_op and compiler is testbed.compiler:
             return None
-        return _compare(testbed, plan, source, tuned, progress)
+        if not testbed.measuring or plan.program.obstacle:
+            reason = plan.program.obstacle if testbed.measuring else "there is no device"
+            return EndToEnd(note=f"it compiles with the spec, and was not run: {reason}")
+        progress.stage(f"Running all of {plan.workload.name}, without and with the spec")
+        untuned, missing = _untuned(baseline)
+        result = _compare(testbed, baseline.case(untuned, tuned))
+        return replace(result, note="; ".join(filter(None, (missing, result.note))))
 
 
-def _compare(testbed: Testbed, plan: Plan, source: Path, tuned: bytes, progress: Progress) -> EndToEnd:
-    program = plan.program
-    if not testbed.measuring or program.obstacle:
-        reason = program.obstacle if testbed.measuring else "there is no device"
-        return EndToEnd(note=f"it compiles with the spec, and was not run: {reason}")
-    progress.stage(f"Running all of {plan.workload.name}, without and with the spec")
-    precision = narrowest(dispatch.precision for dispatch in program.dispatches)
+def _fails_alike(baseline: BaselineModel, error: TunerError) -> bool:
+    try:
+        baseline.module()
+    except COMPILE_FAILURES as untuned:
+        return str(untuned) == str(error)
+    return False
+
+
+def _untuned(baseline: BaselineModel) -> tuple[bytes, str]:
+    """The module, or why there is none."""
+    try:
+        module = baseline.module()
+    except COMPILE_FAILURES as error:
+        return b"", f"it compiles only with the spec, since IREE's default fails: {error}"
+    return module or b"", "" if module else "IREE's default did not compile within the time limit"
+
+
+def _compare(testbed: Testbed, case: EndToEndCase) -> EndToEnd:
     devices = DevicePool(testbed.hardware.devices)
 
     def run(case: EndToEndCase) -> EndToEnd:
         return devices.on_first(lambda device: testbed.workers.end_to_end(device, case))
 
     try:
-        untuned = compile_program(testbed.compiler, source, None)
-    except COMPILE_FAILURES as error:
-        return EndToEnd(note=f"it compiles only with the spec, so there is nothing to compare with: {error}")
-    recipe = plan.workload.recipe
-    graphs = {} if recipe else _graphs(testbed, program, source, len(untuned))
-    case = EndToEndCase(program.entry_points, precision, testbed.seed, recipe, untuned, tuned, graphs)
-    try:
         result = run(case)
     except InternalError:
         raise
     except TunerError as fault:
         try:
-            run(replace(case, tuned=untuned))
+            if case.untuned:
+                run(replace(case, tuned=case.untuned))
         except TunerError:
+            inputs = "these" if case.inputs else "random"
             return EndToEnd(
-                note=f"it compiles with the spec, but does not run on random inputs even without: {fault}"
+                note=f"it compiles with the spec, but does not run on {inputs} inputs even without: {fault}"
             )
         raise ChildCrashError(str(fault)) from None
     return replace(result, failed=result.outputs_match is False)
-
-
-def _graphs(testbed: Testbed, program: Program, source: Path, size: int) -> dict[str, IrBlock] | str:
-    flops = sum(d.calls * d.problem.flops for d in program.dispatches if d.problem)
-    if flops > _MOST_FLOPS or size > _MOST_BYTES:
-        return "the model is too large for the reference"
-    try:
-        return read_graphs(testbed.compiler, source, tuple(entry.name for entry in program.entry_points))
-    except COMPILE_FAILURES as error:
-        return f"the reference cannot read the model: {error}"

@@ -1,6 +1,7 @@
 """Opens a run. Every check of the user's input happens here, before any file changes."""
 
 import contextlib
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,8 +18,10 @@ from tuner.specs.splits.split_file import SplitFile
 from tuner.specs.staleness import refuse_stale
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import usable_cores
+from tuner.toolchain.importers.models import TorchModel
 from tuner.toolchain.installation import installation_warnings, iree_version
 from tuner.tuning.progress import Progress
+from tuner.tuning.search.model_files import ModelFiles
 from tuner.tuning.search.publishing import Destination
 from tuner.tuning.search.reporter import Reporter
 from tuner.tuning.settings import Settings
@@ -26,11 +29,13 @@ from tuner.tuning.studies.identity import RunIdentity, short_digest
 from tuner.tuning.studies.journal import holds_only_measurements
 from tuner.tuning.trials.hardware import Hardware, choose_hardware
 from tuner.tuning.trials.testbed import Testbed
+from tuner.values.parameters import ParameterFile
 from tuner.values.split import splits_beside
 from tuner.workers.interface import Workers
 from tuner.workers.local import LocalWorkers
 from tuner.workloads.catalog import Workloads, workloads_for
 from tuner.workloads.request import Request
+from tuner.workloads.workload import Workload
 
 
 @dataclass(frozen=True)
@@ -54,19 +59,32 @@ class Setup:
     config_run: tuple[RunIdentity, Path] | None
     plain_folder: Path | None
 
+    @property
+    def model(self) -> Path | None:
+        """The MLIR that the spec is for, which for an import is in the run's folder."""
+        return Path(self.workloads.only.source) if self.request.op == "model" else None
+
+    @property
+    def parameters(self) -> tuple[ParameterFile, ...]:
+        return self.workloads.only.parameters if self.model else ()
+
 
 @contextlib.contextmanager
 def opened(
-    request: Request, file: str | Path | None, settings: Settings, progress: Progress
+    request: Request, file: str | Path | TorchModel | None, settings: Settings, progress: Progress
 ) -> Iterator[Setup]:
     warnings = installation_warnings()
     if settings.target.strip().lower() != "auto":
         # A wrong name is reported before a cluster is waited for.
         load_target(settings.target)
-    with contextlib.closing(_workers(settings)) as workers:
+    reporter = Reporter(progress)
+    with (
+        _model_files(request, file, settings, reporter) as model,
+        contextlib.closing(_workers(settings)) as workers,
+    ):
         hardware = choose_hardware(settings, workers.survey())
-        workloads = workloads_for(request, file, hardware.target).at(settings.at or _batch_of(request))
         compiler = Compiler(hardware.target, settings.iree_flags)
+        workloads = _workloads(request, file, model, hardware).at(settings.at or _batch_of(request))
         identity = RunIdentity(
             target=hardware.target,
             device=hardware.model,
@@ -85,7 +103,6 @@ def opened(
         check_writable(folder, folder=True)
         spec = SpecFile(settings.spec or folder / "spec.mlir", compiler)
         splits = SplitFile(splits_beside(spec.path), compiler)
-        reporter = Reporter(progress)
         for warning in (
             *warnings,
             *hardware.warnings,
@@ -94,12 +111,18 @@ def opened(
         ):
             reporter.warn(warning)
         takes_estimates = settings.spec is None or settings.accept_estimate or not spec.has_content
+        hand_written = dict(_hand_written(compiler, path) for path in settings.candidates)
+        if model:
+            workload = model.complete(workloads.only, compiler, folder, reporter.warn)
+            workloads = workloads.holding(workload)
+        if isinstance(file, TorchModel):
+            file, settings = workload.source, _as_files(settings, workload)
         yield Setup(
             request,
             file,
             settings,
             workloads,
-            dict(_hand_written(compiler, path) for path in settings.candidates),
+            hand_written,
             Testbed(compiler, workers, hardware, settings.seed, cold_cache=settings.cache == "cold"),
             identity,
             folder,
@@ -110,13 +133,49 @@ def opened(
         )
 
 
+@contextlib.contextmanager
+def _model_files(
+    request: Request, file: str | Path | TorchModel | None, settings: Settings, progress: Progress
+) -> Iterator[ModelFiles | None]:
+    if request.op == "model" and file is not None:
+        request.check_options()
+        source = file if isinstance(file, TorchModel) else Path(file)
+        with contextlib.closing(ModelFiles(source, settings, progress)) as model:
+            yield model
+    elif isinstance(file, TorchModel):
+        raise InputError(f"a PyTorch module is a model, so it does not go with {request.op!r}")
+    elif request.op != "model" and (settings.inputs or settings.parameters):
+        raise InputError(f"{'--input' if settings.inputs else '--parameters'} applies only to a model")
+    else:
+        yield None
+
+
+def _workloads(
+    request: Request, file: str | Path | TorchModel | None, model: ModelFiles | None, hardware: Hardware
+) -> Workloads:
+    if not isinstance(file, TorchModel):
+        return workloads_for(request, file, hardware.target)
+    assert model
+    path = model.path()
+    workloads = workloads_for(request, path, hardware.target)
+    # A module has no path, so its run is filed under what it computes.
+    digest = hashlib.sha256(path.read_bytes()).hexdigest()
+    return replace(workloads.holding(replace(workloads.only, name=file.name)), origin=None, digest=digest)
+
+
+def _as_files(settings: Settings, workload: Workload) -> Settings:
+    """Those with which the command line repeats the search of a module."""
+    inputs = settings.inputs or tuple(map(str, workload.inputs if workload.shapes else ()))
+    return replace(settings, inputs=inputs, parameters=tuple(map(str, workload.parameters)))
+
+
 def _batch_of(request: Request) -> tuple[int, ...]:
     return (request.batch,) if request.batch else ()
 
 
 def _filed(out: Path, workloads: Workloads, hardware: Hardware, run: RunIdentity) -> tuple[RunIdentity, Path]:
     """The identity under which the run is kept, and its folder."""
-    origin = str(workloads.origin.resolve()) if workloads.origin else workloads.name
+    origin = str(workloads.origin.resolve()) if workloads.origin else workloads.name + workloads.digest
     if hardware.devices and (name := hardware.devices[0].name) != hardware.model:
         # Earlier releases filed a nameless device's runs under no name, as they did estimates.
         earlier = replace(run, device=name)

@@ -1,0 +1,45 @@
+"""Gives a model's weights globals that are read from a parameter archive, and writes both files."""
+
+from pathlib import Path
+
+import numpy as np
+from iree.compiler import ir
+from iree.compiler.dialects import util
+
+from tuner.toolchain.importers.models import MODEL_FILE, SCOPE, WEIGHTS_FILE
+from tuner.toolchain.parameters import write_archive
+
+# A constant of up to this many elements may be a shape or a list of axes, which the compiler must see.
+MOST_INLINE = 64
+
+
+class Archive:
+    def __init__(self) -> None:
+        self._contents: dict[str, np.ndarray] = {}
+
+    def __len__(self) -> int:
+        return len(self._contents)
+
+    def load(
+        self, function: ir.Operation, key: str, content: np.ndarray, stored: ir.Type, seen: ir.Type
+    ) -> ir.Value:
+        """Loads a weight at the current insertion point. `stored` is its builtin type, and `seen` torch's."""
+        while key in self._contents:
+            key += "_"
+        self._contents[key] = content
+        name = ir.StringAttr.get(f"{SCOPE}.{key}")
+        named = f"#flow.parameter.named<{ir.StringAttr.get(SCOPE)}::{ir.StringAttr.get(key)}> : {stored}"
+        with ir.InsertionPoint(function):
+            util.GlobalOp(name, stored, sym_visibility="private", initial_value=ir.Attribute.parse(named))
+        loaded = util.GlobalLoadOp(stored, name.value).result
+        return ir.Operation.create("torch_c.from_builtin_tensor", results=[seen], operands=[loaded]).result
+
+    def write(self, module: ir.Operation, folder: Path) -> None:
+        module.verify()
+        (folder / MODEL_FILE).write_text(module.get_asm(assume_verified=True), encoding="utf-8")
+        if self._contents:
+            write_archive(folder / WEIGHTS_FILE, self._contents)
+
+
+def signless(element: ir.Type) -> ir.Type:
+    return ir.IntegerType.get_signless(element.width) if isinstance(element, ir.IntegerType) else element

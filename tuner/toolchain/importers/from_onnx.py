@@ -1,0 +1,81 @@
+"""Imports an ONNX model with IREE's importer. Only a child process imports this."""
+
+from math import prod
+from pathlib import Path
+
+import numpy as np
+import onnx
+from iree.compiler import ir
+from iree.compiler.extras import onnx_importer
+from onnx import external_data_helper, numpy_helper, version_converter
+
+from tuner.errors import InputError
+from tuner.reference.arrays import packed
+from tuner.toolchain.importers.archiving import MOST_INLINE, Archive, signless
+from tuner.toolchain.importers.models import ImportedModel
+from tuner.toolchain.importers.refusals import refusing
+
+# IREE lowers many ops only as this operator set and later ones define them.
+_OLDEST_OPSET = 17
+
+
+def import_file(name: str, path: Path, folder: Path) -> ImportedModel:
+    with refusing(f"{name} is cut short, or is not an ONNX model"):
+        model = onnx.load(path, format="protobuf", load_external_data=False)
+    if not (model.graph.output and model.opset_import):
+        raise InputError(
+            f"{name} is cut short, or is not an ONNX model: it has no outputs or no operator set"
+        )
+    with refusing(f"cannot read the weights of {name}"):
+        external = filter(external_data_helper.uses_external_data, model.graph.initializer)
+        locations = {external_data_helper.ExternalDataInfo(tensor).location for tensor in external}
+        weights = _taken_out(model, path.parent)
+    with refusing(f"ONNX finds a fault in {name}"):
+        model = onnx.shape_inference.infer_shapes(_upgraded(model), data_prop=True)
+    model.graph.name = "main"
+    archive = Archive()
+    with ir.Context() as context, ir.Location.unknown(), refusing(f"IREE cannot import {name}"):
+        info = onnx_importer.ModelInfo(model)
+        module = info.create_module(context).operation
+        _define_main(info, module, weights, archive)
+        archive.write(module, folder)
+    sources = (path, *(path.parent / location for location in sorted(locations)))
+    return ImportedModel(folder, bool(archive), sources=tuple(map(str, sources)))
+
+
+def _taken_out(model: onnx.ModelProto, folder: Path) -> dict[str, np.ndarray]:
+    """Makes inputs of the weights, since ONNX copies a model in each of its passes and stops at 2 GB."""
+    graph, weights = model.graph, {}
+    declared = {each.name for each in graph.input}
+    for position, tensor in reversed(list(enumerate(graph.initializer))):
+        if prod(tensor.dims) > MOST_INLINE:
+            weights[tensor.name] = numpy_helper.to_array(tensor, str(folder))
+            if tensor.name not in declared:
+                graph.input.append(
+                    onnx.helper.make_tensor_value_info(tensor.name, tensor.data_type, tensor.dims)
+                )
+            del graph.initializer[position]
+    external_data_helper.load_external_data_for_model(model, str(folder))
+    return dict(reversed(weights.items()))
+
+
+def _upgraded(model: onnx.ModelProto) -> onnx.ModelProto:
+    versions = [opset.version for opset in model.opset_import if opset.domain in ("", "ai.onnx")]
+    if versions and versions[0] < _OLDEST_OPSET:
+        return version_converter.convert_version(model, _OLDEST_OPSET)
+    return model
+
+
+def _define_main(
+    info: onnx_importer.ModelInfo, module: ir.Operation, weights: dict[str, np.ndarray], archive: Archive
+) -> None:
+    declared = {key: info.main_graph.input_map.pop(key).type for key in weights}
+    importer = onnx_importer.NodeImporter.define_function(info.main_graph, module)
+    with ir.InsertionPoint(importer._b):
+        for key, array in weights.items():
+            element = signless(importer._cc.tensor_element_type(declared[key].tensor_type.elem_type))
+            content = packed(array, str(element))
+            stored = ir.RankedTensorType.get(list(array.shape), element)
+            seen = importer._cc.type_proto_to_type(declared[key])
+            importer._nv_map[key] = archive.load(importer._b.owner, key, content, stored, seen)
+    importer.import_all()

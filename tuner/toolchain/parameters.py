@@ -1,0 +1,55 @@
+"""Reads and writes parameter archives through IREE's runtime. Only a child process imports this."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import TypeAlias
+
+import iree.runtime as rt
+import numpy as np
+
+from tuner.errors import InputError, message_of
+from tuner.files.reading import check_readable
+from tuner.values.parameters import ParameterFile
+
+# The bytes of each parameter, by its scope and its key.
+Weights: TypeAlias = Mapping[tuple[str, str], np.ndarray]
+
+
+def write_archive(path: Path, contents: Mapping[str, np.ndarray]) -> None:
+    index = rt.ParameterIndex()
+    for key, content in contents.items():
+        index.add_buffer(key, content)
+    index.create_archive_file(str(path))
+
+
+def read_weights(files: Iterable[ParameterFile]) -> Weights:
+    """Takes `.irpa`, `.safetensors` and `.gguf`. The files are mapped, not copied."""
+    weights = {}
+    for file in files:
+        check_readable(file.path, sys.maxsize)
+        index = rt.ParameterIndex()
+        try:
+            index.load(str(file.path))
+            weights |= {(file.scope, key): _content(entry) for key, entry in index.items()}
+        except (RuntimeError, ValueError, IndexError) as error:
+            cause = message_of(error, 1000).split("; ", 2)[-1][:300]
+            raise InputError(f"IREE cannot read the parameters in {file.path}: {cause}") from None
+    return weights
+
+
+def read_sizes(files: Iterable[ParameterFile]) -> dict[tuple[str, str], int]:
+    return {name: content.size for name, content in read_weights(files).items()}
+
+
+def providers(weights: Weights) -> list[rt.ParameterProvider]:
+    indices: dict[str, rt.ParameterIndex] = {}
+    for (scope, key), content in weights.items():
+        indices.setdefault(scope, rt.ParameterIndex()).add_buffer(key, content)
+    return [index.create_provider(scope=scope) for scope, index in indices.items()]
+
+
+def _content(entry: rt.ParameterIndexEntry) -> np.ndarray:
+    if entry.is_splat:
+        return np.resize(np.frombuffer(entry.splat_pattern, np.uint8), entry.length)
+    return np.frombuffer(entry.file_view, np.uint8)

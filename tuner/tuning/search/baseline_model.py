@@ -1,0 +1,148 @@
+"""What a tuned model is compared with: its untuned build, and the outputs of the reference."""
+
+import contextlib
+import math
+import threading
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Self, TypeVar
+
+from tuner.errors import COMPILE_FAILURES, ChildCrashError, ChildTimeoutError
+from tuner.specs.proof import compile_program
+from tuner.toolchain import guardian
+from tuner.toolchain.child import Child
+from tuner.toolchain.compiler import PROGRAM_LIMITS
+from tuner.toolchain.dispatches import compilable, read_graphs
+from tuner.toolchain.interfaces import read_interface
+from tuner.tuning.plan import Plan
+from tuner.tuning.trials.testbed import Testbed
+from tuner.values.dispatch import EntryPoint, Program
+from tuner.values.dtypes import narrowest
+from tuner.values.graph import IrBlock
+from tuner.workers.cases import EndToEndCase, ReferenceRun
+
+_Result = TypeVar("_Result")
+
+# Beyond these, the reference would take minutes, or several times the model's size in memory.
+_MOST_FLOPS = 5e12
+_MOST_BYTES = 2 << 30
+_TOO_LARGE = "the model is too large for the reference"
+
+
+class BaselineModel:
+    """Neither depends on a spec, so one serves any number of checks, and `start` begins both early.
+
+    What was started is waited for only until `deadline`, which is on the clock of `time.monotonic`.
+    """
+
+    def __init__(self, testbed: Testbed, plan: Plan, deadline: float = math.inf) -> None:
+        self.compiler = testbed.compiler
+        self._testbed = testbed
+        self._plan = plan
+        self._deadline = deadline
+        self._started = False
+        self._stop = threading.Event()
+        self._threads = ThreadPoolExecutor(2)
+        self._scratch = guardian.scratch_folder()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop.set()
+        self._threads.shutdown(cancel_futures=True)
+        self._scratch.cleanup()
+
+    def start(self) -> None:
+        """On the CPU it does nothing, since the work would disturb the measurements."""
+        testbed, plan = self._testbed, self._plan
+        if testbed.measuring and testbed.target.is_gpu and not (plan.is_single_op or plan.program.obstacle):
+            self._started = True
+            _ = self.source, self._module, self._references
+
+    @cached_property
+    def source(self) -> Path:
+        """A module holds its source's path, so only builds of one file can be seen to be the same."""
+        return compilable(self._plan.workload.source, Path(self._scratch.name))
+
+    def module(self) -> bytes | None:
+        """None if the time is up. Raises if IREE's default does not compile."""
+        return self._awaited(self._module)
+
+    def case(self, untuned: bytes, tuned: bytes) -> EndToEndCase:
+        case, references = self._case.result(), self._awaited(self._references)
+        if references is None:
+            references = dict.fromkeys(case.entry_points, "the reference did not end within the time limit")
+        return replace(case, untuned=untuned, tuned=tuned, references=references)
+
+    def _awaited(self, work: Future[_Result]) -> _Result | None:
+        limited = self._started and self._deadline < math.inf
+        with contextlib.suppress(TimeoutError):
+            return work.result(max(0, self._deadline - time.monotonic()) if limited else None)
+        return None
+
+    @cached_property
+    def _module(self) -> Future[bytes]:
+        return self._threads.submit(
+            compile_program, self.compiler, self.source, None, stop=self._stop, yielding=self._started
+        )
+
+    @cached_property
+    def _case(self) -> Future[EndToEndCase]:
+        return self._threads.submit(self._read_case)
+
+    @cached_property
+    def _references(self) -> Future[dict[EntryPoint, ReferenceRun | str]]:
+        return self._threads.submit(self._run_references, self._case)
+
+    @property
+    def _programs(self) -> list[Program]:
+        return list(getattr(self._plan, "programs", {}).values()) or [self._plan.program]
+
+    def _read_case(self) -> EndToEndCase:
+        workload, program = self._plan.workload, self._plan.program
+        return EndToEndCase(
+            entry_points=tuple(dict.fromkeys(entry for own in self._programs for entry in own.entry_points)),
+            precision=narrowest(dispatch.precision for dispatch in program.dispatches),
+            seed=self._testbed.seed,
+            recipe=workload.recipe,
+            untuned=b"",
+            tuned=b"",
+            graphs={} if workload.recipe else self._graphs(),
+            inputs=workload.inputs,
+            parameters=() if workload.is_shape else read_interface(self.compiler, self.source).parameters,
+            parameter_files=workload.parameters,
+        )
+
+    def _graphs(self) -> dict[str, IrBlock] | str:
+        if min(map(_flops, self._programs)) > _MOST_FLOPS or self.source.stat().st_size > _MOST_BYTES:
+            return _TOO_LARGE
+        names = tuple(entry.name for entry in self._plan.program.entry_points)
+        try:
+            return read_graphs(self.compiler, self.source, names)
+        except COMPILE_FAILURES as error:
+            return f"the reference cannot read the model: {error}"
+
+    def _run_references(self, reading: Future[EndToEndCase]) -> dict[EntryPoint, ReferenceRun | str]:
+        case = reading.result()
+        if case.recipe or isinstance(case.graphs, str):
+            return {}
+        small = {entry for own in self._programs if _flops(own) <= _MOST_FLOPS for entry in own.entry_points}
+        references: dict[EntryPoint, ReferenceRun | str] = dict.fromkeys(case.entry_points, _TOO_LARGE)
+        try:
+            with Child(self._stop) as child:
+                references |= child.call(
+                    "tuner.workers.model_data:run_references",
+                    replace(case, entry_points=tuple(small)),
+                    limits=PROGRAM_LIMITS,
+                )
+        except (ChildCrashError, ChildTimeoutError) as error:
+            references |= dict.fromkeys(small, f"the reference stopped: {error}")
+        return references
+
+
+def _flops(program: Program) -> int:
+    return sum(d.calls * d.problem.flops for d in program.dispatches if d.problem)
