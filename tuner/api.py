@@ -37,11 +37,14 @@ class Options(TypedDict, total=False):
     transpose_b: bool
     broadcast_rhs: bool
     equation: str
-    stride: int
+    stride: int | str | Sequence[int]
     result_dtype: str
     transpose_a: bool
-    dilation: int
-    padding: int
+    dilation: int | str | Sequence[int]
+    padding: int | str | Sequence[int]
+    image: int | str | Sequence[int] | None
+    groups: int
+    direction: str
     target: PathLike
     devices: Sequence[str]
     schedule: str

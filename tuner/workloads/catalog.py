@@ -22,7 +22,7 @@ DEFAULT_MODEL_SIZE = 8
 
 @dataclass(frozen=True)
 class Requested:
-    """`workload` is None if it needs a type that the target lacks, and `reason` then says so."""
+    """`workload` is None if it cannot be tuned, as when the target lacks its type. `reason` then says why."""
 
     item: SuiteItem
     workload: Workload | None
@@ -87,6 +87,8 @@ def workload_for(request: Request, target: Target) -> Workload:
 
 
 def _listed(item: SuiteItem, target: Target) -> Requested:
+    if item.reason:
+        return Requested(item, None, item.reason)
     try:
         resolve_dtype(item.request.dtype, target)
     except InputError as error:
