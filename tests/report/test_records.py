@@ -125,7 +125,7 @@ def test_trials_csv_has_the_contract_columns_then_every_knob_and_statistic(store
         *["workload", "target", "trial", "status", "source", "time_us", "error"],
         *["pipeline", "tile_m", "prefetch", "vector_m"],
         *(field.name for field in dataclasses.fields(KernelStats)),
-        *["checked", "device", "label", "checked_on", "kind", "splits"],
+        *["checked", "device", "label", "checked_on", "kind", "splits", "lengths_us"],
     ]
     assert len(rows) == 20
     assert (rows[1]["time_us"], rows[1]["tile_m"], rows[1]["registers"]) == ("200.0", "32", "64")

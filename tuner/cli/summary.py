@@ -7,7 +7,15 @@ from collections.abc import Sequence
 from tuner.report.records import FAILURES
 from tuner.tuning.plan import Listing
 from tuner.values.measurement import NumbersCheck, Source
-from tuner.values.result import DispatchResult, EndToEnd, FlagTrial, SearchResult, Skipped
+from tuner.values.result import (
+    DispatchResult,
+    EndToEnd,
+    FlagTrial,
+    LengthResult,
+    SearchResult,
+    Skipped,
+    lengths_text,
+)
 
 _NAMES_SHOWN = 3
 
@@ -76,10 +84,14 @@ def _details(result: DispatchResult) -> list[str]:
     statuses = Counter(trial.measurement.status.value for trial in result.trials)
     gain = f", {result.speedup:.2f}×" if result.speedup else ""
     rate = f", {result.flops / result.best_us / 1e6:,.3g} TFLOP/s" if result.best_us else ""
+    several = len(result.by_length) > 1
+    awkward = f", and at {lengths_text(result.awkward_lengths)} too" if result.awkward_lengths else ""
     rows = {
         "default": _time(result.default_us, result.source) + ", and wrong" * bool(result.default_fault),
         "best": _time(result.best_us, result.source) + gain + rate,
-        "numbers": str(NumbersCheck(result.checked_on)) if result.best_us else "",
+        "lengths": _lengths(result),
+        **{f"at {own.length}": _at_length(own, result.source) for own in result.by_length if several},
+        "numbers": str(NumbersCheck(result.checked_on)) + awkward if result.best_us else "",
         "splits": f"{result.splits}, with the final reduction in the time" if result.splits > 1 else "",
         "config": str(result.config or ""),
         "kernel": _kernel(result),
@@ -88,6 +100,16 @@ def _details(result: DispatchResult) -> list[str]:
         "entry": result.verdict,
     }
     return [f"  {name:<8} {text}" for name, text in rows.items() if text]
+
+
+def _lengths(result: DispatchResult) -> str:
+    means = "; the times above are geometric means" if len(result.lengths) > 1 else ""
+    return lengths_text(result.lengths) + means
+
+
+def _at_length(own: LengthResult, source: Source) -> str:
+    gain = f", {own.speedup:.2f}×" if own.speedup else ""
+    return f"default {_time(own.default_us, source)}, best {_time(own.best_us, source)}{gain}"
 
 
 def _kernel(result: DispatchResult) -> str:

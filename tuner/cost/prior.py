@@ -26,6 +26,10 @@ def prior_us(problem: Problem, target: Target, configs: Sequence[Config]) -> np.
 
 
 def breakdown(problem: Problem, target: Target, knobs: KnobColumns) -> Breakdown:
+    """Over several lengths, the geometric mean of their times, with the factors of the longest."""
+    if problem.at_lengths:
+        each = [breakdown(own, target, knobs) for own in problem.at_lengths]
+        return replace(each[-1], time_us=np.exp(np.mean([np.log(own.time_us) for own in each], axis=0)))
     demand = demand_of(problem, target, knobs)
     if isinstance(demand, CpuDemand):
         return cpu_time(target, demand)

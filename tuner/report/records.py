@@ -53,6 +53,7 @@ def to_json(result: SearchResult) -> dict[str, Any]:
         "warnings": list(result.warnings),
         "skipped": plain(result.skipped),
         "end_to_end": whole and {**plain(whole), "speedup": plain(whole.speedup)},
+        "lengths": list(result.lengths),
         "flag_trials": plain(result.flag_trials),
     }
 
@@ -77,5 +78,8 @@ def _dispatch_json(result: DispatchResult) -> Any:
             "dtype": result.dtype,
             "calls": result.calls,
             "splits": result.splits,
+            "lengths": result.lengths,
+            "by_length": result.by_length,
+            "awkward_lengths": result.awkward_lengths,
         }
     )

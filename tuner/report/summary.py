@@ -32,6 +32,7 @@ COLUMNS = (
     "checked_on",
     "kind",
     "splits",
+    "lengths",
 )
 
 
@@ -74,4 +75,5 @@ def _cells(row: Row) -> dict[str, object]:
         "verdict": result.verdict,
         "kind": kind_of(result.config) if result.config else None,
         "splits": result.splits,
+        "lengths": " ".join(map(str, result.lengths)),
     }

@@ -10,7 +10,7 @@ from tuner.values.result import SearchResult
 
 _FIRST = ("workload", "target", "trial", "status", "source", "time_us", "error")
 _STATISTICS = tuple(field.name for field in dataclasses.fields(KernelStats))
-_LAST = ("checked", "device", "label", "checked_on", "kind", "splits")
+_LAST = ("checked", "device", "label", "checked_on", "kind", "splits", "lengths_us")
 
 
 def trials_csv(run: SearchResult) -> bytes:
@@ -36,4 +36,5 @@ def _row(trial: Trial) -> dict[str, object]:
         "label": trial.label,
         "kind": kind_of(trial.config) if trial.config else None,
         "splits": trial.splits,
+        "lengths_us": " ".join(f"{time_us:.6g}" for time_us in outcome.lengths_us),
     }

@@ -1,7 +1,7 @@
 """The comment above an entry: what it was tuned for, how its times were found, and its knobs."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from tuner.values.config import Config, knob_value
@@ -28,6 +28,7 @@ class Note:
     """An entry of a split op has its `splits`.
 
     One that makes them also names the tuning spec's entries for the op: `unsplit` and `partial`.
+    The times of a dynamic op are geometric means over its `lengths`.
     """
 
     target: str
@@ -40,6 +41,7 @@ class Note:
     splits: int = 1
     unsplit: str = ""
     partial: str = ""
+    lengths: tuple[int, ...] = ()
 
 
 def note_lines(note: Note, config: Config | None) -> list[str]:
@@ -48,6 +50,7 @@ def note_lines(note: Note, config: Config | None) -> list[str]:
     return [
         f"tuner: target={note.target} arch={note.arch} iree={note.iree} source={note.source}"
         + "".join(f" {name}={time:.1f}" for name, time in times.items() if time is not None)
+        + (f" lengths={','.join(map(str, note.lengths))}" if note.lengths else "")
         + (f" checked_on={note.checked_on}" if note.checked_on else "")
         + (f" splits={note.splits}" if note.splits > 1 else "")
         + "".join(f" {key}={name}" for key, name in names.items() if name),
@@ -68,8 +71,10 @@ def read_notes(text: str) -> list[Note]:
             splits = (
                 int(stated) if re.fullmatch(r"[1-9][0-9]{0,3}", stated := fields.get("splits", "")) else 1
             )
-            names = (fields.get(key, "") for key in ("unsplit", "partial"))
-            notes.append(Note(target, arch, iree, source, default_us, tuned_us, checked_on, splits, *names))
+            note = Note(target, arch, iree, source, default_us, tuned_us, checked_on, splits)
+            lengths = tuple(map(int, re.findall(r"[0-9]{1,10}", fields.get("lengths", ""))))
+            unsplit, partial = fields.get("unsplit", ""), fields.get("partial", "")
+            notes.append(replace(note, unsplit=unsplit, partial=partial, lengths=lengths))
     return notes
 
 

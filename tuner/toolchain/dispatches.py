@@ -1,8 +1,10 @@
 """Asks IREE to split a program into dispatches, and reads them back."""
 
+import contextlib
 import re
 import threading
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tuner.errors import CompileError, InputError
@@ -11,7 +13,7 @@ from tuner.toolchain import guardian
 from tuner.toolchain.child import Child
 from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
 from tuner.values.auxiliary import primary_only
-from tuner.values.dispatch import Program
+from tuner.values.dispatch import Program, Sizing
 from tuner.values.graph import IrBlock
 from tuner.values.split import ImportedOp
 
@@ -26,6 +28,8 @@ _HEAD_BYTES = 64 * 1024
 _DUMP = re.compile(r"^\s*hal\.executable\.variant ", re.MULTILINE)
 
 _local = threading.local()
+
+Reader = Callable[[Sizing], Program]
 
 
 @dataclass(frozen=True)
@@ -67,10 +71,8 @@ def lower_to_sources(compiler: Compiler, program: Path, folder: Path) -> Sources
     return Sources(sources, dump=False)
 
 
-def read_sources(
-    compiler: Compiler, sources: Sources, dynamic_size: int = DEFAULT_DYNAMIC_SIZE, *, runnable: bool = False
-) -> Program:
-    """With `runnable`, the dispatches that cannot be tuned get a harness too."""
+@contextlib.contextmanager
+def _sources_reader(compiler: Compiler, sources: Sources, runnable: bool) -> Iterator[Reader]:
     with guardian.scratch_folder() as folder:
         configured, seen = Path(folder) / "configured.mlirbc", Path(folder) / "seen"
         compiler.run(
@@ -84,40 +86,53 @@ def read_sources(
             "-o",
             configured,
         )
-        program: Program = ir_reader().call(
-            f"{_READER}:read_program",
-            sources.path,
-            seen,
-            configured,
-            dynamic_size,
-            runnable,
-            limits=PROGRAM_LIMITS,
-        )
-    return (
-        Program(program.dispatches, obstacle="it is a dumped dispatch", dump=True)
-        if sources.dump
-        else program
-    )
+
+        def read(sizing: Sizing) -> Program:
+            arguments = sources.path, seen, configured, sizing, runnable
+            program: Program = ir_reader().call(f"{_READER}:read_program", *arguments, limits=PROGRAM_LIMITS)
+            dumped = replace(program, entry_points=(), obstacle="it is a dumped dispatch", dump=True)
+            return dumped if sources.dump else program
+
+        yield read
+
+
+@contextlib.contextmanager
+def program_reader(compiler: Compiler, source: str | Path, *, runnable: bool = False) -> Iterator[Reader]:
+    """Compiles a payload's text or a user's file once, to be read at any sizes.
+
+    With `runnable`, the dispatches that cannot be tuned get a harness too.
+    """
+    with guardian.scratch_folder() as folder:
+        path = source if isinstance(source, Path) else compilable(source, Path(folder))
+        try:
+            sources = lower_to_sources(compiler, path, Path(folder))
+        except InputError as error:
+            if isinstance(source, Path):
+                raise
+            raise InputError(re.sub(rf"{re.escape(folder)}\S*:", "this workload:", str(error))) from None
+        with _sources_reader(compiler, sources, runnable) as read:
+            yield read if isinstance(source, Path) else lambda sizing: primary_only(read(sizing))
+
+
+def read_sources(
+    compiler: Compiler, sources: Sources, dynamic_size: int = DEFAULT_DYNAMIC_SIZE, *, runnable: bool = False
+) -> Program:
+    with _sources_reader(compiler, sources, runnable) as read:
+        return read(Sizing(dynamic_size))
 
 
 def read_program(
     compiler: Compiler, path: Path, dynamic_size: int = DEFAULT_DYNAMIC_SIZE, *, runnable: bool = False
 ) -> Program:
-    with guardian.scratch_folder() as folder:
-        return read_sources(
-            compiler, lower_to_sources(compiler, path, Path(folder)), dynamic_size, runnable=runnable
-        )
+    with program_reader(compiler, path, runnable=runnable) as read:
+        return read(Sizing(dynamic_size))
 
 
 def read_payload(
     compiler: Compiler, payload: str, dynamic_size: int = DEFAULT_DYNAMIC_SIZE, *, runnable: bool = False
 ) -> Program:
-    with guardian.scratch_folder() as folder:
-        try:
-            path = compilable(payload, Path(folder))
-            return primary_only(read_program(compiler, path, dynamic_size, runnable=runnable))
-        except InputError as error:
-            raise InputError(re.sub(rf"{re.escape(folder)}\S*:", "this workload:", str(error))) from None
+    with program_reader(compiler, payload, runnable=runnable) as read:
+        return read(Sizing(dynamic_size))
 
 
 def read_graphs(

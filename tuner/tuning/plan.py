@@ -2,12 +2,13 @@
 
 import fnmatch
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from tuner.errors import InputError
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dense_masks import dense_mask_advice, dense_mask_bytes
-from tuner.toolchain.dispatches import read_payload, read_program
+from tuner.toolchain.dispatches import program_reader
+from tuner.tuning.lengths import read_spread, sizing_of
 from tuner.values.dispatch import Dispatch, Program
 from tuner.values.measurement import Source
 from tuner.values.naming import general_name, problem_name
@@ -50,14 +51,29 @@ class Listing:
 
 @dataclass(frozen=True)
 class Plan:
+    """`programs` has a dynamic program at each ranked length, and `program` is it at the longest."""
+
     workload: Workload
     program: Program
     groups: tuple[DispatchGroup, ...]
     skipped: tuple[Skipped, ...]
+    programs: Mapping[int, Program] = field(default_factory=dict)
+
+    @property
+    def lengths(self) -> tuple[int, ...]:
+        return tuple(self.programs)
 
     @property
     def is_single_op(self) -> bool:
         return self.workload.is_shape and bool(self.groups) and _is_whole(self.program)
+
+    def label(self, dispatch: Dispatch) -> str:
+        """The name under which users see it."""
+        if not self.workload.is_shape:
+            return dispatch.name
+        if [own.name for own in self.program.dispatches if own.problem] == [dispatch.name]:
+            return self.workload.name
+        return f"{self.workload.name}/{dispatch.name.removeprefix('main_')}"
 
     def listing(self) -> list[Listing]:
         tuned = [
@@ -69,9 +85,8 @@ class Plan:
 
 
 def program_of(compiler: Compiler, workload: Workload, *, runnable: bool = False) -> Program:
-    if isinstance(workload.source, str):
-        return read_payload(compiler, workload.source, workload.dynamic_size, runnable=runnable)
-    return read_program(compiler, workload.source, workload.dynamic_size, runnable=runnable)
+    with program_reader(compiler, workload.source, runnable=runnable) as read:
+        return read(sizing_of(workload))
 
 
 def make_plan(
@@ -79,9 +94,18 @@ def make_plan(
     workload: Workload,
     only: Sequence[str] = (),
     warn: Callable[[str], None] | None = None,
+    *,
+    runnable: bool = False,
+    advise: bool = True,
 ) -> Plan:
-    """`warn` is told of a flag that would remove a dense mask, which takes a second reading to find."""
-    program = program_of(compiler, workload)
+    """To `advise` is to warn of a flag that would remove a dense mask, which takes a second reading to find.
+
+    With `runnable`, the dispatches that cannot be tuned get a harness too.
+    """
+    with program_reader(compiler, workload.source, runnable=runnable) as read:
+        spread = read_spread(read, workload, compiler.target, warn or (lambda _: None))
+    program = spread.program
+    workload = replace(workload, lengths=tuple(spread.programs))
     if not program.dispatches:
         raise InputError(f"{workload.name} has no dispatch: it is empty, or computes nothing")
     if workload.is_shape and (dense := sum(dense_mask_bytes(program))) > MOST_OPERAND_BYTES:
@@ -89,40 +113,42 @@ def make_plan(
             f"the shape is too large: its dense mask takes {dense / (1 << 30):.3g} GiB, and the limit is"
             f" {MOST_OPERAND_BYTES >> 30}; with `-- --iree-opt-level=O3` the mask is never stored"
         )
-    if warn and (advice := dense_mask_advice(compiler, program, lambda other: program_of(other, workload))):
+    if (
+        warn
+        and advise
+        and (advice := dense_mask_advice(compiler, program, lambda other: program_of(other, workload)))
+    ):
         warn(f"in {workload.name}, {advice}")
     tunable = [dispatch for dispatch in program.dispatches if dispatch.problem]
 
-    def label(dispatch: Dispatch) -> str:
-        if not workload.is_shape:
-            return dispatch.name
-        return (
-            workload.name
-            if tunable == [dispatch]
-            else f"{workload.name}/{dispatch.name.removeprefix('main_')}"
-        )
-
+    plan = Plan(workload, program, (), (), spread.programs)
     members: dict[str, list[Dispatch]] = {}
     skipped = []
     for dispatch in sorted(program.dispatches, key=lambda dispatch: -dispatch.calls):
         if dispatch.problem is None:
-            skipped.append(Skipped(label(dispatch), dispatch.reason))
+            skipped.append(Skipped(plan.label(dispatch), dispatch.reason))
         else:
             members.setdefault(problem_name(dispatch.problem), []).append(dispatch)
     groups = []
     for name, dispatches in members.items():
-        labels = tuple(map(label, dispatches))
+        labels = tuple(map(plan.label, dispatches))
         if only and not any(_selects(pattern, text) for pattern in only for text in (name, *labels)):
             skipped += [Skipped(text, "--only leaves it out") for text in labels]
         elif not dispatches[0].calls:
             skipped += [Skipped(text, "it runs only while the program loads") for text in labels]
         else:
             problem = shared_problem({d.name: d.problem for d in dispatches if d.problem})
+            problem = _at_lengths(problem, dispatches[0])
             covered = (
                 d for d in tunable if d not in dispatches and d.problem and _covers(problem, d.problem)
             )
             groups.append(DispatchGroup(problem, tuple(dispatches), labels, tuple(covered), workload.mask))
-    return Plan(workload, program, tuple(groups), tuple(skipped))
+    return replace(plan, groups=tuple(groups), skipped=tuple(skipped))
+
+
+def _at_lengths(problem: Problem, dispatch: Dispatch) -> Problem:
+    ranked = (replace(own.problem, fusion=problem.fusion) for own in dispatch.ranked if own.problem)
+    return replace(problem, at_lengths=tuple(ranked)) if dispatch.shorter else problem
 
 
 def _selects(pattern: str, name: str) -> bool:

@@ -1,6 +1,6 @@
 """A program after IREE has split it into dispatches."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Literal
 
@@ -12,6 +12,19 @@ Access = Literal["read", "write", "readwrite"]
 
 # The attribute that an entry leaves on its op. IREE's own specs use the same one.
 APPLIED_MARKER = "__tuning_spec_applied__"
+
+
+@dataclass(frozen=True)
+class Sizing:
+    """The values of a program's dynamic sizes. Each takes the `length`, with two exceptions.
+
+    `shapes` state sizes for each argument, where None is the length. Without them, a dynamic batch that
+    stands beside other dynamic sizes takes `batch`, if that is set.
+    """
+
+    length: int
+    batch: int = 0
+    shapes: tuple[tuple[int | None, ...], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -57,6 +70,9 @@ class Dispatch:
     `problem` is None if it cannot be tuned, and `reason` then says why. `executable` is its source, and
     `harness` a module that runs it alone on `buffers`. `precision` is the narrowest float type it uses.
     `graph` is what it computes.
+
+    In a plan, a dynamic dispatch is described at its longest ranked `length`. It is also ranked as it is at
+    the `shorter` ones, and checked at the `awkward` ones.
     """
 
     name: str
@@ -69,6 +85,22 @@ class Dispatch:
     precision: str = "f32"
     launch: Launch = field(default_factory=Launch)
     graph: IrBlock = field(default=IrBlock((), ()), compare=False, repr=False)
+    length: int = field(default=0, compare=False)
+    shorter: tuple["Dispatch", ...] = field(default=(), compare=False, repr=False)
+    awkward: tuple["Dispatch", ...] = field(default=(), compare=False, repr=False)
+
+    @property
+    def byte_size(self) -> int:
+        return sum(buffer.byte_size for buffer in self.buffers)
+
+    @property
+    def ranked(self) -> tuple["Dispatch", ...]:
+        """Itself at each length over which it is ranked, shortest first."""
+        return (*self.shorter, replace(self, shorter=(), awkward=()))
+
+    @property
+    def lengths(self) -> tuple[int, ...]:
+        return tuple(own.length for own in (*self.shorter, self) if own.length)
 
 
 @dataclass(frozen=True)
@@ -79,9 +111,15 @@ class EntryPoint:
 
 @dataclass(frozen=True)
 class Program:
-    """`obstacle` says why the program cannot be run whole. A `dump` has no host code."""
+    """`obstacle` says why the program cannot be run whole. A `dump` has no host code.
+
+    `length` is the one at which it was read, as its own assumptions have moved it, and 0 if no argument has
+    a dynamic size to take one. That length `is_batch` if it is only each argument's first size.
+    """
 
     dispatches: tuple[Dispatch, ...]
     entry_points: tuple[EntryPoint, ...] = ()
     obstacle: str = ""
     dump: bool = False
+    length: int = 0
+    is_batch: bool = False

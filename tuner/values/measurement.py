@@ -1,6 +1,7 @@
 """The outcome of trying one candidate."""
 
-from collections.abc import Iterable, Mapping
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -46,6 +47,11 @@ class NumbersCheck:
 def worst(checks: Iterable[NumbersCheck]) -> NumbersCheck:
     """The first with a fault, or else with a reason, or else the first."""
     return max(checks, key=lambda check: (bool(check.fault), bool(check.reason)))
+
+
+def mean_us(times_us: Sequence[float]) -> float:
+    """The time over several lengths. The mean is of logarithms, so that each length counts alike."""
+    return times_us[0] if len(times_us) == 1 else statistics.geometric_mean(times_us)
 
 
 @dataclass(frozen=True)

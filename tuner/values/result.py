@@ -1,5 +1,6 @@
 """What a search returns."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -7,6 +8,21 @@ from tuner.values.config import Config
 from tuner.values.measurement import CheckedOn, Source, Trial
 
 LOG_FILE = "run.log"
+
+
+def lengths_text(lengths: Iterable[int]) -> str:
+    return ", ".join(map(str, lengths))
+
+
+@dataclass(frozen=True)
+class LengthResult:
+    length: int
+    default_us: float | None
+    best_us: float | None
+
+    @property
+    def speedup(self) -> float | None:
+        return self.default_us / self.best_us if self.default_us and self.best_us else None
 
 
 @dataclass(frozen=True)
@@ -18,7 +34,8 @@ class DispatchResult:
     is the winner's MLIR. `failed` marks a search that found nothing or whose winner could not be written.
     `checked_on` is where the best kernel gave the right numbers, and `default_fault` says how those of IREE's
     default were wrong. With `splits`, the times are those of all the op's dispatches, and `config` and
-    `entry` are for its partial results.
+    `entry` are for its partial results. A dynamic dispatch's times and `flops` are geometric means over the
+    lengths in `by_length`, and its best kernel was checked at `awkward_lengths` too.
     """
 
     name: str
@@ -39,6 +56,12 @@ class DispatchResult:
     checked_on: CheckedOn | None = None
     default_fault: str = ""
     splits: int = 1
+    by_length: tuple[LengthResult, ...] = ()
+    awkward_lengths: tuple[int, ...] = ()
+
+    @property
+    def lengths(self) -> tuple[int, ...]:
+        return tuple(own.length for own in self.by_length)
 
     @property
     def speedup(self) -> float | None:
@@ -108,6 +131,10 @@ class SearchResult:
     warnings: tuple[str, ...] = ()
     end_to_end: EndToEnd | None = None
     flag_trials: tuple[FlagTrial, ...] = ()
+
+    @property
+    def lengths(self) -> tuple[int, ...]:
+        return tuple(sorted({length for result in self.results for length in result.lengths}))
 
     @property
     def log(self) -> Path:

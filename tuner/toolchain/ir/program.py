@@ -11,8 +11,9 @@ from tuner.toolchain.ir.harness import build_harness, push_constants
 from tuner.toolchain.ir.host import Calls, read_calls, read_entry_points
 from tuner.toolchain.ir.problems import read_precision, read_problem
 from tuner.toolchain.ir.scalars import Scalars, UnknownValueError
+from tuner.toolchain.ir.sizing import apply_sizing
 from tuner.toolchain.ir.traversal import symbol, text, walk
-from tuner.values.dispatch import APPLIED_MARKER, Dispatch, Program
+from tuner.values.dispatch import APPLIED_MARKER, Dispatch, Program, Sizing
 
 _UKERNEL_REASON = "the IREE flags give it a hand-written kernel, which a spec cannot configure"
 _CONFIGURATION = (
@@ -43,7 +44,7 @@ def unconfigure_dump(dump: Path, sources: Path) -> None:
         sources.write_text(text(module))
 
 
-def read_program(sources: Path, seen: Path, configured: Path, dynamic_size: int, runnable: bool) -> Program:
+def read_program(sources: Path, seen: Path, configured: Path, sizing: Sizing, runnable: bool) -> Program:
     """The folder `seen` holds each dispatch as a spec sees it. IREE marks root ops later, in `configured`."""
     with ir.Context(), ir.Location.unknown():
         # Weights in bytecode need the alignment that a mapped file has.
@@ -54,6 +55,8 @@ def read_program(sources: Path, seen: Path, configured: Path, dynamic_size: int,
         seen_modules = [ir.Module.parse(path.read_bytes()).operation for path in sorted(seen.rglob("*.mlir"))]
         seen_functions = {name: op for inner in seen_modules for name, op in _functions(inner).items()}
         functions = _functions(module)
+        dynamic_size = sizing.length
+        length, is_batch = apply_sizing(module, sizing)
         calls = read_calls(module, dynamic_size)
         entry_points = read_entry_points(module, dynamic_size)
         dispatches = tuple(
@@ -71,9 +74,11 @@ def read_program(sources: Path, seen: Path, configured: Path, dynamic_size: int,
             and name in seen_functions
             and name in configured_functions
         )
+    if not length and any(dispatch.launch.workload for dispatch in dispatches):
+        length = sizing.length
     if isinstance(entry_points, str):
-        return Program(dispatches, obstacle=entry_points)
-    return Program(dispatches, entry_points)
+        return Program(dispatches, obstacle=entry_points, length=length, is_batch=is_batch)
+    return Program(dispatches, entry_points, length=length, is_batch=is_batch)
 
 
 def _functions(module: ir.Operation) -> dict[str, ir.Operation]:

@@ -77,7 +77,8 @@ def ukernel(testbed: Testbed, group: DispatchGroup, program: Program | None) -> 
     jobs = {
         dispatch.name: replace(testbed.job(other, None, patient=True), compiler=_with_ukernels(testbed))
         for dispatch in group.dispatches
-        if (other := rebuilt.get(dispatch.name)) and other.buffers == dispatch.buffers
+        if (other := rebuilt.get(dispatch.name))
+        and (other.buffers, other.launch.sizes) == (dispatch.buffers, dispatch.launch.sizes)
     }
     return (
         [Candidate("ukernel", testbed.target.traits.ukernel_flag, jobs=jobs, rebuilt=rebuilt)]

@@ -7,6 +7,7 @@ from tuner.schedules.registry import kind_of
 from tuner.tuning.finals.margin import needs_margin
 from tuner.tuning.finals.ranking import Finalist, Role
 from tuner.values.measurement import Trial
+from tuner.values.result import lengths_text
 
 _CONTENDING: tuple[Role, ...] = ("default", "incumbent", "config")
 
@@ -70,7 +71,13 @@ def _decide(ranking: Sequence[Finalist], trials: Sequence[Trial]) -> Decision:
     faults = [
         finalist.fault for finalist in ranking if finalist.candidate.role == "config" and finalist.fault
     ]
-    if current is None or (challenger is None and faults):
+    held = [finalist for finalist in ranking if finalist.slower_at and not finalist.fault]
+    if current and held and not (challenger and challenger.total_us < min(f.total_us for f in held)):
+        fastest = min(held, key=lambda finalist: finalist.total_us)
+        if all(fastest.beats(rival) for rival in rivals):
+            lengths = lengths_text(fastest.slower_at)
+            return Decision(f"the best candidate is slower than IREE's default at length {lengths}", current)
+    if current is None or (challenger is None and faults and not held):
         return Decision(
             f"no finalist works; the fastest {(faults or [ranking[0].fault])[0]}", current, failed=True
         )
@@ -103,7 +110,9 @@ def remarks(ranking: Sequence[Finalist], best: Finalist | None) -> list[str]:
 
 def _fastest(ranking: Sequence[Finalist], role: Role) -> Finalist | None:
     sound = [
-        s for s in ranking if s.candidate.role == role and not s.fault and len(s.samples_us) == len(s.calls)
+        s
+        for s in ranking
+        if s.candidate.role == role and not (s.fault or s.slower_at) and len(s.samples_us) == len(s.calls)
     ]
     # One that could not be checked gives way to any that was.
     return min(sound, key=lambda finalist: (not finalist.checked_on, finalist.total_us), default=None)

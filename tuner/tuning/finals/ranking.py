@@ -2,13 +2,13 @@
 
 import statistics
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tuner.toolchain.builds import BuildJob
 from tuner.values.config import Config
 from tuner.values.dispatch import Dispatch
-from tuner.values.measurement import CheckedOn, NumbersCheck
+from tuner.values.measurement import CheckedOn, NumbersCheck, mean_us
 
 # A lead counts if it is this large, and holds in this share of all pairs of samples (Mann-Whitney's U).
 # With 11 samples each, noise alone passes that about 4 times in 10,000.
@@ -36,7 +36,8 @@ class Candidate:
 class Finalist:
     """`samples_us` has the samples of each dispatch that the candidate ran in. `fault` disqualifies it.
 
-    `digests` and `checks` are those of its kernels, by the name of the dispatch.
+    `digests` and `checks` are those of its kernels, by the name of the dispatch. A dispatch's samples are
+    means over those in `by_length_us`. `slower_at` has the lengths at which IREE's default beats it.
     """
 
     candidate: Candidate
@@ -45,6 +46,8 @@ class Finalist:
     fault: str = ""
     digests: Mapping[str, str] = field(default_factory=dict)
     checks: Mapping[str, NumbersCheck] = field(default_factory=dict)
+    by_length_us: tuple[Mapping[int, tuple[float, ...]], ...] = ()
+    slower_at: tuple[int, ...] = ()
 
     @property
     def checked_on(self) -> CheckedOn | None:
@@ -77,6 +80,23 @@ class Finalist:
 
     def beats(self, other: "Finalist") -> bool:
         return beats(self.totals_us, other.totals_us)
+
+    def at(self, length: int) -> "Finalist":
+        """As it ran at one length alone."""
+        samples = tuple(own.get(length, ()) for own in self.by_length_us)
+        return replace(self, samples_us=samples, by_length_us=())
+
+    def lengths_lost_to(self, other: "Finalist") -> tuple[int, ...]:
+        """Where there are several, those at which `other` is faster beyond noise."""
+        lengths = [own.keys() for own in (*self.by_length_us, *other.by_length_us)]
+        shared = [length for length in lengths[0] if all(length in own for own in lengths)] if lengths else []
+        return tuple(n for n in shared if len(shared) > 1 and other.at(n).beats(self.at(n)))
+
+
+def mean_samples(each_length: Sequence[tuple[float, ...]]) -> tuple[float, ...]:
+    """Each round's time over all lengths."""
+    rounds = max(map(len, each_length)) if all(each_length) else 0
+    return tuple(mean_us([own[round_ % len(own)] for own in each_length]) for round_ in range(rounds))
 
 
 def wrong_numbers(check: NumbersCheck, where: str) -> str:

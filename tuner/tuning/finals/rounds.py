@@ -2,19 +2,17 @@
 
 import statistics
 from collections.abc import Callable, Sequence
-from functools import partial
 
 from tuner.errors import COMPILE_FAILURES
 from tuner.log import log
-from tuner.toolchain.builds import Build
-from tuner.tuning.finals.emulating import emulated
-from tuner.tuning.finals.ranking import Candidate, Finalist, spread, wrong_numbers
+from tuner.toolchain.builds import Build, BuildJob
+from tuner.tuning.finals.checking import with_last_checks
+from tuner.tuning.finals.ranking import Candidate, Finalist, mean_samples, spread, wrong_numbers
 from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.trials.evaluator import Evaluator
 from tuner.tuning.trials.testbed import Testbed
 from tuner.values.config import Config
 from tuner.values.measurement import NumbersCheck, worst
-from tuner.workers.emulated import no_emulator_for
 
 _NOISY = 0.05
 
@@ -32,29 +30,33 @@ def run_finals(
     """
     default = Candidate("default")
     faults: dict[Candidate, str] = {}
-    samples: dict[Candidate, list[tuple[float, ...]]] = {c: [] for c in (default, *candidates)}
+    samples: dict[Candidate, list[dict[int, tuple[float, ...]]]] = {c: [] for c in (default, *candidates)}
     digests: dict[Candidate, dict[str, str]] = {c: {} for c in samples}
     checks: dict[Candidate, dict[str, NumbersCheck]] = {c: {} for c in samples}
+    built = _build_all(testbed, evaluators, candidates)
     for position, evaluator in enumerate(evaluators):
         name, baseline = evaluator.dispatch.name, evaluator.baseline()
         where = f" in {name}" if len(evaluators) > 1 else ""
+        is_raced = position < len(group.dispatches)
         builds = {default: baseline.build} if baseline.build and baseline.time_us else {}
         if baseline.failure:
             faults.setdefault(default, baseline.failure + where)
         if baseline.check and baseline.check.fault:
             checks[default][name] = baseline.check
             faults.setdefault(default, wrong_numbers(baseline.check, where))
-        present = [c for c in candidates if c not in faults and name in c.jobs]
-        with testbed.threads(len(present)) as threads:
-            for candidate, outcome in zip(
-                present, threads.map(partial(_qualify, testbed, evaluator), present), strict=True
-            ):
-                if isinstance(outcome, str):
-                    faults[candidate] = outcome + where
-                else:
-                    builds[candidate], checks[candidate][name] = outcome
-                    digests[candidate][name] = outcome[0].kernel.digest
-        if position >= len(group.dispatches) or not builds:
+        for candidate in (c for c in candidates if c not in faults and name in c.jobs):
+            build = built[candidate, name]
+            if isinstance(build, str):
+                faults[candidate] = build + where
+                continue
+            # A race checks its entrants, so they need no trial before it.
+            outcome = evaluator.known(build) if is_raced else evaluator.assess(build, candidate.config)
+            if outcome and not outcome.time_us:
+                faults[candidate] = f"fails with {outcome.status} ({outcome.error}){where}"
+                continue
+            builds[candidate], digests[candidate][name] = build, build.kernel.digest
+            checks[candidate][name] = NumbersCheck(outcome.checked_on if outcome else None)
+        if not (is_raced and builds):
             continue
         if default in builds:
             digests[default][name] = builds[default].kernel.digest
@@ -63,16 +65,17 @@ def run_finals(
             runners.setdefault(build.kernel.digest, (build, candidate.config))
         timings = dict(zip(runners, evaluator.race(list(runners.values())), strict=True))
         for candidate, build in builds.items():
-            timed = timings[build.kernel.digest]
-            samples[candidate].append(timed.samples_us)
-            checks[candidate][name] = worst([timed.check, checks[candidate].get(name, timed.check)])
-            if timed.check.fault:
-                faults.setdefault(candidate, wrong_numbers(timed.check, where))
-            if timed.failure:
-                faults.setdefault(candidate, f"fails in the finals{where} ({timed.failure})")
-                warn(f"a finalist of {name} is out ({timed.failure}): {candidate.label or candidate.role}")
-        noise = min((spread(timed.samples_us) for timed in timings.values() if timed.samples_us), default=0)
-        if noise > _NOISY:
+            by_length = timings[build.kernel.digest]
+            samples[candidate].append({length: timed.samples_us for length, timed in by_length.items()})
+            check = worst(timed.check for timed in by_length.values())
+            checks[candidate][name] = worst([check, checks[candidate].get(name, check)])
+            if check.fault:
+                faults.setdefault(candidate, wrong_numbers(check, where))
+            if failure := next((timed.failure for timed in by_length.values() if timed.failure), ""):
+                faults.setdefault(candidate, f"fails in the finals{where} ({failure})")
+                warn(f"a finalist of {name} is out ({failure}): {candidate.label or candidate.role}")
+        raced = [t.samples_us for own in timings.values() for t in own.values() if len(t.samples_us) > 1]
+        if (noise := min(map(spread, raced), default=0)) > _NOISY:
             warn(f"the times of {name} vary by {noise:.0%} from round to round; the device may be busy")
 
     ranking: list[Finalist] = []
@@ -86,11 +89,11 @@ def run_finals(
         if candidate in faults or candidate.role in ("default", "incumbent") or not duplicates:
             calls = tuple(dispatch.calls or 1 for dispatch in group.dispatches)
             fault = faults.get(candidate, "")
+            means = tuple(mean_samples(list(each.values())) for each in own)
             ranking.append(
-                Finalist(candidate, tuple(own), calls, fault, digests[candidate], checks[candidate])
+                Finalist(candidate, means, calls, fault, digests[candidate], checks[candidate], tuple(own))
             )
-    if not (testbed.measuring or no_emulator_for(testbed.target)):
-        ranking = emulated(testbed, evaluators, ranking)
+    ranking = with_last_checks(testbed, evaluators, ranking)
     for finalist in ranking:
         times = ", ".join(f"{statistics.median(own):.1f} µs" for own in finalist.samples_us if own)
         result = finalist.fault or f"{times} {testbed.hardware.source}"
@@ -98,15 +101,21 @@ def run_finals(
     return ranking
 
 
-def _qualify(
-    testbed: Testbed, evaluator: Evaluator, candidate: Candidate
-) -> tuple[Build, NumbersCheck] | str:
-    """The build and its check, or what is wrong with it."""
-    try:
-        build = testbed.workers.build(candidate.jobs[evaluator.dispatch.name])
-    except COMPILE_FAILURES as error:
-        return f"does not compile ({error})"
-    outcome = evaluator.assess(build, candidate.config)
-    if outcome.time_us:
-        return build, NumbersCheck(outcome.checked_on)
-    return f"fails with {outcome.status} ({outcome.error})"
+def _build_all(
+    testbed: Testbed, evaluators: Sequence[Evaluator], candidates: Sequence[Candidate]
+) -> dict[tuple[Candidate, str], Build | str]:
+    """Each candidate's build for each dispatch, or what is wrong with it. It takes the baselines too."""
+    jobs = {(candidate, name): job for candidate in candidates for name, job in candidate.jobs.items()}
+
+    def build(job: BuildJob) -> Build | str:
+        try:
+            return testbed.workers.build(job)
+        except COMPILE_FAILURES as error:
+            return f"does not compile ({error})"
+
+    with testbed.threads(min(len(evaluators) + len(jobs), 2 * testbed.workers.slots)) as threads:
+        baselines = [threads.submit(evaluator.baseline) for evaluator in evaluators]
+        built = dict(zip(jobs, threads.map(build, jobs.values()), strict=True))
+        for baseline in baselines:
+            baseline.result()
+    return built

@@ -32,9 +32,9 @@ from tuner.tuning.trials.hardware import Hardware
 from tuner.tuning.trials.testbed import Testbed
 from tuner.values.dispatch import Dispatch
 from tuner.values.dtypes import short_name
-from tuner.values.measurement import NumbersCheck
+from tuner.values.measurement import NumbersCheck, mean_us
 from tuner.values.naming import layout_text
-from tuner.values.result import DispatchResult, EndToEnd
+from tuner.values.result import DispatchResult, EndToEnd, LengthResult, lengths_text
 
 _NEVER_RUN = ("estimated", "unranked")
 _CHANGED = "its entry changed during the finals; run the command again to compare with it"
@@ -50,7 +50,10 @@ class Destination:
 
 @dataclass
 class _Submission:
-    """An entry and a change to the op's split are written together, unless they have a `refusal`."""
+    """An entry and a change to the op's split are written together, unless they have a `refusal`.
+
+    `former_lengths` are those of the entry that it replaces, if they are not its own.
+    """
 
     outcome: GroupResult
     split: SplitResult | None = None
@@ -58,6 +61,7 @@ class _Submission:
     change: SplitChange = field(default_factory=SplitChange)
     refusal: str = ""
     failed: bool = False
+    former_lengths: tuple[int, ...] = ()
 
     @property
     def chosen(self) -> ChosenSplit | None:
@@ -138,13 +142,20 @@ def _submit(
     )
     sources: list[str | None] = []
     if tuned.decision.wins and best and best.candidate.config:
+        lengths = tuned.group.dispatches[0].lengths
         note = replace(
-            origin, default_us=tuned.default.time_us(0), tuned_us=best.time_us(0), checked_on=best.checked_on
+            origin,
+            default_us=tuned.default.time_us(0),
+            tuned_us=best.time_us(0),
+            checked_on=best.checked_on,
+            lengths=lengths,
         )
         submission.entry = render_entry(problem, target, best.candidate.config, note, name)
         if (replaced := own_body(current.spec, name)) != own_body(tuned.spec_before, name):
             submission.refusal = _CHANGED
-        sources += [old.source if (old := read_note(replaced)) else None] if replaced else []
+        old = read_note(replaced) if replaced else None
+        sources += [old.source if old else None] if replaced else []
+        submission.former_lengths = old.lengths if old and old.lengths != lengths else ()
     if split:
         note = replace(
             origin,
@@ -275,13 +286,20 @@ def _results(hardware: Hardware, submission: _Submission) -> list[DispatchResult
             entry=entry or "",
             layout=layout_text(problem),
             dtype=short_name(problem.dtype),
-            flops=problem.flops,
+            flops=round(mean_us([own.flops for own in problem.at_lengths or [problem]])),
             peak_tflops=hardware.target.peak_tflops.get(short_name(problem.dtype)),
             calls=dispatch.calls,
             failed=submission.failed or tuned.decision.failed or stays_wrong,
             checked_on=chosen.checked_on if chosen else best.checked_on if best else None,
             default_fault=outcome.default.checks.get(dispatch.name, NumbersCheck()).fault,
             splits=chosen.variant.splits if chosen else 1,
+            by_length=tuple(
+                LengthResult(
+                    n, outcome.default.at(n).time_us(index), best.at(n).time_us(index) if best else None
+                )
+                for n in dispatch.lengths
+            ),
+            awkward_lengths=tuple(own.length for own in dispatch.awkward if best and best.checked_on),
         )
         for index, (label, dispatch) in enumerate(
             zip(outcome.group.labels, outcome.group.dispatches, strict=True)
@@ -303,4 +321,6 @@ def _verdict(submission: _Submission) -> str:
         ]
     elif submission.accepted and submission.change:
         parts.append("the file's split is removed")
+    if submission.accepted and submission.former_lengths:
+        parts.append(f"it replaces an entry that was ranked at {lengths_text(submission.former_lengths)}")
     return ("written: " if submission.accepted else "not written: ") + "; ".join(filter(None, parts))

@@ -54,7 +54,8 @@ class RunIdentity:
         return f"{stem}-{self._released.name}-{short_digest(json.dumps([origin, self._parts()]))}"
 
     def of_study(self, problem: Problem, dispatch: Dispatch) -> StudyIdentity:
-        digest = hashlib.sha256(_dispatch_text(dispatch).encode()).hexdigest()
+        """A dispatch that is ranked over several lengths is known by its text at each."""
+        digest = hashlib.sha256("".join(map(_dispatch_text, dispatch.ranked)).encode()).hexdigest()
         return StudyIdentity(
             f"{general_name(problem)[:150]}-{digest[:8]}", {**self._parts(), "dispatch": digest}
         )

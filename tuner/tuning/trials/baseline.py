@@ -1,7 +1,7 @@
 """A dispatch as IREE compiles it with no spec: the time to beat, if its numbers are right."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tuner.cost.estimate import streaming_us
 from tuner.errors import COMPILE_FAILURES, DeviceLostError
@@ -12,7 +12,7 @@ from tuner.tuning.trials.estimating import estimate_build
 from tuner.tuning.trials.testbed import Testbed
 from tuner.values.device import Device
 from tuner.values.dispatch import Dispatch
-from tuner.values.measurement import NumbersCheck
+from tuner.values.measurement import NumbersCheck, mean_us, worst
 from tuner.values.problem import Problem
 from tuner.workers.cases import Case, Timed, case_of
 from tuner.workloads.masks import Mask
@@ -25,13 +25,17 @@ _MOST_COPIES = 1024
 
 @dataclass(frozen=True)
 class Baseline:
-    """`failure` says why the default does not compile or run. It has a `check` if it ran."""
+    """`failure` says why the default does not compile or run. It has a `check` if it ran.
+
+    It sums up `each_length`, shortest first, and has the `case` of the longest.
+    """
 
     build: Build | None
     case: Case
     time_us: float | None = None
     check: NumbersCheck | None = None
     failure: str = ""
+    each_length: tuple["Baseline", ...] = ()
 
     @property
     def right_us(self) -> float:
@@ -49,16 +53,51 @@ def take_baseline(
     testbed: Testbed, dispatch: Dispatch, problem: Problem | None, mask: Mask | None, pool: DevicePool
 ) -> Baseline:
     """Raises TunerError if no candidate could be checked."""
-    copies = _copies(testbed, dispatch)
     try:
         build = testbed.workers.build(testbed.job(dispatch, None, patient=True))
     except COMPILE_FAILURES as error:
-        return Baseline(
-            None, case_of(dispatch, testbed.seed, mask, copies), failure=f"does not compile: {error}"
+        failure = f"does not compile: {error}"
+        each = [Baseline(None, _case(testbed, own, mask, b""), failure=failure) for own in dispatch.ranked]
+        return replace(each[-1], each_length=tuple(each))
+    # The longest comes last, so it is the one that calibrates the pool.
+    each = [
+        _at_one_length(
+            testbed,
+            _case(testbed, own, mask, build.module),
+            problem and (own.problem or problem),
+            build,
+            pool,
         )
-    case = case_of(dispatch, testbed.seed, mask, copies, build.module)
+        for own in dispatch.ranked
+    ]
+    times = [own.time_us for own in each if own.time_us]
+    checks = [at_length(own.check, dispatch, own.case.dispatch) for own in each if own.check]
+    return Baseline(
+        build,
+        each[-1].case,
+        mean_us(times) if len(times) == len(each) else None,
+        worst(checks) if checks else None,
+        next((own.failure for own in each if own.failure), ""),
+        tuple(each),
+    )
+
+
+def at_length(check: NumbersCheck, dispatch: Dispatch, own: Dispatch) -> NumbersCheck:
+    """Says at which of the dispatch's lengths a fault was found."""
+    if check.fault and (dispatch.shorter or own.length != dispatch.length):
+        return replace(check, fault=f"at length {own.length}, {check.fault}")
+    return check
+
+
+def _case(testbed: Testbed, dispatch: Dispatch, mask: Mask | None, module: bytes) -> Case:
+    return case_of(dispatch, testbed.seed, mask, _copies(testbed, dispatch), module)
+
+
+def _at_one_length(
+    testbed: Testbed, case: Case, problem: Problem | None, build: Build, pool: DevicePool
+) -> Baseline:
     if not testbed.measuring and problem is None:
-        return Baseline(build, case, streaming_us(dispatch, testbed.target))
+        return Baseline(build, case, streaming_us(case.dispatch, testbed.target))
     if not testbed.measuring and problem:
         return Baseline(build, case, estimate_build(problem, testbed.target, None, build))
 
@@ -86,5 +125,4 @@ def _copies(testbed: Testbed, dispatch: Dispatch) -> int:
     if not testbed.cold_cache:
         return 1
     # Twice the cache, because it does not evict strictly the oldest line.
-    size = sum(buffer.byte_size for buffer in dispatch.buffers)
-    return min(max(2, -(-2 * testbed.target.cache_bytes // size)), _MOST_COPIES)
+    return min(max(2, -(-2 * testbed.target.cache_bytes // dispatch.byte_size)), _MOST_COPIES)

@@ -10,14 +10,14 @@ from tuner.errors import COMPILE_FAILURES, ChildCrashError, ChildTimeoutError, T
 from tuner.specs.marked import MarkedSpec
 from tuner.toolchain.builds import Build, BuildJob
 from tuner.tuning.plan import DispatchGroup
-from tuner.tuning.trials.baseline import Baseline, take_baseline
+from tuner.tuning.trials.baseline import Baseline, at_length, take_baseline
 from tuner.tuning.trials.device_pool import DevicePool
 from tuner.tuning.trials.estimating import estimate_build
 from tuner.tuning.trials.testbed import Testbed
 from tuner.values.config import Config
 from tuner.values.device import Device
 from tuner.values.dispatch import Dispatch
-from tuner.values.measurement import Measurement, NumbersCheck, Status
+from tuner.values.measurement import Measurement, NumbersCheck, Status, mean_us, worst
 from tuner.values.problem import Problem
 from tuner.workers.cases import Timed, case_of
 from tuner.workers.emulated import emulated_check
@@ -26,6 +26,8 @@ from tuner.workloads.masks import Mask
 # A candidate this far behind the best so far is timed once.
 _HOPELESS = 1.3
 _DRIFT = 0.05
+# A default that takes this long, and this many times as long as every finalist, keeps its first timing.
+_LONG_US, _OUTCLASSED = 1e5, 2.0
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Evaluation:
 
 
 class Evaluator:
-    """Thread-safe. Each distinct kernel is measured once.
+    """Thread-safe. Each distinct kernel is measured once, at each length over which its dispatch is ranked.
 
     `checks` has, by a kernel's digest, what was learnt of its numbers after its trial.
     """
@@ -61,7 +63,8 @@ class Evaluator:
         self._baseline: Future[Baseline] | None = None
         self._kernels: dict[str, Future[Measurement]] = {}
         self._crashes: dict[str, str] = {}
-        self._best_us = math.inf
+        self._awkward: dict[str, NumbersCheck] = {}
+        self._best_us: tuple[float, ...] = (math.inf,) * len(dispatch.ranked)
         self._lock = threading.Lock()
 
     def baseline(self) -> Baseline:
@@ -76,6 +79,8 @@ class Evaluator:
                 )
             except BaseException as error:
                 future.set_exception(error)
+            if (baseline := future.result()).failure:
+                self._warn(f"IREE's default for {self.dispatch.name} {baseline.failure}")
         return future.result()
 
     def recall(self, measurements: Iterable[Measurement]) -> None:
@@ -83,7 +88,7 @@ class Evaluator:
             if measurement.kernel and measurement.status in (Status.OK, Status.WRONG_RESULT):
                 future = self._kernels[measurement.kernel.digest] = Future()
                 future.set_result(measurement)
-                self._best_us = min(self._best_us, measurement.time_us or math.inf)
+                self._note(measurement)
 
     def evaluate(self, spec: MarkedSpec, config: Config | None) -> Evaluation:
         job = self._testbed.job(self.dispatch, spec.text)
@@ -125,13 +130,89 @@ class Evaluator:
                 del self._kernels[build.kernel.digest]
         return own.result()
 
-    def race(self, entrants: Sequence[tuple[Build, Config | None]]) -> list[Timed]:
-        """Times `entrants` in turns on one card. Warns if the default is among them, and has drifted."""
-        baseline, testbed = self.baseline(), self._testbed
-        case = baseline.case
+    def known(self, build: Build) -> Measurement | None:
+        """What a finished trial found of this kernel."""
+        future = self._kernels.get(build.kernel.digest)
+        return future.result() if future and future.done() else None
+
+    def race(self, entrants: Sequence[tuple[Build, Config | None]]) -> list[dict[int, Timed]]:
+        """Times `entrants` in turns on one card, and returns their times by length. One that fails stops."""
+        results: list[dict[int, Timed]] = [{} for _ in entrants]
+        for position, baseline in enumerate(self.baseline().each_length):
+            dispatch = baseline.case.dispatch
+            left = [at for at, own in enumerate(results) if not any(t.failure for t in own.values())]
+            if baseline.time_us and baseline.check and self._is_outclassed(entrants, position):
+                results[0][dispatch.length] = Timed((baseline.time_us,), baseline.check)
+                left = [at for at in left if at]
+            timings = self._race(baseline, [entrants[at] for at in left]) if left else []
+            for at, timed in zip(left, timings, strict=True):
+                check = at_length(timed.check, self.dispatch, dispatch)
+                results[at][dispatch.length] = replace(timed, check=check)
+                if check.fault:
+                    self.checks[entrants[at][0].kernel.digest] = check
+        return results
+
+    def emulate(self, digest: str, job: BuildJob, dispatch: Dispatch | None = None) -> NumbersCheck:
+        """Executes the kernel that `job` builds. `dispatch` is this one as the job's flags leave it."""
+
+        def check(own: Dispatch) -> NumbersCheck:
+            try:
+                return emulated_check(
+                    self._testbed.workers, job, case_of(own, self._testbed.seed, self._mask)
+                )
+            except COMPILE_FAILURES as error:
+                return NumbersCheck(reason=f"it does not compile into a module: {error}")
+
+        if digest not in self.checks:
+            each = [dispatch] if dispatch else [*self.dispatch.awkward, *self.dispatch.ranked]
+            self.checks[digest] = self._until_wrong(each, check)
+        return self.checks[digest]
+
+    def check_awkward(self, digest: str, job: BuildJob) -> NumbersCheck:
+        """Runs the kernel that `job` builds on a device, at the lengths that are checked but not ranked."""
+        testbed, baseline = self._testbed, self.baseline()
+        module = testbed.workers.build(job).module
+
+        def check(own: Dispatch) -> NumbersCheck:
+            case = case_of(own, testbed.seed, self._mask, baseline=baseline.case.baseline)
+            try:
+                return self._pool.on_any(
+                    lambda device: testbed.workers.trial(device, case, module, 0, baseline.seconds_allowed)
+                ).check
+            except COMPILE_FAILURES as error:
+                return NumbersCheck(fault=f"it does not run: {error}")
+
+        if digest not in self._awkward:
+            self._awkward[digest] = self._until_wrong(self.dispatch.awkward, check)
+            if self._awkward[digest].fault:
+                self.checks[digest] = self._awkward[digest]
+        return self._awkward[digest]
+
+    def _until_wrong(
+        self, dispatches: Sequence[Dispatch], check: Callable[[Dispatch], NumbersCheck]
+    ) -> NumbersCheck:
+        checks = []
+        for own in dispatches:
+            checks.append(at_length(check(own), self.dispatch, own))
+            if checks[-1].fault:
+                break
+        return worst(checks)
+
+    def _is_outclassed(self, entrants: Sequence[tuple[Build, Config | None]], position: int) -> bool:
+        """Whether the first is the default, and too slow at this length for a race to matter."""
+        (first, _), *others = entrants
+        default_us = self.baseline().each_length[position].right_us
+        if first is not self.baseline().build or not others or not _LONG_US < default_us < math.inf:
+            return False
+        trials = [self.known(build) for build, _ in others]
+        times = [own and own.time_us and (own.lengths_us or (own.time_us,))[position] for own in trials]
+        return all(time_us and _OUTCLASSED * time_us < default_us for time_us in times)
+
+    def _race(self, baseline: Baseline, entrants: Sequence[tuple[Build, Config | None]]) -> list[Timed]:
+        """At one length. Warns if the default is among them, and has drifted."""
+        testbed, case = self._testbed, baseline.case
         if not testbed.measuring:
-            estimates = (estimate_build(self._problem, testbed.target, config, b) for b, config in entrants)
-            return [Timed((estimate,)) for estimate in estimates]
+            return [Timed((self._estimate(baseline, config, build),)) for build, config in entrants]
 
         def run(device: Device) -> list[Timed]:
             try:
@@ -140,7 +221,7 @@ class Evaluator:
                 )
             except COMPILE_FAILURES as error:
                 return [Timed((), failure=f"the device cannot be used: {error}")] * len(entrants)
-            before = self._pool.baseline_us(device)
+            before = case is self.baseline().case and self._pool.baseline_us(device)
             if before and entrants[0][0] is baseline.build and timings[0].samples_us:
                 now = timings[0].undisturbed_us
                 if abs(now / before - 1) > _DRIFT:
@@ -150,22 +231,11 @@ class Evaluator:
                     )
             return timings
 
-        timings = self._pool.on_first(run)
-        for (build, _), timed in zip(entrants, timings, strict=True):
-            if timed.check.fault:
-                self.checks[build.kernel.digest] = timed.check
-        return timings
+        return self._pool.on_first(run)
 
-    def emulate(self, digest: str, job: BuildJob, dispatch: Dispatch | None = None) -> NumbersCheck:
-        """Executes the kernel that `job` builds. `dispatch` is this one as the job's flags leave it."""
-        if digest not in self.checks:
-            case = self.baseline().case
-            case = case_of(dispatch, case.seed, case.mask) if dispatch else case
-            try:
-                self.checks[digest] = emulated_check(self._testbed.workers, job, case)
-            except COMPILE_FAILURES as error:
-                self.checks[digest] = NumbersCheck(reason=f"it does not compile into a module: {error}")
-        return self.checks[digest]
+    def _estimate(self, baseline: Baseline, config: Config | None, build: Build) -> float:
+        problem = baseline.case.dispatch.problem or self._problem
+        return estimate_build(problem, self._testbed.target, config, build)
 
     def _applied(self, spec: MarkedSpec, build: Build) -> bool:
         if spec.mark:
@@ -174,33 +244,45 @@ class Evaluator:
         return default is None or default.kernel.digest != build.kernel.digest
 
     def _measure(self, build: Build, config: Config | None, baseline: Baseline) -> Measurement:
-        case = baseline.case
         if not self._testbed.measuring:
-            return self._outcome(
-                Status.OK, build, estimate_build(self._problem, self._testbed.target, config, build)
-            )
+            return self._timed(build, [self._estimate(own, config, build) for own in baseline.each_length])
 
         def run(device: Device) -> Measurement:
             scale = self._pool.scale(device)
-            hopeless_us = _HOPELESS * min(self._best_us, baseline.right_us) / scale
-            try:
-                timed = self._testbed.workers.trial(
-                    device, case, build.module, hopeless_us, baseline.seconds_allowed
-                )
-            except COMPILE_FAILURES as error:
-                self._crashes[build.kernel.digest] = error.details
-                return replace(self._failure(error), kernel=build.kernel, device=str(device))
-            outcome = self._outcome(Status.OK, build, timed.undisturbed_us * scale, device=str(device))
-            outcome = outcome.after(timed.check)
-            self._best_us = min(self._best_us, outcome.time_us or math.inf)
+            times, checks = [], []
+            for own, best_us in zip(baseline.each_length, self._best_us, strict=True):
+                hopeless_us = _HOPELESS * min(best_us, own.right_us) / scale
+                try:
+                    timed = self._testbed.workers.trial(
+                        device, own.case, build.module, hopeless_us, own.seconds_allowed
+                    )
+                except COMPILE_FAILURES as error:
+                    self._crashes[build.kernel.digest] = error.details
+                    return replace(self._failure(error), kernel=build.kernel, device=str(device))
+                times.append(timed.undisturbed_us * scale)
+                checks.append(at_length(timed.check, self.dispatch, own.case.dispatch))
+                if timed.check.fault:
+                    break
+            outcome = replace(self._timed(build, times), device=str(device)).after(worst(checks))
+            self._note(outcome)
             return outcome
 
         return self._pool.on_any(run)
 
+    def _note(self, measurement: Measurement) -> None:
+        """Keeps the times of the best kernel so far."""
+        times = measurement.lengths_us or (measurement.time_us or math.inf,)
+        if len(times) == len(self._best_us) and math.prod(times) < math.prod(self._best_us):
+            self._best_us = times
+
+    def _timed(self, build: Build, times_us: Sequence[float]) -> Measurement:
+        each = tuple(times_us) if self.dispatch.shorter else ()
+        return replace(self._outcome(Status.OK, build, mean_us(times_us)), lengths_us=each)
+
     def _outcome(
-        self, status: Status, build: Build, time_us: float | None = None, error: str = "", device: str = ""
+        self, status: Status, build: Build, time_us: float | None = None, error: str = ""
     ) -> Measurement:
-        return Measurement(status, self._testbed.hardware.source, time_us, error, build.kernel, device)
+        return Measurement(status, self._testbed.hardware.source, time_us, error, build.kernel)
 
     def _failure(self, error: TunerError) -> Measurement:
         statuses = {ChildTimeoutError: Status.TIMEOUT, ChildCrashError: Status.CRASHED}
