@@ -21,7 +21,8 @@ def test_the_columns_are_stable_and_the_figures_right(store, dispatch, tmp_path)
         "knobs,checked,written,trials,calls,dtype,layout,verdict,checked_on,kind,splits,lengths",
         f"matmul,gfx942,a,measured,250.0,100.0,2.5,100.0,0.25,Test GPU,{when},"
         f"{knobs},checked,true,18,2,f16,B transposed,The winner was written.,device,config,1,",
-        f'\'=bad,gfx942,a,measured,250.0,,,,,Test GPU,{when},,not checked,false,0,1,,,"None ran, sadly.",,,1,',
+        f"'=bad,gfx942,a,measured,250.0,,,,,Test GPU,{when},"
+        ',not checked,false,0,1,,,"None ran, sadly.",,,1,',
         f"matmul,gfx942,b,estimated,250.0,100.0,2.5,100.0,,,{when},"
         f"{knobs},not checked,true,18,1,,,The winner was written.,,config,1,",
     ]

@@ -39,7 +39,8 @@ def summary(run: SearchResult) -> str:
         f"Trials  {run.csv}",
         f"Log     {run.log}",
         *([f"Failed  {run.folder / FAILURES}"] if any((run.folder / FAILURES).glob("*/*")) else []),
-        f"Use     iree-compile MODEL.mlir {shlex.join(run.iree_flags)}",
+        f"Use     iree-compile {shlex.join((str(run.model or 'MODEL.mlir'), *run.iree_flags))}",
+        *(f"Run it  with {shlex.quote(f'--parameters={file}')}" for file in run.parameters),
     ]
     return "\n".join(lines)
 
@@ -145,8 +146,11 @@ def _skipped(skipped: Sequence[Skipped]) -> list[str]:
 
 
 def _whole(whole: EndToEnd) -> str:
-    if whole.speedup is None:
+    if whole.tuned_us is None:
         return whole.note
-    times = f"{whole.default_us:,.1f} µs untuned, {whole.tuned_us:,.1f} µs tuned, both measured"
+    times = f"{whole.tuned_us:,.1f} µs tuned, measured"
+    if whole.speedup:
+        times = f"{whole.default_us:,.1f} µs untuned, {whole.tuned_us:,.1f} µs tuned, both measured"
+        times += f", {whole.speedup:.2f}×"
     match = "the outputs match the NumPy reference" if whole.outputs_match else ""
-    return "; ".join(filter(None, (f"{times}, {whole.speedup:.2f}×", match, whole.note)))
+    return "; ".join(filter(None, (times, match, whole.note)))

@@ -43,6 +43,8 @@ def to_json(result: SearchResult) -> dict[str, Any]:
         "csv": str(result.csv),
         "iree_flags": list(result.iree_flags),
         "results": [_dispatch_json(dispatch) for dispatch in result.results],
+        "model": result.model and str(result.model),
+        "parameters": list(map(str, result.parameters)),
         "folder": str(result.folder),
         "log": str(result.log),
         "target": result.target,

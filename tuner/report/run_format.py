@@ -50,6 +50,10 @@ def encode(run: SearchResult) -> dict[str, Any]:
     document = {"format_version": FORMAT_VERSION, **plain(run)}
     del document["folder"]
     document["spec"], document["csv"] = (_relative(path, run.folder) for path in (run.spec, run.csv))
+    document["model"] = run.model and _relative(run.model, run.folder)
+    document["parameters"] = [
+        {"scope": file.scope, "path": _relative(file.path, run.folder)} for file in run.parameters
+    ]
     flags = run.iree_flags
     for name, path in _placeholders(run.spec).items():
         spellings = {str(own) for own in (path, path.absolute(), path.resolve())}
@@ -67,6 +71,8 @@ def decode(document: Any, folder: Path) -> SearchResult:
             f"it has format version {version}, and this release reads up to {FORMAT_VERSION}; upgrade tuner"
         )
     run: SearchResult = _reader(SearchResult)({**document, "folder": ""})
+    parameters = tuple(dataclasses.replace(file, path=folder / file.path) for file in run.parameters)
+    run = dataclasses.replace(run, model=run.model and folder / run.model, parameters=parameters)
     spec = folder / run.spec
     flags = run.iree_flags
     for name, path in _placeholders(spec).items():

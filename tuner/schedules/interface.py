@@ -96,17 +96,24 @@ class Schedule(ABC):
         return Config(self._defaults | config.to_dict())
 
     def configs(self, problem: Problem, target: Target) -> tuple[list[Config], str]:
-        """The legal configs worth trying, and the first rule that ruled one out."""
-        configs, reason = [], ""
-        for tiling in self.tilings(problem, target):
-            try:
-                self.check(problem, target, self.with_defaults(tiling))
-            except IllegalConfigError as error:
-                reason = reason or str(error)
-                continue
-            knobs = tiling.to_dict()
-            configs += [Config(knobs, **variant) for variant in self.variants(problem, target, tiling)]
-        return configs, reason
+        """The legal configs worth trying at any of its lengths, and the first rule that ruled one out."""
+        configs, broken = [], dict[Config, str]()
+        for timed in reversed(problem.at_lengths or (problem,)):
+            for tiling in self.tilings(timed, target):
+                if tiling not in broken:
+                    broken[tiling] = self._broken_rule(problem, target, tiling)
+                if not broken[tiling]:
+                    knobs = tiling.to_dict()
+                    configs += [Config(knobs, **variant) for variant in self.variants(timed, target, tiling)]
+        configs = list(dict.fromkeys(configs)) if problem.at_lengths else configs
+        return configs, next(filter(None, broken.values()), "")
+
+    def _broken_rule(self, problem: Problem, target: Target, tiling: Config) -> str:
+        try:
+            self.check(problem, target, self.with_defaults(tiling))
+        except IllegalConfigError as error:
+            return str(error)
+        return ""
 
     @cached_property
     def _defaults(self) -> Variant:

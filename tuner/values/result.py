@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tuner.values.config import Config
 from tuner.values.measurement import CheckedOn, Source, Trial
+from tuner.values.parameters import ParameterFile
 
 LOG_FILE = "run.log"
 
@@ -131,6 +132,9 @@ class SearchResult:
     warnings: tuple[str, ...] = ()
     end_to_end: EndToEnd | None = None
     flag_trials: tuple[FlagTrial, ...] = ()
+    # For a model: the MLIR that the spec belongs to, and the files of its external weights.
+    model: Path | None = None
+    parameters: tuple[ParameterFile, ...] = ()
 
     @property
     def lengths(self) -> tuple[int, ...]:

@@ -18,6 +18,7 @@ from tuner.toolchain.installation import iree_version
 from tuner.tuning.finals.selection import GroupResult
 from tuner.tuning.plan import Plan, program_of
 from tuner.tuning.progress import Progress
+from tuner.tuning.search.baseline_model import BaselineModel
 from tuner.tuning.search.end_to_end import check_end_to_end
 from tuner.tuning.splits.result import ChosenSplit, SplitResult
 from tuner.tuning.splits.staging import (
@@ -92,6 +93,7 @@ def publish(
     plan: Plan,
     outcomes: Sequence[tuple[GroupResult, SplitResult | None]],
     progress: Progress,
+    baseline: BaselineModel | None = None,
 ) -> tuple[list[DispatchResult], EndToEnd | None]:
     """The preprocessing spec is written last. Until then, an entry for partial results matches nothing."""
     progress.stage(f"Proving the spec on {plan.workload.name}")
@@ -108,7 +110,9 @@ def publish(
                 "" if plan.is_single_op and not any(each.chosen for each in submissions) else staged.splits
             )
             try:
-                end_to_end = check_end_to_end(testbed, plan, loadable(staged.spec), splits, progress)
+                end_to_end = check_end_to_end(
+                    testbed, plan, loadable(staged.spec), splits, progress, baseline
+                )
             except COMPILE_FAILURES as error:
                 end_to_end = EndToEnd(note=f"the whole program fails with the spec: {error}", failed=True)
             if end_to_end and end_to_end.failed:
