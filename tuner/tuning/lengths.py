@@ -38,7 +38,7 @@ _AWKWARD_LENGTHS, _AWKWARD_BATCHES = (1, 77), (1, 3)
 
 
 @dataclass(frozen=True)
-class Spread:
+class Readings:
     """A program by its ranked lengths, ascending. The dispatches of `program` know their other lengths."""
 
     program: Program
@@ -48,18 +48,16 @@ class Spread:
 def sizing_of(workload: Workload) -> Sizing:
     """That of its longest length."""
     batch = 1 if workload.is_length else workload.dynamic_size
-    return Sizing(
-        max(workload.lengths, default=workload.dynamic_size), batch, getattr(workload, "shapes", ())
-    )
+    return Sizing(max(workload.lengths, default=workload.dynamic_size), batch, workload.shapes)
 
 
 def read_spread(
     read: Callable[[Sizing], Program], workload: Workload, target: Target, warn: Callable[[str], None]
-) -> Spread:
+) -> Readings:
     read, sizing = cache(read), sizing_of(workload)
     usual = read(replace(sizing, length=workload.dynamic_size))
     if not usual.length:
-        return Spread(usual, {})
+        return Readings(usual, {})
     defaults = _ON_A_GPU if target.is_gpu else _ON_A_CPU
     is_batch = usual.is_batch and not (workload.is_shape and workload.is_length)
 
@@ -87,7 +85,7 @@ def read_spread(
         if (program := read(replace(odd, length=length))).length not in ranked
         and (length < max(ranked) or _fits(program, usual, defaults))
     }
-    return Spread(_joined(usual, ranked, awkward), ranked)
+    return Readings(_joined(usual, ranked, awkward), ranked)
 
 
 def _fits(program: Program, usual: Program, defaults: _Defaults) -> bool:
