@@ -1,12 +1,30 @@
 """The kernels give the reference's numbers for attention as models have it."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.schedules.kernels.running import H100, MI300X, O3, TARGETS, faults, hardware_for
-from tests.specs.attentions import BANDS, LENGTH, PLAIN, SOURCES, STORED, TENSOR, dispatch_of, generic, model
+from tests.specs.attentions import (
+    BANDS,
+    LENGTH,
+    PLAIN,
+    SOURCES,
+    STORED,
+    TENSOR,
+    attention,
+    dispatch_of,
+    generic,
+    model,
+)
 from tuner.toolchain.compiler import Compiler
+from tuner.toolchain.dispatches import read_payload
 from tuner.tuning.plan import make_plan
+from tuner.values.fusion import Formula, Fusion
+from tuner.values.periods import has_period
+from tuner.values.problem import Operand
 from tuner.workloads.catalog import workload_for
+from tuner.workloads.payloads import payload_for
 from tuner.workloads.request import Request
 
 SHAPES = {
@@ -16,6 +34,9 @@ SHAPES = {
     "a dynamic batch and a head of 256": Request("attention", "?x1x130x256"),
     "decoding with a head of 256": Request("attention", "1x4x1x256", kv_len=200, kv_heads=2),
     "grouped causal heads of odd length": Request("attention", "1x4x150x128", kv_heads=2, mask="causal"),
+    "grouped causal heads of dynamic length": Request(
+        "attention", "1x6x?x64", batch=77, kv_heads=2, mask="causal"
+    ),
 }
 DECODING = Request("attention", "2x8x1x128", kv_len=500, kv_heads=2)
 
@@ -48,10 +69,23 @@ MODELS = {
 }
 
 
+def with_a_period(rows):
+    lines = ("%row = arith.remsi %i, %period : index", "%seen = arith.cmpi sge, %row, %j : index")
+    formula = Formula(lines, (("%i", 1), ("%j", 2)), (("%period", 2),))
+    mask = Operand("i1", (3, rows, None), ("d0", "d1", "d4"))
+    return payload_for(replace(attention(rows, None, 64), mask=mask, fusion=Fusion(formula=formula)))
+
+
+def group_of(compiler, request):
+    workload = workload_for(request, compiler.target)
+    (group,) = make_plan(compiler, replace(workload, lengths=(workload.dynamic_size,))).groups
+    return group
+
+
 def faults_of(workers, target, request, **knobs):
     hardware_for(target)
     compiler = Compiler(target, O3)
-    (group,) = make_plan(compiler, workload_for(request, target)).groups
+    group = group_of(compiler, request)
     return faults(workers, compiler, group.dispatches[0], group.mask, **knobs)
 
 
@@ -59,6 +93,16 @@ def faults_of(workers, target, request, **knobs):
 @pytest.mark.parametrize("name", SHAPES)
 def test_a_shape(workers, target, name):
     assert faults_of(workers, target, SHAPES[name]) == []
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_a_period_that_does_not_divide_the_rows(workers, target):
+    """No matcher can prove that it does."""
+    hardware_for(target)
+    compiler = Compiler(target, O3)
+    (dispatch,) = read_payload(compiler, with_a_period(rows=200), 77).dispatches
+    assert has_period(dispatch.problem.fusion.formula)
+    assert faults(workers, compiler, dispatch) == []
 
 
 @pytest.mark.parametrize("target", TARGETS)

@@ -12,6 +12,7 @@ from tuner.values.config import Config
 from tuner.values.dtypes import byte_size, short_name
 from tuner.values.fusion import Band
 from tuner.values.naming import tensor_type
+from tuner.values.periods import path_to_period
 from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
 
@@ -81,6 +82,7 @@ def frame_values(problem: Problem, work: Work, lane: Fragments, parts: int) -> T
     """The keys of an item are split into `parts`, whose sums are merged at the end."""
     axes, mask, output = Axes(problem), stored_mask(problem), problem.output
     operands = zip(("query", "key", "value", "mask"), [*problem.inputs, *filter(None, [mask])], strict=False)
+    formula = problem.fusion.formula
     is_column = [axes.role_of(index) == "n" for index in output.indices]
     row_shape = tuple(size for size, column in zip(output.shape, is_column, strict=True) if not column)
     return {
@@ -95,6 +97,7 @@ def frame_values(problem: Problem, work: Work, lane: Fragments, parts: int) -> T
         "head": problem.size("k1"),
         "columns": problem.size("n"),
         "band": problem.fusion.band or Band(),
+        "period_path": path_to_period(formula) if formula and work.has_open_period else (),
         "stored_mask": mask,
         "mask": mask and ("direct" if problem.fusion.stored_indices is None else "broadcast"),
         "headroom": _F8_HEADROOM if byte_size(problem.dtype) == 1 else 0,

@@ -8,6 +8,7 @@ import numpy as np
 
 from tuner.schedules.kernels.axes import Axes
 from tuner.values.fusion import Band
+from tuner.values.periods import has_period
 from tuner.values.problem import Problem
 
 _LARGEST_GRID = (1 << 31) - 1
@@ -40,18 +41,23 @@ class Sequences:
     def is_sloped(self) -> bool:
         return self.band.lowest is not None or self.band.highest is not None
 
+    @property
+    def has_open_period(self) -> bool:
+        """Whether their length is an argument of the kernel. It need not divide the rows."""
+        return self.is_sloped and has_period(self.problem.fusion.formula)
+
     @cached_property
     def loops(self) -> list[int] | None:
-        """Those that one sequence spans. None if the band gives its length as a number."""
+        """Those that one sequence spans. None if the band gives its length."""
         rows = Axes(self.problem).loops("m")
         if not self.is_sloped:
             return rows
-        return None if self.band.period else rows[-self.band.depth :]
+        return None if self.band.period or self.has_open_period else rows[-self.band.depth :]
 
     @cached_property
     def length(self) -> int:
         if self.loops is None:
-            return self.band.period or 1
+            return self.band.period or min(self.problem.size("k2"), self.problem.size("m"))
         return prod(self.problem.loops[at].size for at in self.loops)
 
     @property
@@ -60,7 +66,7 @@ class Sequences:
 
     @property
     def is_static(self) -> bool:
-        return not any(map(Axes(self.problem).is_dynamic, ("batch", "m")))
+        return not (self.has_open_period or any(map(Axes(self.problem).is_dynamic, ("batch", "m"))))
 
     def shortening(self, tile_m: int, by: int, resident: int) -> Shortening | None:
         """Cuts a sequence into more tiles, some shorter `by` these rows, if that adds no round."""
@@ -109,7 +115,13 @@ class Work:
         return np.asarray(np.diff(np.minimum(rooms.cumsum(), length), prepend=0))
 
     @property
+    def has_open_period(self) -> bool:
+        return self._sequences.has_open_period
+
+    @property
     def period(self) -> str:
+        if self.has_open_period:
+            return "period"
         loops = self._sequences.loops
         return str(self._sequences.length) if loops is None else self._axes.product(loops)
 
@@ -118,7 +130,8 @@ class Work:
         """The sequences of one key head."""
         rows, loops = self._axes.loops("m"), self._sequences.loops
         if loops is None:
-            return f"({self._axes.extent('m')} floordiv {self.period})"
+            division = "ceildiv" if self.has_open_period else "floordiv"
+            return f"({self._axes.extent('m')} {division} {self.period})"
         return self._axes.product([at for at in rows if at not in loops])
 
     @property
@@ -157,7 +170,7 @@ class Work:
 
     @property
     def whole_tiles(self) -> bool:
-        if self.shortening:
+        if self.shortening or self.has_open_period:
             return False
         loops = self._sequences.loops
         return (

@@ -8,8 +8,8 @@ from math import inf, prod
 
 from iree.compiler import ir
 
-from tuner.toolchain.ir.formulas import element_of, index_axis, wraps_at_own_size
-from tuner.toolchain.ir.linear import Index, Linear, Magnitude, Quotient
+from tuner.toolchain.ir.formulas import element_of, index_axis, period_of, wraps_at_own_size
+from tuner.toolchain.ir.linear import Index, Linear, Magnitude, Quotient, Wrapped
 from tuner.toolchain.ir.traversal import producer
 from tuner.values.dtypes import bits
 from tuner.values.fusion import Band
@@ -68,6 +68,9 @@ def read_band(generic: ir.Operation, problem: Problem, mask: Operand) -> Band | 
         return None
     if (key := _counted(keys)) is None:
         return None
+    if body.has_period:
+        row = _counted(rows)
+        return row and _band(margins, key, Linear.of(Wrapped(row)), None, len(rows))
     periods = {atom.divisor for margin in margins for atom, _ in margin.terms if isinstance(atom, Quotient)}
     bands = (_band(margins, key, *position) for position in _positions(rows, sorted(periods)))
     return next(filter(None, bands), None)
@@ -132,6 +135,7 @@ class _Meanings:
     def __init__(self, generic: ir.Operation, axes: Sequence[Index]) -> None:
         self._generic = generic
         self._axes = axes
+        self.has_period = False
         self.truth = cache(self._truth)
         self.number = cache(self._number)
 
@@ -174,6 +178,9 @@ class _Meanings:
         op = _defining(value)
         if wraps_at_own_size(op, self._generic):
             return self.number(op.operands[0])
+        if period_of(op) is not None:
+            self.has_period, dividend = True, self.number(op.operands[0])
+            return Linear.of(Wrapped(dividend)) if dividend.is_natural else None
         if op.name == "arith.constant" and isinstance(op.attributes["value"], ir.IntegerAttr):
             return Linear(int(op.attributes["value"].value))
         operands = [self.number(operand) for operand in op.operands]

@@ -7,10 +7,13 @@ from iree.compiler import ir
 from tuner.toolchain.ir.traversal import body_of, made_by, producer, static_shape, text
 from tuner.values.fusion import Formula
 from tuner.values.naming import spelled
+from tuner.values.periods import PERIOD
 from tuner.values.problem import Operand, Problem
 
 # A longer formula is no band that anyone would write, and its matcher could not be reviewed.
 MOST_OPS = 64
+
+ORDINAL = "iree_tensor_ext.dispatch.workload.ordinal"
 
 _DIALECTS = ("arith.", "math.", "affine.apply")
 _VALUE = re.compile(r"%[\w$.#-]+")
@@ -37,6 +40,12 @@ def wraps_at_own_size(op: ir.Operation, generic: ir.Operation) -> bool:
     return axis in dynamic and bool(empty.operands[dynamic.index(axis)] == op.operands[1])
 
 
+def period_of(op: ir.Operation) -> ir.Value | None:
+    """The divisor, if `op` is a remainder by one of the dispatch's dynamic sizes."""
+    is_remainder = op.name in ("arith.remsi", "arith.remui")
+    return op.operands[1] if is_remainder and made_by(op.operands[1], ORDINAL) else None
+
+
 def read_formula(generic: ir.Operation, problem: Problem, mask: Operand) -> Formula | None:
     """None if an element depends on more than its indices, or on none of them."""
     loops = [f"%{spelled(problem, (index,))[1:-1]}" for index in mask.indices]
@@ -44,6 +53,7 @@ def read_formula(generic: ir.Operation, problem: Problem, mask: Operand) -> Form
     lines: list[str] = []
     indices: dict[int, str] = {}
     sizes: dict[int, str] = {}
+    periods: set[ir.Value] = set()
 
     def name_of(value: ir.Value, depth: int) -> str | None:
         if (axis := index_axis(value)) is not None:
@@ -58,6 +68,9 @@ def read_formula(generic: ir.Operation, problem: Problem, mask: Operand) -> Form
             return None
         if wraps_at_own_size(op, generic) and (axis := index_axis(op.operands[0])) is not None:
             operands = [name_of(op.operands[0], depth + 1), sizes.setdefault(axis, f"{loops[axis]}_size")]
+        elif (period := period_of(op)) is not None:
+            periods.add(period)
+            operands = [name_of(op.operands[0], depth + 1), PERIOD]
         else:
             operands = [name_of(operand, depth + 1) for operand in op.operands]
         if None in operands:
@@ -67,7 +80,7 @@ def read_formula(generic: ir.Operation, problem: Problem, mask: Operand) -> Form
         lines.append(_VALUE.sub(lambda _: str(next(spelling)), text(op).strip()))
         return names[value]
 
-    if name_of(element_of(generic), 0) is None or not (indices and lines):
+    if name_of(element_of(generic), 0) is None or not (indices and lines) or len(periods) > 1:
         return None
-    listed = (tuple((name, axis) for axis, name in sorted(found.items())) for found in (indices, sizes))
-    return Formula(tuple(lines), *listed)
+    of_indices, of_sizes = ([(name, axis) for axis, name in sorted(own.items())] for own in (indices, sizes))
+    return Formula(tuple(lines), tuple(of_indices), (*of_sizes, *[(PERIOD, max(indices))] * len(periods)))

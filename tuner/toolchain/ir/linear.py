@@ -26,7 +26,14 @@ class Magnitude:
     of: "Linear"
 
 
-Atom = Index | Quotient | Magnitude
+@dataclass(frozen=True)
+class Wrapped:
+    """The remainder by a formula's period. The dividend is never negative."""
+
+    dividend: "Linear"
+
+
+Atom = Index | Quotient | Magnitude | Wrapped
 
 
 @dataclass(frozen=True)
@@ -90,3 +97,5 @@ def _most(atom: Atom, dynamic_size: float) -> float:
             return most if most == inf else most // divisor
         case Magnitude(of):
             return max(map(abs, of.bounds(dynamic_size)))
+        case Wrapped(dividend):
+            return dividend.bounds(dynamic_size)[1]
