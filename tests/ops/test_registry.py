@@ -18,13 +18,15 @@ pytestmark = pytest.mark.parametrize("op", OPS.values(), ids=OPS)
 def test_its_record_is_consistent(op):
     named = {*op.required_roles, *op.gemm_roles, *(role for product in op.products for role in product)}
     assert named <= set(op.roles) and len(op.operands) == len(op.symbols)
-    assert {"m", "n", op.depth_role} <= {op.gemm_roles.get(role, role) for role in op.roles}
+    as_knobs = {op.gemm_roles.get(role, role) for role in op.roles}
+    assert as_knobs < {"m", "n", "k"} if op.auxiliary else as_knobs >= {"m", "n", op.depth_role}
     assert op_with(op.family, op.roles) is op
     assert [other.table.name for other in OPS.values()].count(op.table.name) == 1
 
 
 def test_each_layer_knows_its_family(op):
-    assert all(op.family in layer for layer in (READERS, FUSION_READERS, PAYLOADS, MATCHERS, PORTING_RULES))
+    assert all(op.family in layer for layer in (PAYLOADS, MATCHERS, PORTING_RULES))
+    assert op.family == "generic" or (op.family in READERS and op.family in FUSION_READERS)
 
 
 @pytest.mark.parametrize("target", TARGETS, ids=lambda target: target.backend)

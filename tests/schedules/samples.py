@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from tests.schedules import stage_models
 from tuner.files.targets import load_target
 from tuner.toolchain.compiler import Compiler
 from tuner.tuning.plan import make_plan
@@ -15,6 +16,10 @@ REQUESTS = [
     Request("matmul", "1x128x512", transpose_b=True),
     Request("conv", "2x16x16x32x3x3x32"),
     Request("depthwise", "2x16x16x32x3x3", layout="nchw"),
+    # The ops that no shape describes.
+    stage_models.softmax("16x256"),
+    stage_models.column_reduction(24, 256),
+    stage_models.transpose(256, 256),
 ]
 # One for each backend.
 TARGETS = [load_target(name) for name in ("mi300x", "h100", "cpu")]
@@ -22,5 +27,7 @@ TARGETS = [load_target(name) for name in ("mi300x", "h100", "cpu")]
 
 @cache
 def group_of(request, target):
-    (group,) = make_plan(Compiler(target), workload_for(request, target)).groups
+    """Of a request, or of a model's text."""
+    workload = stage_models.workload(request) if isinstance(request, str) else workload_for(request, target)
+    (group,) = make_plan(Compiler(target), workload).groups
     return group

@@ -72,8 +72,8 @@ def gpu_time(
 
     cycles = per_unit // resident * run(resident) + run(per_unit % resident)
     bytes_per_us = target.bandwidth_tbps * 1e6
-    read_us = np.array(sum(_bytes(problem, operand) for operand in problem.inputs) / bytes_per_us)
-    write_us = _bytes(problem, problem.output) / bytes_per_us * fitted.write_cost
+    read_us = np.array(sum(_bytes(problem, operand) for operand in problem.reads) / bytes_per_us)
+    write_us = sum(_bytes(problem, result) for result in problem.writes) / bytes_per_us * fitted.write_cost
     time_us = fitted.launch_us + longest(cycles / target.clock_mhz, read_us) + write_us
     factors = {
         "resident": resident,

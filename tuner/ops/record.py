@@ -27,6 +27,7 @@ class Op:
     name: str
     title: str
     # Which of IREE's interfaces recognises and matches it: contraction, convolution or attention.
+    # A `generic` has none, and is matched by all the ops of its dispatch.
     family: str
     # The inputs as messages call them, and as an entry's comment does.
     operands: tuple[str, ...]

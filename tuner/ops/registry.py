@@ -10,6 +10,8 @@ _RECORDS = (
     "convolution:CONVOLUTION",
     "depthwise:DEPTHWISE",
     "attention:ATTENTION",
+    "reduction:REDUCTION",
+    "elementwise:ELEMENTWISE",
 )
 
 OPS: dict[str, Op] = {op.name: op for op in (resolve_name(f"tuner.ops.{record}") for record in _RECORDS)}
@@ -24,6 +26,6 @@ def op_with(family: str, roles: Collection[str]) -> Op | None:
 
 
 def any_op() -> str:
-    """All of them in words, for a message about an op that is none."""
-    *others, last = (op.title for op in OPS.values())
+    """In words, those that IREE's own matchers know, for a message about an op that is none."""
+    *others, last = (op.title for op in OPS.values() if op.family != "generic")
     return f"{', '.join(others)} or {last}"

@@ -14,8 +14,8 @@ from tuner.reference.scope import Scope
 from tuner.reference.tensors import Indices, Numbers, Tensor, unspecified
 from tuner.values.dispatch import Dispatch
 from tuner.values.graph import IrBlock, IrOp, IrValue
+from tuner.values.problem import STORES
 
-_STORES = ("iree_tensor_ext.dispatch.tensor.store", "iree_codegen.store_to_buffer")
 # The first and the last indices of an axis are always in a sample, since tiles go wrong at the edges.
 _EDGE_SHARE = 4
 
@@ -67,7 +67,7 @@ def _interpreted(
         if op.name in LOADS:
             whole = "static_sizes" not in op.attributes
             return [operands[0] if whole else layout.Window(op, operands, op.results[0]).of(operands[0])]
-        if op.name in _STORES:
+        if op.name in STORES:
             (value, view, *_), at = operands, bindings[op.operands[1]]
             written[at] += prod(value.shape)
             if "static_sizes" in op.attributes:

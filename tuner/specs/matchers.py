@@ -7,8 +7,8 @@ from tuner.resources import render
 from tuner.schedules.tiling import indices
 from tuner.specs.reading.pattern import SizeLimit
 from tuner.values.dtypes import product_ops, zero
-from tuner.values.naming import affine_map, axes_map, band_text, mask_layouts, tensor_type
-from tuner.values.problem import Operand, Problem
+from tuner.values.naming import affine_map, axes_map, band_text, mask_layouts, stage_maps, tensor_type
+from tuner.values.problem import STORES, Operand, Problem
 
 # Limits on sizes that the problem leaves dynamic: by operand, then by axis.
 Guards = Mapping[int, Mapping[int, SizeLimit]]
@@ -77,5 +77,28 @@ def _mask(problem: Problem, mask: Operand) -> dict[str, object]:
     }
 
 
+def _stages(name: str, problem: Problem, guards: Guards, kernel: bool) -> str:
+    stages = [
+        {
+            "maps": stage_maps(problem, stage),
+            "types": [tensor_type(operand) for operand in (*stage.inputs, *stage.results)],
+            "producers": stage.producers,
+            "combiner": stage.combiner,
+        }
+        for stage in problem.stages
+    ]
+    handles = [f"%op{at}" for at in range(len(stages))]
+    return render(
+        "specs/match_stages.mlir.j2",
+        name=name,
+        stages=stages,
+        handles=handles,
+        root=problem.root,
+        stores=STORES,
+        writes=len(problem.writes),
+        stored_feeders=[handles[at] for at in sorted(problem.feeders) if problem.stages[at].stored],
+    )
+
+
 # By the family of an op.
-MATCHERS = {"contraction": _linalg, "convolution": _linalg, "attention": _attention}
+MATCHERS = {"contraction": _linalg, "convolution": _linalg, "attention": _attention, "generic": _stages}

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from tuner.values.fusion import Band
-from tuner.values.problem import Operand, Problem
+from tuner.values.problem import Operand, Problem, Stage
 
 _LETTERS = {"batch": "b", "image": "o", "filter": "f", "depth": "g"}
 _BAND_SUFFIX = re.compile(r"_(?:causal|band|window\d+|padding\d+)_[0-9a-f]{6}(?:_\d+)?$")
@@ -40,6 +40,11 @@ def affine_map(problem: Problem, indices: tuple[str, ...]) -> str:
 def axes_map(problem: Problem, axes: tuple[str, ...], kept: tuple[str, ...]) -> str:
     """The map of an op that loops over these axes of an operand only."""
     return f"affine_map<{spelled(problem, axes)} -> {spelled(problem, kept)}>"
+
+
+def stage_maps(problem: Problem, stage: Stage) -> list[str]:
+    loops = tuple(f"d{loop}" for loop in stage.loops)
+    return [axes_map(problem, loops, operand.indices) for operand in (*stage.inputs, *stage.results)]
 
 
 def tensor_type(operand: Operand) -> str:
@@ -111,9 +116,24 @@ def general_name(problem: Problem) -> str:
     parts = [op.layouts.get(layout, op.name), *(["masked"] if problem.mask else []), sizes, *dtypes]
     if op.matches_result:
         parts.append(problem.output.dtype)
-    if layout not in op.layouts or order not in op.loop_orders or len(_config_layouts(problem)) == 1:
+    if problem.stages:
+        parts.append(_digest(_stages_text(problem)))
+    elif layout not in op.layouts or order not in op.loop_orders or len(_config_layouts(problem)) == 1:
         parts.append(_digest(f"{order} {layout} {_config_layouts(problem)}"))
     return re.sub(r"\W", "", "_".join(parts))
+
+
+def _stages_text(problem: Problem) -> str:
+    """All that a matcher demands of them but the loops' sizes. Those do not settle an image's."""
+    lines = []
+    for stage in problem.stages:
+        operands = (*stage.inputs, *stage.results)
+        axes = (axis for operand in operands for axis in zip(operand.indices, operand.shape, strict=True))
+        windows = [size for index, size in axes if not index[1:].isdigit()]
+        dtypes = [operand.dtype for operand in operands]
+        wiring = f"{stage.producers} {stage.combiner} {stage.stored}"
+        lines.append(f"{stage_maps(problem, stage)} {dtypes} {windows} {wiring}")
+    return "\n".join(lines)
 
 
 def _digest(text: str) -> str:

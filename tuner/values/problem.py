@@ -1,13 +1,17 @@
 """A dispatch's root op, exactly as a spec sees it."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from math import prod
 
 from tuner.ops.record import Op
 from tuner.ops.registry import OPS
 from tuner.values.fusion import Fusion
+
+# The ops with which a dispatch stores a tensor, before and after IREE has turned its bindings into buffers.
+STORES = ("iree_tensor_ext.dispatch.tensor.store", "iree_codegen.store_to_buffer")
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,23 @@ class Operand:
     indices: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Stage:
+    """One generic of a dispatch whose ops share their loops. Its operands are indexed by the dispatch's.
+
+    `loops` are its own, in its order. Each input has the stage that produces it, or None if it is read from
+    memory. `combiner` is the scalar op with which it reduces, if it does. It is `stored` if its results go
+    to memory, which they may do besides feeding other stages.
+    """
+
+    loops: tuple[int, ...]
+    inputs: tuple[Operand, ...]
+    results: tuple[Operand, ...]
+    producers: tuple[int | None, ...]
+    combiner: str = ""
+    stored: bool = False
+
+
 @cache
 def terms(expression: str) -> tuple[tuple[int, int], ...]:
     """`d1 * 2 + d4` as ((1, 2), (4, 1))."""
@@ -42,6 +63,7 @@ class Problem:
 
     `igemm` holds the loops of a convolution as an implicit GEMM, where IREE can treat it as one. Under
     IREE's own split reductions the op is one part, which its dispatch runs `repeats` times side by side.
+    An op of the family `generic` is all the `stages` of its dispatch, and its input is the largest they read.
     `at_lengths` is the op at each length over which it is ranked, if there are several.
     """
 
@@ -54,6 +76,37 @@ class Problem:
     fusion: Fusion = field(default_factory=Fusion)
     repeats: int = 1
     at_lengths: tuple["Problem", ...] = field(default=(), compare=False, repr=False)
+    stages: tuple[Stage, ...] = ()
+
+    @classmethod
+    def of_stages(cls, kind: str, loops: tuple[Loop, ...], stages: tuple[Stage, ...]) -> "Problem":
+        draft = cls(kind, loops, (), stages[-1].results[0], stages=stages)
+        output = stages[draft.root].results[0]
+        largest = max(draft.reads, key=lambda read: len(read.indices), default=output)
+        return replace(draft, inputs=(largest,), output=output)
+
+    @property
+    def root(self) -> int:
+        """The stage whose loops are the dispatch's: the last that reduces, or else the last."""
+        reducing = [at for at, stage in enumerate(self.stages) if stage.combiner]
+        return reducing[-1] if reducing else len(self.stages) - 1
+
+    @property
+    def feeders(self) -> set[int]:
+        """The stages that feed others."""
+        return {source for stage in self.stages for source in stage.producers if source is not None}
+
+    @cached_property
+    def reads(self) -> tuple[Operand, ...]:
+        """What comes from memory. Stages are taken to share the inputs that look alike."""
+        found = Counter[Operand]()
+        for stage in self.stages:
+            found |= Counter(own for own, at in zip(stage.inputs, stage.producers, strict=True) if at is None)
+        return tuple(found.elements()) if self.stages else self.inputs
+
+    @property
+    def writes(self) -> tuple[Operand, ...]:
+        return tuple(own for stage in self.stages if stage.stored for own in stage.results) or (self.output,)
 
     @property
     def op(self) -> Op:

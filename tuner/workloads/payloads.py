@@ -8,6 +8,7 @@ from tuner.resources import render
 from tuner.values.dtypes import bits, is_float, zero
 from tuner.values.naming import affine_map, axes_map, loop_names, spelled, tensor_type
 from tuner.values.problem import Operand, Problem, terms
+from tuner.workloads.stages import stages_payload
 
 _NAMED_CONTRACTIONS = {("m", "n", "k"): "matmul", ("b", "m", "n", "k"): "batch_matmul"}
 _NAMED_CONVOLUTIONS: dict[tuple[str, ...], tuple[str, str]] = {
@@ -159,7 +160,12 @@ def _spread(problem: Problem, spread: Spread) -> dict[str, object]:
 
 
 # By the family of an op.
-PAYLOADS = {"contraction": _linalg, "convolution": _linalg, "attention": _attention}
+PAYLOADS = {
+    "contraction": _linalg,
+    "convolution": _linalg,
+    "attention": _attention,
+    "generic": stages_payload,
+}
 
 
 def _signature(problem: Problem, result: Operand) -> dict[str, object]:

@@ -22,6 +22,7 @@ class PortingRules:
 PORTING_RULES = {
     "contraction": PortingRules(folds_static_batch=True),
     "convolution": PortingRules(),
+    "generic": PortingRules(),
     "attention": PortingRules(
         keeps_loop_order=False, proves_dynamic_loops=False, head_roles=("k1", "n"), reads_old_scripts=True
     ),

@@ -166,6 +166,7 @@ def _exact_form(
         or found.stored_indices != wanted.stored_indices
         or found.padding != wanted.padding
         or found.partial != wanted.partial
+        or problem.stages != stated.stages
         or (found.band is None) != (wanted.formula is None)
     ):
         raise InputError(found.obstacle or "IREE no longer fuses its op as the matcher has it")
@@ -181,11 +182,12 @@ def _compiling() -> Iterator[None]:
 
 
 def _assumed(exact: Matched | None) -> object:
-    return exact and (exact.fusion, exact.kernel, exact.dtypes, exact.image)
+    return exact and (exact.fusion, exact.kernel, exact.dtypes, exact.image, exact.stages)
 
 
 def _only_op(executables: list[Executable], stated: Problem) -> tuple[Problem, Executable]:
     found = [(executable.problem, executable) for executable in executables if executable.problem]
+    found = [each for each in found if each[0].op.auxiliary == stated.op.auxiliary]
     if len(found) != 1:
         raise InputError(f"IREE no longer compiles its op as one {stated.kind}")
     return found[0]

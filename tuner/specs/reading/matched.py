@@ -12,7 +12,7 @@ from tuner.specs.reading.pattern import Pattern, SizeLimit
 from tuner.specs.syntax.affine import AffineMap, projection
 from tuner.values.dtypes import accumulator
 from tuner.values.fusion import Fusion
-from tuner.values.problem import Loop, Operand, Problem
+from tuner.values.problem import Loop, Operand, Problem, Stage, terms
 
 MAX_LOOPS = 16
 MAX_SIZE = 1 << 31
@@ -32,7 +32,7 @@ class Matched:
 
     `maps` and `dtypes` are those of the inputs, then of the mask if there is one, then of the output.
     `fusion` and `kernel` are the pattern's. A kernel also states the `image`, the shape of its first
-    input, which may be larger than the loops need.
+    input, which may be larger than the loops need. `stages` are those of an op of the family `generic`.
     """
 
     op: Op
@@ -44,11 +44,12 @@ class Matched:
     fusion: Fusion = field(default_factory=Fusion)
     kernel: bool = False
     image: tuple[int | None, ...] = ()
+    stages: tuple[Stage, ...] = ()
 
     @property
     def is_exact(self) -> bool:
         """Whether the matcher also proves what is fused around the op."""
-        return self.kernel or self.fusion.formula is not None
+        return self.kernel or bool(self.stages) or self.fusion.formula is not None
 
     def problem(self, chosen: Mapping[int, int] | None = None) -> Problem:
         """Open loops take their `chosen` size, or else are dynamic."""
@@ -56,6 +57,8 @@ class Matched:
         loops = tuple(
             Loop(role, size or 1, size is None) for role, size in zip(self.roles, sizes, strict=True)
         )
+        if self.stages:
+            return Problem.of_stages(self.op.name, loops, self.stages)
         operands = [
             Operand(dtype, _shape(indexing, sizes), indexing.indices)
             for dtype, indexing in zip(self.dtypes, self.maps, strict=True)
@@ -71,11 +74,26 @@ def matched_ops(pattern: Pattern) -> list[Matched]:
     """Several if the matcher leaves the layout open. Raises InputError if it describes no op that we know."""
     if pattern.unread:
         raise InputError(f"its matcher uses {pattern.unread[0]}, which cannot be carried over")
+    if pattern.staged:
+        return [_staged(pattern.staged)]
     found = list(_attentions(pattern) if pattern.wants_attention else _products(pattern))
     if not found:
         named = f" ({', '.join(pattern.names)})" if pattern.names else ""
         raise InputError(f"its matcher does not describe {any_op()}{named}")
     return found
+
+
+def _staged(problem: Problem) -> Matched:
+    loops, operands = problem.loops, (*problem.inputs, problem.output)
+    return Matched(
+        problem.op,
+        tuple(loop.role for loop in loops),
+        tuple(None if loop.dynamic else loop.size for loop in loops),
+        (SizeLimit(),) * len(loops),
+        tuple(AffineMap(len(loops), tuple(map(terms, operand.indices))) for operand in operands),
+        tuple(operand.dtype for operand in operands),
+        stages=problem.stages,
+    )
 
 
 def _products(pattern: Pattern) -> Iterator[Matched]:

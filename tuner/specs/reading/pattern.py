@@ -6,6 +6,7 @@ from math import lcm
 from tuner.specs.syntax.affine import AffineMap
 from tuner.specs.syntax.attributes import TensorType
 from tuner.values.fusion import Fusion
+from tuner.values.problem import Problem
 
 Dimension = tuple[int, int]  # an operand, and an axis of it
 
@@ -45,7 +46,7 @@ class Pattern:
     `sizes` holds the sizes of the loops of each role, where None is any size. `scale` is the type
     of attention's scale. `unread` names the matcher's conditions that this class cannot express.
     `fusion` says where a mask must come from or how an image is padded, and `kernel` whether the op must
-    have no obstacle.
+    have no obstacle. `staged` is the whole dispatch, if the matcher lists its generics.
     """
 
     names: tuple[str, ...] = ()
@@ -59,6 +60,7 @@ class Pattern:
     refuses_masks: bool = False
     fusion: Fusion = field(default_factory=Fusion)
     kernel: bool = False
+    staged: Problem | None = None
     unread: list[str] = field(default_factory=list)
 
     @property

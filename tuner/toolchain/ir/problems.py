@@ -7,10 +7,12 @@ from math import prod
 from iree.compiler import ir
 from iree.compiler.dialects import iree_codegen, linalg
 
-from tuner.ops.registry import any_op, op_with
+from tuner.ops.registry import op_with
 from tuner.toolchain.ir.fusions.attention import ATTENTION, attention_fusion
 from tuner.toolchain.ir.fusions.products import contraction_fusion, convolution_fusion
+from tuner.toolchain.ir.reasons import unstaged_reason
 from tuner.toolchain.ir.scalars import Scalars
+from tuner.toolchain.ir.stages import read_stages
 from tuner.toolchain.ir.traversal import ancestors, operand_groups, static_shape, walk
 from tuner.values.dtypes import narrowest
 from tuner.values.problem import Loop, Operand, Problem
@@ -37,14 +39,10 @@ def read_problem(seen: ir.Operation, configured: ir.Operation, scalars: Scalars)
     On the CPU, IREE rewrites some ops between the spec and `configured`, where it has marked the roots.
     """
     roots = [op for op in walk(configured) if "root_op" in op.attributes]
-    if not roots:
-        return "it has no root op that a spec could configure"
     # IREE marks every op of a fused reduction, so the op to tune need not come first.
     problems = [problem for root in roots if (problem := _problem(root, scalars)) is not None]
-    if not problems:
-        return f"its root op ({roots[0].name}) is not {any_op()}"
-    if len(problems) > 1:
-        return "it has several root ops, and an entry configures one"
+    if len(problems) != 1:
+        return unstaged_reason(seen) or read_stages(seen, scalars)
     visible = [(problem, op) for op in walk(seen) if (problem := _problem(op, scalars)) is not None]
     same = [(problem, op) for problem, op in visible if problem == problems[0]]
     if not same and len(visible) != 1:

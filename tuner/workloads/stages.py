@@ -1,0 +1,80 @@
+"""Renders a dispatch with the same generics as a problem's. Each adds up its inputs."""
+
+from collections.abc import Sequence
+
+from tuner.resources import render
+from tuner.values.dtypes import bits, is_float, zero
+from tuner.values.naming import stage_maps, tensor_type
+from tuner.values.problem import Operand, Problem, Stage
+
+
+def stages_payload(problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = True) -> str:
+    """It is always one dispatch, since IREE would otherwise fuse or part the ops anew."""
+    arguments = [f"%x{at}" for at in range(len(problem.reads))]
+    stages = [
+        {
+            "inputs": _inputs(problem, stage, arguments),
+            "operands": stage.inputs,
+            "results": stage.results,
+            "maps": stage_maps(problem, stage),
+            "combiner": stage.combiner,
+            "iterators": [
+                "parallel" if f"d{loop}" in stage.results[0].indices else "reduction" for loop in stage.loops
+            ],
+        }
+        for stage in problem.stages
+    ]
+    return render(
+        "payloads/stages.mlir.j2",
+        arguments=arguments,
+        types=[tensor_type(operand) for operand in problem.reads],
+        stages=stages,
+        stored=[
+            _result(problem, at, index)
+            for at, stage in enumerate(problem.stages)
+            if stage.stored
+            for index in range(len(stage.results))
+        ],
+        writes=problem.writes,
+        sizes={f"d{at}": _size(problem, at) for at, loop in enumerate(problem.loops) if loop.dynamic},
+        tensor_type=tensor_type,
+        conversions=_conversions,
+        is_float=is_float,
+        zero=zero,
+    )
+
+
+def _inputs(problem: Problem, stage: Stage, arguments: Sequence[str]) -> list[str]:
+    free = dict(zip(arguments, problem.reads, strict=True))
+    names = []
+    for operand, source in zip(stage.inputs, stage.producers, strict=True):
+        if source is None:
+            names.append(next(name for name, read in free.items() if read == operand))
+            del free[names[-1]]
+        else:
+            alike = (at for at, result in enumerate(problem.stages[source].results) if result == operand)
+            names.append(_result(problem, source, next(alike, 0)))
+    return names
+
+
+def _result(problem: Problem, stage: int, index: int) -> str:
+    return f"%op{stage}#{index}" if len(problem.stages[stage].results) > 1 else f"%op{stage}"
+
+
+def _size(problem: Problem, loop: int) -> tuple[int, int] | int:
+    """The (argument, axis) that has a dynamic loop's size, or a constant if none does."""
+    index, reads = f"d{loop}", enumerate(problem.reads)
+    found = ((at, read.indices.index(index)) for at, read in reads if index in read.indices)
+    return next(found, problem.loops[loop].size)
+
+
+def _conversions(operand: Operand, wanted: str) -> list[tuple[str, str, str]]:
+    """Each op with the types that it converts between. Any two types meet in f32."""
+    steps = []
+    for before, after in ((operand.dtype, "f32"), ("f32", wanted)):
+        if before != after and operand.dtype != wanted:
+            if is_float(before) and is_float(after):
+                steps.append(("arith.extf" if bits(before) < bits(after) else "arith.truncf", before, after))
+            else:
+                steps.append(("arith.sitofp" if is_float(after) else "arith.fptosi", before, after))
+    return steps
