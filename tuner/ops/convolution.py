@@ -1,4 +1,4 @@
-"""Convolutions that sum over input channels. `depth` counts their groups."""
+"""Convolutions that mix channels. `depth` counts their groups."""
 
 from tuner.ops.record import Op, TableForm
 
@@ -9,7 +9,8 @@ CONVOLUTION = Op(
     operands=("image", "filter"),
     symbols=("image", "filter"),
     roles=("batch", "image", "oc", "filter", "ic", "depth"),
-    required_roles=("ic",),
+    # IREE drops the loop over a single channel. With neither, the op is depthwise, or pools.
+    either_roles=("ic", "oc"),
     gemm_roles={"batch": "m", "image": "m", "oc": "n", "filter": "k", "ic": "k", "depth": "batch"},
     layouts={
         "(b, o0 + f0, o1 + f1, ic) (f0, f1, ic, oc) (b, o0, o1, oc)": "conv_nhwc",

@@ -32,9 +32,10 @@ class Op:
     # The inputs as messages call them, and as an entry's comment does.
     operands: tuple[str, ...]
     symbols: tuple[str, ...]
-    # The roles that its loops may have, and those that it must have.
+    # The roles that its loops may have, those that it must have, and those of which it must have one.
     roles: tuple[str, ...]
     required_roles: tuple[str, ...] = ()
+    either_roles: tuple[str, ...] = ()
     # The knobs call loops m, n and k. This says so for the roles that have other names.
     gemm_roles: Mapping[str, str] = field(default_factory=dict)
     # The role that `tile_k` steps along.

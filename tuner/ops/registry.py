@@ -20,7 +20,8 @@ OPS: dict[str, Op] = {op.name: op for op in (resolve_name(f"tuner.ops.{record}")
 def op_with(family: str, roles: Collection[str]) -> Op | None:
     """The op of this family whose loops have these roles."""
     for op in OPS.values():
-        if op.family == family and set(op.required_roles) <= set(roles) <= set(op.roles):
+        fits = op.family == family and set(op.required_roles) <= set(roles) <= set(op.roles)
+        if fits and (not op.either_roles or set(op.either_roles) & set(roles)):
             return op
     return None
 
