@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from tuner.values.fusion import Band
-from tuner.values.problem import Operand, Problem, Stage
+from tuner.values.problem import FusedStage, Operand, Problem
 
 _LETTERS = {"batch": "b", "image": "o", "filter": "f", "depth": "g"}
 _BAND_SUFFIX = re.compile(r"_(?:causal|band|window\d+|padding\d+)_[0-9a-f]{6}(?:_\d+)?$")
@@ -42,7 +42,7 @@ def axes_map(problem: Problem, axes: tuple[str, ...], kept: tuple[str, ...]) -> 
     return f"affine_map<{spelled(problem, axes)} -> {spelled(problem, kept)}>"
 
 
-def stage_maps(problem: Problem, stage: Stage) -> list[str]:
+def stage_maps(problem: Problem, stage: FusedStage) -> list[str]:
     loops = tuple(f"d{loop}" for loop in stage.loops)
     return [axes_map(problem, loops, operand.indices) for operand in (*stage.inputs, *stage.results)]
 

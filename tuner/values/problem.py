@@ -33,7 +33,7 @@ class Operand:
 
 
 @dataclass(frozen=True)
-class Stage:
+class FusedStage:
     """One generic of a dispatch whose ops share their loops. Its operands are indexed by the dispatch's.
 
     `loops` are its own, in its order. Each input has the stage that produces it, or None if it is read from
@@ -76,10 +76,10 @@ class Problem:
     fusion: Fusion = field(default_factory=Fusion)
     repeats: int = 1
     at_lengths: tuple["Problem", ...] = field(default=(), compare=False, repr=False)
-    stages: tuple[Stage, ...] = ()
+    stages: tuple[FusedStage, ...] = ()
 
     @classmethod
-    def of_stages(cls, kind: str, loops: tuple[Loop, ...], stages: tuple[Stage, ...]) -> "Problem":
+    def of_stages(cls, kind: str, loops: tuple[Loop, ...], stages: tuple[FusedStage, ...]) -> "Problem":
         draft = cls(kind, loops, (), stages[-1].results[0], stages=stages)
         output = stages[draft.root].results[0]
         largest = max(draft.reads, key=lambda read: len(read.indices), default=output)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tuner.resources import render
 from tuner.values.dtypes import bits, is_float, zero
 from tuner.values.naming import stage_maps, tensor_type
-from tuner.values.problem import Operand, Problem, Stage
+from tuner.values.problem import FusedStage, Operand, Problem
 
 
 def stages_payload(problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = True) -> str:
@@ -44,7 +44,7 @@ def stages_payload(problem: Problem, permutation: Sequence[int], *, one_dispatch
     )
 
 
-def _inputs(problem: Problem, stage: Stage, arguments: Sequence[str]) -> list[str]:
+def _inputs(problem: Problem, stage: FusedStage, arguments: Sequence[str]) -> list[str]:
     free = dict(zip(arguments, problem.reads, strict=True))
     names = []
     for operand, source in zip(stage.inputs, stage.producers, strict=True):

@@ -13,7 +13,7 @@ from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.tiling import divides, ones, per_loop, require
 from tuner.values.config import Config
 from tuner.values.lowering import Lowering, Tiling
-from tuner.values.problem import Problem, Stage
+from tuner.values.problem import FusedStage, Problem
 from tuner.values.target import Target
 
 _FEWEST_THREADS, _MOST_THREADS = 96, 512
@@ -46,7 +46,7 @@ class ElementwiseOnThreads(StagedSchedule):
         levels = {"workgroup": per_loop(loops, tiles), "thread": per_loop(loops, thread)}
         return Lowering("TileAndFuse", Tiling(levels), **launch(problem, target, config, threads))
 
-    def follower(self, problem: Problem, stage: Stage, root: Tiling) -> Tiling | None:
+    def follower(self, problem: Problem, stage: FusedStage, root: Tiling) -> Tiling | None:
         return None
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:

@@ -20,7 +20,7 @@ from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.tiling import divides, indices, ones, per_loop, require, tile_options
 from tuner.values.config import Config
 from tuner.values.lowering import Basis, Lowering, Tiling
-from tuner.values.problem import Problem, Stage, terms
+from tuner.values.problem import FusedStage, Problem, terms
 from tuner.values.target import Target
 
 # The elements that a lane holds of each tensor, in one step.
@@ -75,7 +75,7 @@ class ReductionOnLanes(StagedSchedule):
         threads = subgroups_m * subgroups_k * target.subgroup_size
         return Lowering("VectorDistribute", tiling, **launch(problem, target, config, threads))
 
-    def follower(self, problem: Problem, stage: Stage, root: Tiling) -> Tiling | None:
+    def follower(self, problem: Problem, stage: FusedStage, root: Tiling) -> Tiling | None:
         """One that has a single element for each row takes the layout of its input."""
         steps = root.levels["partial_reduction"]
         kept = [f"d{at}" in stage.results[0].indices for at in range(len(steps))]
@@ -166,7 +166,7 @@ class ReductionOnThreads(StagedSchedule):
         threads = ceil(tile_m / thread_m / target.subgroup_size) * target.subgroup_size
         return Lowering("TileAndFuse", Tiling(levels), **launch(problem, target, config, threads))
 
-    def follower(self, problem: Problem, stage: Stage, root: Tiling) -> Tiling | None:
+    def follower(self, problem: Problem, stage: FusedStage, root: Tiling) -> Tiling | None:
         return None
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:

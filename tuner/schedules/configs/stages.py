@@ -10,7 +10,7 @@ from tuner.schedules.tiling import PerLoop, indices, require
 from tuner.values.config import Config
 from tuner.values.dispatch import APPLIED_MARKER
 from tuner.values.lowering import Basis, Lowering, Tiling
-from tuner.values.problem import Loop, Problem, Stage, terms
+from tuner.values.problem import FusedStage, Loop, Problem, terms
 from tuner.values.target import Target
 
 
@@ -18,7 +18,7 @@ class StagedSchedule(ConfigSchedule):
     """`lower` gives the root's config, from which those of the other ops follow."""
 
     @abstractmethod
-    def follower(self, problem: Problem, stage: Stage, root: Tiling) -> Tiling | None:
+    def follower(self, problem: Problem, stage: FusedStage, root: Tiling) -> Tiling | None:
         """The config, over the root's loops, of another op that reduces or is stored."""
 
     def attributes(self, problem: Problem, target: Target, config: Config) -> Lowering | None:

@@ -18,7 +18,7 @@ from tuner.schedules.demand.records import CpuDemand
 from tuner.schedules.tiling import divides, ones, per_loop, require
 from tuner.values.config import Config
 from tuner.values.lowering import Lowering, Tiling
-from tuner.values.problem import Problem, Stage
+from tuner.values.problem import FusedStage, Problem
 from tuner.values.target import Target
 
 _MOST_IN_REGISTERS = 128
@@ -56,7 +56,7 @@ class StagesOnCpu(StagedSchedule):
             levels["vector_reduction"] = per_loop(loops, depth)
         return Lowering("DoubleTilingExpert", Tiling(levels), peel_loops=not divides(loops, vectors | depth))
 
-    def follower(self, problem: Problem, stage: Stage, root: Tiling) -> Tiling | None:
+    def follower(self, problem: Problem, stage: FusedStage, root: Tiling) -> Tiling | None:
         steps = root.levels.get("vector_reduction", (0,) * len(problem.loops))
         kept = [f"d{at}" in stage.results[0].indices for at in range(len(steps))]
         levels = {

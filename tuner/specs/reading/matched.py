@@ -12,7 +12,7 @@ from tuner.specs.reading.pattern import Pattern, SizeLimit
 from tuner.specs.syntax.affine import AffineMap, projection
 from tuner.values.dtypes import accumulator
 from tuner.values.fusion import Fusion
-from tuner.values.problem import Loop, Operand, Problem, Stage, terms
+from tuner.values.problem import FusedStage, Loop, Operand, Problem, terms
 
 MAX_LOOPS = 16
 MAX_SIZE = 1 << 31
@@ -44,7 +44,7 @@ class Matched:
     fusion: Fusion = field(default_factory=Fusion)
     kernel: bool = False
     image: tuple[int | None, ...] = ()
-    stages: tuple[Stage, ...] = ()
+    stages: tuple[FusedStage, ...] = ()
 
     @property
     def is_exact(self) -> bool:

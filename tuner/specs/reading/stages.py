@@ -11,7 +11,7 @@ from tuner.specs.syntax.affine import AffineMap
 from tuner.specs.syntax.attributes import TensorType, read_value
 from tuner.specs.syntax.operations import Operation
 from tuner.specs.syntax.tokens import spell, unquote, walk
-from tuner.values.problem import Loop, Operand, Problem, Stage
+from tuner.values.problem import FusedStage, Loop, Operand, Problem
 
 _LOOP_NAMES = re.compile(r"affine_map\s*<\s*\(([^)]*)\)")
 _OPERAND = re.compile(r"%op(\d{1,3})_(in|out)\d{1,3}")
@@ -53,7 +53,7 @@ def read_stages(library: Library, sequence: NamedSequence) -> Problem | None:
         producers = tuple(wires.get((at, index)) for index in range(len(inputs)))
         combiner = combiners.get(f"%op{at}_combiner", "")
         kept, count = f"%op{at}" in stored or at not in wires.values(), len(inputs)
-        stages.append(Stage(loops, operands[:count], operands[count:], producers, combiner, kept))
+        stages.append(FusedStage(loops, operands[:count], operands[count:], producers, combiner, kept))
     return _problem(names, tuple(stages))
 
 
@@ -70,7 +70,7 @@ def _operand(kind: TensorType, own: AffineMap, loops: Sequence[int]) -> Operand:
     return Operand(kind.dtype, kind.shape, AffineMap(own.loops, results).indices)
 
 
-def _problem(names: Sequence[str], stages: tuple[Stage, ...]) -> Problem | None:
+def _problem(names: Sequence[str], stages: tuple[FusedStage, ...]) -> Problem | None:
     sizes = {
         index: size
         for stage in stages

@@ -19,7 +19,7 @@ from tuner.toolchain.ir.traversal import (
     walk,
 )
 from tuner.values.dtypes import bits
-from tuner.values.problem import STORES, Loop, Operand, Problem, Stage, terms
+from tuner.values.problem import STORES, FusedStage, Loop, Operand, Problem, terms
 
 _COMBINERS = re.compile(r"arith\.(?:(?:add|mul)[fi]|(?:max|min)(?:imumf|numf|si|ui)|(?:and|or|xor)i)")
 _NUMBER = re.compile(r"(?:b?f|i)\d+\w*")
@@ -139,7 +139,7 @@ def _moved(indices: tuple[str, ...], loops: Sequence[int]) -> tuple[str, ...]:
     return tuple(re.sub(r"d(\d+)", lambda found: f"d{loops[int(found[1])]}", index) for index in indices)
 
 
-def _stage(generic: _Generic, loops: tuple[int, ...], generics: Sequence[_Generic]) -> Stage:
+def _stage(generic: _Generic, loops: tuple[int, ...], generics: Sequence[_Generic]) -> FusedStage:
     ops = [each.op for each in generics]
     if any(_reaches_indirectly(result, generics) for result in generic.op.results):
         raise _UntunableError("its ops do not run over the same loops")
@@ -153,7 +153,7 @@ def _stage(generic: _Generic, loops: tuple[int, ...], generics: Sequence[_Generi
     # A last result may be reshaped on its way to the store.
     last = bool(takers) and not any(user in ops for user in takers)
     stored = last or any(user.name in STORES for user in takers)
-    return Stage(loops, operands[:count], operands[count:], producers, _combiner(generic), stored)
+    return FusedStage(loops, operands[:count], operands[count:], producers, _combiner(generic), stored)
 
 
 def _reaches_indirectly(value: ir.Value, generics: Sequence[_Generic], *, direct: bool = True) -> bool:
