@@ -11,6 +11,7 @@ from tuner.specs.reading.stages import read_stages
 from tuner.specs.syntax.attributes import TensorType, Value, read_value
 from tuner.specs.syntax.tokens import spell
 from tuner.values.fusion import Formula
+from tuner.values.periods import PERIOD
 
 _MASK = 4  # among the operands
 _OF_A_KERNEL = ("plain", "consumers", "parts")
@@ -64,6 +65,8 @@ def _formula(library: Library, sequence: NamedSequence) -> Formula | None:
     }
     indices = tuple((name, axes[name]) for name in arguments if name in axes)
     sizes = tuple((f"{name}_size", axis) for name, axis in indices if f"{name}_size" in arguments)
+    if PERIOD in arguments and indices:
+        sizes += ((PERIOD, max(axis for _, axis in indices)),)
     if len(indices) + len(sizes) != len(arguments):
         return None
     return Formula(tuple(library.text[step.start : step.end] for step in steps), indices, sizes)
