@@ -94,7 +94,7 @@ Layout = Annotated[
     str,
     typer.Option(
         "--layout",
-        help="Attention: bhsd or sdxl. Convolutions: nhwc, nchw or nhwc-fhwc.",
+        help="Attention: bhsd, torch, bshd or sdxl. Convolutions: nhwc, nchw or nhwc-fhwc.",
         rich_help_panel=_WORKLOAD,
     ),
 ]

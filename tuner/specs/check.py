@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 
 from tuner.files.reading import BYTE_ORDER_MARKS, read_bytes
 from tuner.specs.checking.causes import ConfiguredOp, why_unmatched
 from tuner.specs.checking.dispatches import CheckedDispatch, DispatchChecker, shadowed_entries
+from tuner.specs.checking.shapes import command_for
 from tuner.specs.checking.splits import SplitsInUse
 from tuner.specs.checking.warnings import entry_warnings
 from tuner.specs.reading.library import Entry
@@ -75,6 +76,7 @@ def check(pool: CompilePool, spec: Path, programs: Sequence[Path]) -> CheckResul
     ]
 
     splits = SplitsInUse(pool.compiler, spec, [op.problem for op in ops])
+    command = cache(partial(command_for, pool.compiler))
     entries = []
     for family in families:
         first = family[0]
@@ -87,7 +89,12 @@ def check(pool: CompilePool, spec: Path, programs: Sequence[Path]) -> CheckResul
         else:
             shadow = next((shadows[entry] for entry in family if entry in shadows), "")
             split = splits.superseding(first)
-            reason = shadow or split or splits.missing(library, first) or why_unmatched(library, family, ops)
+            reason = (
+                shadow
+                or split
+                or splits.missing(library, first)
+                or why_unmatched(library, family, ops, command)
+            )
             status, superseded = EntryStatus.UNMATCHED, bool(split and not shadow)
         warnings = entry_warnings(library, first, pool.compiler.target, kernels)
         entries.append(

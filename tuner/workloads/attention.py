@@ -5,12 +5,13 @@ from tuner.values.dtypes import is_float
 from tuner.values.problem import Loop, Problem
 from tuner.values.target import Target
 from tuner.workloads.masks import parse_mask
-from tuner.workloads.payloads import payload_for
+from tuner.workloads.payloads import payload_for, sequence_first_payload
 from tuner.workloads.request import Request
 from tuner.workloads.shapes import check_size, has_length, loop, operand, parse_shape, size_name
 from tuner.workloads.workload import Workload
 
 LARGEST_HEAD = 1024
+LAYOUTS = ("bhsd", "torch", "bshd", "sdxl")
 
 
 def attention(request: Request, dtype: str, target: Target) -> Workload:
@@ -19,12 +20,14 @@ def attention(request: Request, dtype: str, target: Target) -> Workload:
     is_length = has_length(batch, queries, keys)
     if heads % key_heads:
         raise InputError(f"--kv-heads {key_heads} does not divide the {heads} query heads")
-    sdxl = request.layout_among("bhsd", "sdxl") == "sdxl"
+    layout = request.layout_among(*LAYOUTS)
+    sdxl = layout == "sdxl"
     mask = parse_mask(request.mask, queries, keys)
     group = ["g"] if heads != key_heads else []
     sizes = {"n": head_size, "k1": head_size, "k2": keys}
     # PyTorch's importer orders the loops n, k1, k2. IREE's CPU pipeline is written for k1, k2, n.
-    inner = ("n", "k1", "k2") if target.is_gpu else ("k1", "k2", "n")
+    as_pytorch = target.is_gpu or is_length or layout in ("torch", "bshd")
+    inner = ("n", "k1", "k2") if as_pytorch else ("k1", "k2", "n")
     loops = {
         "b": loop("batch", batch, request.timed_batch),
         "h": Loop("batch", key_heads),
@@ -46,16 +49,18 @@ def attention(request: Request, dtype: str, target: Target) -> Workload:
     check_size(problem)
     if mask:
         problem = mask.applied_to(problem, operand(mask.dtype(dtype), loops, ["b", "h", *group, "m", "k2"]))
-    permutation = ((0, 3, 1, 2, 4) if group else (0, 2, 1, 3)) if sdxl else ()
+    permutation = ((0, 3, 1, 2, 4) if group else (0, 2, 1, 3)) if layout in ("sdxl", "bshd") else ()
     details = [
         *shape_details((batch, heads, queries, head_size), keys),
         *([f"kvheads{key_heads}"] if group else []),
         *([str(mask)] if mask else []),
-        *(["sdxl"] if sdxl else []),
+        *([] if layout == LAYOUTS[0] else [layout]),
     ]
     return Workload(
         "_".join(["attention", *details, dtype]),
-        payload_for(problem, permutation),
+        sequence_first_payload(problem, permutation)
+        if layout == "bshd"
+        else payload_for(problem, permutation),
         request.timed_batch,
         mask,
         is_length=is_length,

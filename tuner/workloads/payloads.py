@@ -45,6 +45,11 @@ def payload_for(problem: Problem, permutation: Sequence[int] = ()) -> str:
     return PAYLOADS[problem.op.family](problem, permutation)
 
 
+def sequence_first_payload(problem: Problem, permutation: Sequence[int]) -> str:
+    """Attention whose arguments have their sequence before their heads, and are transposed as in a model."""
+    return _attention(problem, permutation, sequence_first=True)
+
+
 def spread_payload(problem: Problem, spread: Spread) -> str:
     return _linalg(problem, (), spread=spread)
 
@@ -54,15 +59,13 @@ def fused_payload(problem: Problem) -> str:
     return PAYLOADS[problem.op.family](problem, (), one_dispatch=True)
 
 
-def _attention(problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = False) -> str:
+def _attention(
+    problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = False, sequence_first: bool = False
+) -> str:
     if problem.fusion.partial:
         return _attention_parts(problem)
     result = replace(problem.output, dtype="f32" if bits(problem.dtype) == 8 else problem.dtype)
-    permuted = replace(
-        result,
-        shape=tuple(result.shape[axis] for axis in permutation),
-        indices=tuple(result.indices[axis] for axis in permutation),
-    )
+    permuted = _permuted(result, permutation)
     return render(
         "payloads/attention.mlir.j2",
         **_signature(problem, result),
@@ -72,8 +75,29 @@ def _attention(problem: Problem, permutation: Sequence[int], *, one_dispatch: bo
         permuted=tensor_type(permuted),
         permuted_sizes=_dynamic_sizes(problem, permuted),
         one_dispatch=one_dispatch,
+        transposes=[_transpose(operand) for operand in problem.inputs] if sequence_first else [],
         **_mask(problem),
     )
+
+
+def _permuted(tensor: Operand, permutation: Sequence[int]) -> Operand:
+    return replace(
+        tensor,
+        shape=tuple(tensor.shape[axis] for axis in permutation),
+        indices=tuple(tensor.indices[axis] for axis in permutation),
+    )
+
+
+def _transpose(tensor: Operand) -> dict[str, object]:
+    """What makes this tensor of an argument whose sequence follows its batch."""
+    *heads, sequence, last = range(1, len(tensor.shape))
+    stored = [0, sequence, *heads, last]
+    back = [stored.index(axis) for axis in range(len(stored))]
+    return {
+        "type": tensor_type(_permuted(tensor, stored)),
+        "permutation": back,
+        "sizes": [(0, back[axis]) for axis, size in enumerate(tensor.shape) if size is None],
+    }
 
 
 def _attention_parts(problem: Problem) -> str:

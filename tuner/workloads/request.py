@@ -71,6 +71,14 @@ class Request:
         if self.op in WORKLOADS and not self.shape.strip():
             raise InputError(f"{self.op} needs --shape")
 
+    def words(self) -> list[str]:
+        """As on the command line, without what is at its default."""
+        words = [self.op]
+        for field in dataclasses.fields(self)[1:]:
+            if (value := getattr(self, field.name)) != field.default:
+                words += [f"--{field.name.replace('_', '-')}", *([] if value is True else [str(value)])]
+        return words
+
     @property
     def timed_batch(self) -> int:
         return self.batch or DEFAULT_BATCH

@@ -1,9 +1,10 @@
 """Explains an entry that matched nothing: the op that is nearest to it, and what differs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 
 from tuner.errors import InputError
 from tuner.specs.reading.evaluate import read_entry
@@ -15,6 +16,7 @@ from tuner.values.naming import band_text
 from tuner.values.problem import Operand, Problem
 
 _ROOT_LINE = re.compile(r"= ((?:linalg|iree_linalg_ext)\.\w+) .*lowering_config = .*")
+_ELEMENTWISE = re.compile(r'iterator_types = \[(?:"parallel"(?:, )?)*\]')
 _SCALE_TYPE = re.compile(r"tensor<[^>]*>, (\w+)[,)]")
 _FUSE_PADDING = "--iree-dispatch-creation-enable-fuse-padding-into-linalg-consumer-ops"
 
@@ -29,15 +31,22 @@ class ConfiguredOp:
 
     @cached_property
     def root(self) -> re.Match[str] | None:
-        """The line of the op that has a config, with its name as group 1."""
-        return _ROOT_LINE.search(self.configured)
+        """The line of the root op, with its name as group 1. On the CPU, other ops have a config too."""
+        found = (line for line in _ROOT_LINE.finditer(self.configured) if line[1] != "linalg.fill")
+        return min(found, key=lambda line: _ELEMENTWISE.search(line[0]) is not None, default=None)
 
     @cached_property
     def has_ukernel(self) -> bool:
         return "ukernel" in self.configured.partition("func.func")[2]
 
 
-def why_unmatched(library: Library, family: Sequence[Entry], ops: Sequence[ConfiguredOp]) -> str:
+def why_unmatched(
+    library: Library,
+    family: Sequence[Entry],
+    ops: Sequence[ConfiguredOp],
+    command_for: Callable[[Problem], str] = lambda problem: "",
+) -> str:
+    """`command_for` gives the search of an op from its shape, if there is one."""
     try:
         patterns = [read_entry(library, entry).pattern for entry in family]
         wanted = [(pattern, matched) for pattern in patterns for matched in matched_ops(pattern)]
@@ -48,6 +57,7 @@ def why_unmatched(library: Library, family: Sequence[Entry], ops: Sequence[Confi
             op,
             [*_spelling(pattern, op), *_differences(pattern, matched, op.problem)],
             _distance(matched, op.problem),
+            matched,
         )
         for op in ops
         for pattern, matched in wanted
@@ -55,10 +65,34 @@ def why_unmatched(library: Library, family: Sequence[Entry], ops: Sequence[Confi
     ]
     if not compared:
         return f"it matches no op: the inputs hold no {wanted[0][1].op.name}"
-    op, differences, _ = min(compared, key=lambda item: (len(item[1]), item[2]))
+    op, differences, _, matched = min(
+        compared, key=lambda item: (not _is_same_work(item[3], item[0].problem), len(item[1]), item[2])
+    )
     if not differences:
         differences = ["types, sizes and layout agree, so another condition of the matcher fails"]
+    is_respelled = _is_same_work(matched, op.problem) and not _has_same_loops(matched, op.problem)
+    if is_respelled and (command := command_for(op.problem)):
+        differences.append(f"`{command}` tunes that op, given the same target and flags")
     return f"it matches no op; the nearest is {op.name}, where {'; '.join(differences)}"
+
+
+def _is_same_work(matched: Matched, problem: Problem) -> bool:
+    """Whether the types and the amounts agree, however the loops are folded, ordered and laid out."""
+    theirs = [(loop.role, None if loop.dynamic else loop.size) for loop in problem.loops]
+    ours = list(zip(matched.roles, matched.sizes, strict=True))
+    rows = ("batch", "m")
+    for roles in (rows, *((role,) for role in problem.op.roles if role not in rows)):
+        wanted, actual = ([size for role, size in loops if role in roles] for loops in (ours, theirs))
+        a, b = (prod(size or 1 for size in sizes) for sizes in (wanted, actual))
+        if not (a == b or (None in wanted and b % a == 0) or (None in actual and a % b == 0)):
+            return False
+    return matched.dtypes[0] == problem.dtype
+
+
+def _has_same_loops(matched: Matched, problem: Problem) -> bool:
+    sizes = tuple(None if loop.dynamic else loop.size for loop in problem.loops)
+    maps = zip(matched.maps, problem.inputs, strict=False)
+    return sizes == matched.sizes and all(ours.indices == theirs.indices for ours, theirs in maps)
 
 
 def _spelling(pattern: Pattern, op: ConfiguredOp) -> Iterator[str]:
