@@ -1,4 +1,4 @@
-"""Asks IREE what a program takes: its arguments and its parameters."""
+"""Asks IREE what a program takes: its arguments, its parameters and its devices."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,7 +13,7 @@ def read_interface(compiler: Compiler, program: Path) -> ProgramInterface:
     with guardian.scratch_folder() as folder:
         imported = Path(folder) / "imported.mlirbc"
         source = compilable(program, Path(folder))
-        compiler.run(source, "--compile-to=abi", "--emit-mlir-bytecode", "-o", imported)
+        compiler.run(source, "--compile-to=preprocessing", "--emit-mlir-bytecode", "-o", imported)
         interface: ProgramInterface = ir_reader().call(
             "tuner.toolchain.ir.host:read_interface", imported, limits=PROGRAM_LIMITS
         )

@@ -46,15 +46,20 @@ class Session:
     """One device. Buffers are device-local: host-visible ones would be managed memory on a GPU."""
 
     @_on_device()
-    def __init__(self, uri: str, *, serving: bool = False) -> None:
-        """`serving` keeps freed memory for the next call. It must be the first session of its process."""
+    def __init__(self, uri: str, *, serving: bool = False, devices: int = 1) -> None:
+        """`serving` keeps freed memory for the next call. It must be the first session of its process.
+
+        A program for several `devices` gets this one as each of them.
+        """
         backend = uri.partition("://")[0]
         if serving and backend in BACKENDS:
             for flag in BACKENDS[backend].serving_flags:
                 rt.flags.parse_flags(flag)
-        self._device = rt.get_driver(backend).create_device_by_uri(uri, ["caching"] if serving else None)
+        driver, allocators = rt.get_driver(backend), ["caching"] if serving else None
+        self._devices = [driver.create_device_by_uri(uri, allocators) for _ in range(devices)]
+        self._device = self._devices[0]
         self._instance = rt.VmInstance()
-        self._hal = rt.create_hal_module(self._instance, self._device)
+        self._hal = rt.create_hal_module(self._instance, devices=self._devices)
 
     @_on_device()
     def load(self, module: bytes, weights: Weights | None = None) -> "Loaded":
@@ -111,6 +116,6 @@ def dtype_of(view: View) -> str:
 
 
 @cache
-def session(uri: str, *, serving: bool = False) -> Session:
+def session(uri: str, *, serving: bool = False, devices: int = 1) -> Session:
     """It lives as long as the process: freeing a buffer after its device crashes."""
-    return Session(uri, serving=serving)
+    return Session(uri, serving=serving, devices=devices)

@@ -46,3 +46,4 @@ class ProgramInterface:
 
     functions: Mapping[str, tuple[IrValue, ...]]
     parameters: tuple[Parameter, ...]
+    devices: int

@@ -83,4 +83,5 @@ class EndToEndCase:
     inputs: tuple[Input, ...] = ()
     parameters: tuple[Parameter, ...] = ()
     parameter_files: tuple[ParameterFile, ...] = ()
+    devices: int = 1
     references: Mapping[EntryPoint, ReferenceRun | str] = field(default_factory=dict)

@@ -33,13 +33,15 @@ class _Judge:
 
 def compare(uri: str, case: EndToEndCase) -> EndToEnd:
     """The times are those of whole calls, summed over the entry points and the lengths."""
-    device, data = session(uri, serving=True), ModelData(case)
+    device, data = session(uri, serving=True, devices=case.devices), ModelData(case)
     # Timing one module twice would report noise as a gain.
     modules = [device.load(own, data.weights) for own in dict.fromkeys((case.untuned, case.tuned)) if own]
     first, tuned = modules[0], modules[-1]
     notes = ["the spec changes nothing in it"] if case.tuned == case.untuned else []
     if case.parameters and not case.parameter_files:
         notes.append("its weights were made up, since no --parameters were given")
+    if case.devices > 1:
+        notes.append(f"one device stood in for all {case.devices} that it is for")
     totals, default_fault, confirmed = [0.0] * len(modules), "", True
     calls = Counter(entry.name for entry in case.entry_points)
     for entry in case.entry_points:

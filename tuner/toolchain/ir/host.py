@@ -68,7 +68,7 @@ def read_entry_points(module: ir.Operation, dynamic_size: int) -> tuple[EntryPoi
 
 
 def read_interface(path: Path) -> ProgramInterface:
-    """`path` holds a program that was compiled as far as its ABI."""
+    """`path` holds a program that was compiled as far as preprocessing."""
     with ir.Context(), ir.Location.unknown():
         module = ir.Module.parseFile(str(path)).operation
         functions = {
@@ -77,7 +77,8 @@ def read_interface(path: Path) -> ProgramInterface:
             if all(op is not None for op in imports)
         }
         found = (parameter_of(named.attr) for op in walk(module) for named in _attributes(op))
-        return ProgramInterface(functions, tuple(dict.fromkeys(filter(None, found))))
+        devices = sum(str(op.attributes["type"]) == "!hal.device" for op in walk(module, "util.global"))
+        return ProgramInterface(functions, tuple(dict.fromkeys(filter(None, found))), max(devices, 1))
 
 
 def _attributes(op: ir.Operation) -> list[ir.NamedAttribute]:

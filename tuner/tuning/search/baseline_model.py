@@ -104,6 +104,7 @@ class BaselineModel:
 
     def _read_case(self) -> EndToEndCase:
         workload, program = self._plan.workload, self._plan.program
+        interface = read_interface(self.compiler, self.source)
         return EndToEndCase(
             entry_points=tuple(dict.fromkeys(entry for own in self._programs for entry in own.entry_points)),
             precision=narrowest(dispatch.precision for dispatch in program.dispatches),
@@ -113,7 +114,8 @@ class BaselineModel:
             tuned=b"",
             graphs={} if workload.recipe else self._graphs(),
             inputs=workload.inputs,
-            parameters=() if workload.is_shape else read_interface(self.compiler, self.source).parameters,
+            parameters=interface.parameters,
+            devices=interface.devices,
             parameter_files=workload.parameters,
         )
 
