@@ -15,13 +15,10 @@ MOST_INLINE = 64
 
 class Archive:
     def __init__(self) -> None:
-        self._contents: dict[str, np.ndarray] = {}
-
-    def __len__(self) -> int:
-        return len(self._contents)
+        self._contents: dict[str, np.ndarray | None] = {}
 
     def load(
-        self, function: ir.Operation, key: str, content: np.ndarray, stored: ir.Type, seen: ir.Type
+        self, function: ir.Operation, key: str, content: np.ndarray | None, stored: ir.Type, seen: ir.Type
     ) -> ir.Value:
         """Loads a weight at the current insertion point. `stored` is its builtin type, and `seen` torch's."""
         while key in self._contents:
@@ -34,11 +31,14 @@ class Archive:
         loaded = util.GlobalLoadOp(stored, name.value).result
         return ir.Operation.create("torch_c.from_builtin_tensor", results=[seen], operands=[loaded]).result
 
-    def write(self, module: ir.Operation, folder: Path) -> None:
+    def write(self, module: ir.Operation, folder: Path) -> bool:
+        """Returns whether there is an archive, which takes some weights and the content of all."""
         module.verify()
         (folder / MODEL_FILE).write_text(module.get_asm(assume_verified=True), encoding="utf-8")
-        if self._contents:
-            write_archive(folder / WEIGHTS_FILE, self._contents)
+        known = {key: content for key, content in self._contents.items() if content is not None}
+        if whole := 0 < len(known) == len(self._contents):
+            write_archive(folder / WEIGHTS_FILE, known)
+        return whole
 
 
 def signless(element: ir.Type) -> ir.Type:

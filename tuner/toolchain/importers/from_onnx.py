@@ -27,8 +27,7 @@ def import_file(name: str, path: Path, folder: Path) -> ImportedModel:
             f"{name} is cut short, or is not an ONNX model: it has no outputs or no operator set"
         )
     with refusing(f"cannot read the weights of {name}"):
-        external = filter(external_data_helper.uses_external_data, model.graph.initializer)
-        locations = {external_data_helper.ExternalDataInfo(tensor).location for tensor in external}
+        files = {file for tensor in model.graph.initializer if (file := _file_of(tensor, path.parent))}
         weights = _taken_out(model, path.parent)
     with refusing(f"ONNX finds a fault in {name}"):
         model = onnx.shape_inference.infer_shapes(_upgraded(model), data_prop=True)
@@ -38,18 +37,28 @@ def import_file(name: str, path: Path, folder: Path) -> ImportedModel:
         info = onnx_importer.ModelInfo(model)
         module = info.create_module(context).operation
         _define_main(info, module, weights, archive)
-        archive.write(module, folder)
-    sources = (path, *(path.parent / location for location in sorted(locations)))
-    return ImportedModel(folder, bool(archive), sources=tuple(map(str, sources)))
+        has_weights = archive.write(module, folder)
+    return ImportedModel(folder, has_weights, sources=tuple(map(str, (path, *sorted(files)))))
 
 
-def _taken_out(model: onnx.ModelProto, folder: Path) -> dict[str, np.ndarray]:
-    """Makes inputs of the weights, since ONNX copies a model in each of its passes and stops at 2 GB."""
+def _file_of(tensor: onnx.TensorProto, folder: Path) -> Path | None:
+    if not external_data_helper.uses_external_data(tensor):
+        return None
+    return folder / str(external_data_helper.ExternalDataInfo(tensor).location)
+
+
+def _taken_out(model: onnx.ModelProto, folder: Path) -> dict[str, np.ndarray | None]:
+    """Makes inputs of the weights, since ONNX copies a model in each of its passes and stops at 2 GB.
+
+    A weight whose file is missing is None.
+    """
     graph, weights = model.graph, {}
     declared = {each.name for each in graph.input}
     for position, tensor in reversed(list(enumerate(graph.initializer))):
         if prod(tensor.dims) > MOST_INLINE:
-            weights[tensor.name] = numpy_helper.to_array(tensor, str(folder))
+            file = _file_of(tensor, folder)
+            missing = file is not None and not file.exists()
+            weights[tensor.name] = None if missing else numpy_helper.to_array(tensor, str(folder))
             if tensor.name not in declared:
                 graph.input.append(
                     onnx.helper.make_tensor_value_info(tensor.name, tensor.data_type, tensor.dims)
@@ -67,15 +76,19 @@ def _upgraded(model: onnx.ModelProto) -> onnx.ModelProto:
 
 
 def _define_main(
-    info: onnx_importer.ModelInfo, module: ir.Operation, weights: dict[str, np.ndarray], archive: Archive
+    info: onnx_importer.ModelInfo,
+    module: ir.Operation,
+    weights: dict[str, np.ndarray | None],
+    archive: Archive,
 ) -> None:
     declared = {key: info.main_graph.input_map.pop(key).type for key in weights}
     importer = onnx_importer.NodeImporter.define_function(info.main_graph, module)
     with ir.InsertionPoint(importer._b):
         for key, array in weights.items():
             element = signless(importer._cc.tensor_element_type(declared[key].tensor_type.elem_type))
-            content = packed(array, str(element))
-            stored = ir.RankedTensorType.get(list(array.shape), element)
+            content = None if array is None else packed(array, str(element))
+            shape = [size.dim_value for size in declared[key].tensor_type.shape.dim]
+            stored = ir.RankedTensorType.get(shape, element)
             seen = importer._cc.type_proto_to_type(declared[key])
             importer._nv_map[key] = archive.load(importer._b.owner, key, content, stored, seen)
     importer.import_all()

@@ -25,7 +25,9 @@ _UNKNOWN_CLASS = re.compile(r"Deserializing ([\w.]+)\.\w+ in pytree is not regis
 
 
 def start() -> None:
-    """Calling it loads this module, which takes seconds."""
+    """Loads what an import will need, which takes seconds."""
+    for module in ("torch._dynamo", "torch._export.serde.serialize"):
+        importlib.import_module(module)
 
 
 def import_file(name: str, path: Path, folder: Path) -> ImportedModel:
@@ -66,12 +68,12 @@ def _import(name: str, program: ExportedProgram, examples: list[torch.Tensor], f
     with ir.Context() as context, ir.Location.unknown(), refusing(f"IREE cannot import {name}"):
         importer = fx_importer.FxImporter(context=context, hooks=_ExternalWeights(program, archive))
         importer.import_program(program, import_symbolic_shape_expressions=True)
-        archive.write(importer.module_op, folder)
+        has_weights = archive.write(importer.module_op, folder)
         kinds = tuple(_spelled(tensor.shape, tensor) for tensor in examples)
         swept = tuple(map(_spelled, _swept_shapes(program, examples), examples))
     for number, tensor in enumerate(examples):
         _content(tensor).tofile(example_file(folder, number))
-    return ImportedModel(folder, bool(archive), kinds, swept)
+    return ImportedModel(folder, has_weights, kinds, swept)
 
 
 def _swept_shapes(program: ExportedProgram, examples: list[torch.Tensor]) -> list[list[int | str]]:

@@ -190,7 +190,7 @@ def _record(imported: ImportedModel) -> dict[str, Any]:
 
 
 def _stamps(paths: Iterable[Path]) -> list[list[int]]:
-    return [[status.st_size, status.st_mtime_ns] for status in map(Path.stat, paths)]
+    return [[path.stat().st_size, path.stat().st_mtime_ns] if path.exists() else [] for path in paths]
 
 
 def _version(package: str) -> str:

@@ -100,7 +100,7 @@ class BaselineModel:
 
     @property
     def _programs(self) -> list[Program]:
-        return list(getattr(self._plan, "programs", {}).values()) or [self._plan.program]
+        return list(self._plan.programs.values()) or [self._plan.program]
 
     def _read_case(self) -> EndToEndCase:
         workload, program = self._plan.workload, self._plan.program

@@ -50,6 +50,8 @@ class ModelFiles:
             self._check(compiler, imported.path if imported else workload.source, imported)
         inputs, parameters = self._inputs, self._parameters
         if imported:
+            for missing in (path for path in imported.sources if not (parameters or Path(path).exists())):
+                warn(f"the weights in {missing} are missing, so the model runs on made-up ones")
             kept = models.kept_in(folder.absolute(), imported)
             workload = replace(workload, source=kept.path)
             inputs, parameters = inputs or _examples(kept), parameters or kept.parameters
