@@ -120,3 +120,19 @@ def test_a_contender_that_dies_or_hangs_costs_the_others_nothing(versus):
     assert row.times == {"Tuned": 1.0}
     assert "died" in row.faults["cuDNN"][1] and "division" in row.faults["cuBLAS"][1]
     assert (turn, reason) == ("Triton", "it gave no answer for 1 s")
+
+
+def test_a_network_is_deployed_as_its_search_says_and_gives_pytorchs_outputs(tmp_path):
+    pytest.importorskip("torch", reason="it needs the torch extra")
+    script = f"""
+import tuner
+from versus.deployed import Deployed, arrays, error_of
+from versus.networks import Network, llama
+
+module, inputs = Network("", lambda layers: llama(layers, (64, 4, 2, 96), 2, 1, 7)).in_f16()
+run = tuner.search(module, inputs, target="cpu", trials=1, only=["attention"], out={str(tmp_path)!r})
+outputs = Deployed(run, "local-task://", inputs).outputs()
+right = arrays(module.float()(*(own.float() for own in inputs)))
+assert error_of(outputs, right) < 0.01 < error_of([own[::-1] for own in outputs], right)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT / "benchmarks", check=True)

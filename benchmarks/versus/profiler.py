@@ -21,10 +21,10 @@ _FAR_BEHIND = 3
 
 @dataclass(frozen=True)
 class Timing:
-    """`us` is the sum of all that one call runs on the device, and `kernels` are their names."""
+    """`us` is the sum of all that one call runs on the device, and `kernels` has its parts by name."""
 
     us: float
-    kernels: frozenset[str]
+    kernels: Mapping[str, float]
 
 
 def kernel_times(
@@ -57,8 +57,8 @@ def _round(call: Callable[[], object]) -> Timing:
         if event.device_type == DeviceType.CUDA and not event.is_user_annotation:
             durations[event.name].append(event.time_range.elapsed_us())
     # The profiler may lose a record at either end of a round, which must not pass for speed.
-    total = sum(statistics.mean(own) * -(-len(own) // count) for own in durations.values())
-    return Timing(total, frozenset(durations))
+    kernels = {name: statistics.mean(own) * -(-len(own) // count) for name, own in durations.items()}
+    return Timing(sum(kernels.values()), kernels)
 
 
 def _repeat(call: Callable[[], object], count: int) -> None:

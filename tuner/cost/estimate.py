@@ -14,7 +14,9 @@ from tuner.schedules.kinds import KERNEL
 from tuner.schedules.registry import kind_of, schedules_for
 from tuner.values.config import Config
 from tuner.values.dispatch import Dispatch
+from tuner.values.dtypes import short_name
 from tuner.values.kernel import KernelStats
+from tuner.values.measurement import mean_us
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
@@ -35,6 +37,18 @@ def streaming_us(dispatch: Dispatch, target: Target) -> float:
     """Of a dispatch that does little but move its buffers, such as the final reduction of a split."""
     launch_us = CONSTANTS[target.backend].launch_us if target.is_gpu else 0.0
     return launch_us + sum(buffer.byte_size for buffer in dispatch.buffers) / (target.bandwidth_tbps * 1e6)
+
+
+def floor_us(dispatch: Dispatch, target: Target) -> float:
+    """The least that the data sheet allows, for the dispatch's bytes or for its arithmetic."""
+
+    def at_length(own: Dispatch) -> float:
+        peak = own.problem and target.peak_tflops.get(short_name(own.problem.dtype))
+        return max(
+            streaming_us(own, target), own.problem.flops / (peak * 1e6) if own.problem and peak else 0, 0.1
+        )
+
+    return mean_us([at_length(own) for own in dispatch.ranked])
 
 
 def _corrected(demand: GpuDemand, target: Target, kernel: KernelStats) -> GpuDemand:

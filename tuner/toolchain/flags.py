@@ -31,6 +31,7 @@ _RESERVED = {
 }
 # A flag that the user gives stands in for ours of the same meaning.
 _SYNONYMS = {"iree-hip-target": "iree-rocm-target", _LEGACY_BACKENDS: _DEVICE}
+_BEFORE_DISPATCHES = ("iree-opt-", "iree-preprocessing-", "iree-global-opt", "iree-dispatch-creation-")
 _CHOOSES = re.compile(r"-target(-(device|backends|device-backends|triple|cpu))?$")
 _BACKEND_OF_DEVICE = {
     name: backend
@@ -101,6 +102,15 @@ def splitting_flag(flags: Sequence[str]) -> str:
     return next(
         (f"--{name}" for name, idle in _SPLITTING.items() if values.get(name, idle[0]) not in idle), ""
     )
+
+
+def names_of(flags: Sequence[str]) -> set[str]:
+    return set(_values(flags))
+
+
+def for_code_generation(flags: Sequence[str]) -> list[str]:
+    """Without those that act before there are dispatches."""
+    return [flag for flag in flags if not flag.lstrip("-").startswith(_BEFORE_DISPATCHES)]
 
 
 def check_library_path(spec: Path) -> None:

@@ -10,6 +10,6 @@ class Progress:
         """A step that has no count."""
 
     def begin(self, name: str, done: int, total: int) -> None:
-        """The trials of one dispatch start. Earlier runs finished `done` of them."""
+        """The next trials are those of this dispatch, of which `done` are finished. Dispatches take turns."""
 
     def advance(self, trial: Trial) -> None: ...

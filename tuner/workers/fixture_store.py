@@ -39,7 +39,8 @@ class FixtureStore:
     @contextlib.contextmanager
     def held(self, case: Case) -> Iterator[Path]:
         with self._lock:
-            stored = self._stored[case.key] = self._stored.pop(case.key, None) or _Stored()
+            stored = self._stored.pop(case.key) if case.key in self._stored else _Stored()
+            self._stored[case.key] = stored
             stored.users += 1
         try:
             folder = Path(stored.scratch.name)

@@ -97,5 +97,11 @@ def in_turns(samplers: Sequence[Callable[[], float]]) -> list[tuple[float, ...]]
     return [tuple(own) for own in samples]
 
 
+def race_seconds(default_us: float, best_us: float, leaders: int = 5) -> float:
+    """Roughly how long the finals of one dispatch hold the device."""
+    default, best = (max(time_us / 1e6, 1.5 * _SAMPLE_SECONDS) for time_us in (default_us, best_us))
+    return ROUNDS * (min(default, _SLOW_SECONDS) + leaders * best) + default
+
+
 def _far_behind(samples_us: Sequence[float], lead_us: float) -> bool:
     return min(samples_us) > max(_OUT_OF_THE_RACE * lead_us, _SLOW_SECONDS * 1e6)

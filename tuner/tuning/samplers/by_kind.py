@@ -14,6 +14,8 @@ from tuner.values.problem import Problem
 from tuner.values.target import Target
 
 OPENING_TRIALS = 3
+# A kind whose prior is this many times the lowest opens with one trial.
+_OUTCLASSED = 2
 # A kind's share falls with this power of its time: to 62% of the leader's at 1.1 times, and 13% at 1.5.
 _STEEPNESS = 5
 # Until a kind has a time, each of its failures leaves this much of its share.
@@ -54,10 +56,12 @@ class ByKind:
                 self._kinds.append(_Kind(rows, strategy_for(own), prior_us))
 
     def pick(self, free: np.ndarray, pending: Sequence[int]) -> int:
+        lowest_us = min(kind.prior_us for kind in self._kinds)
+
         def turn(kind: _Kind) -> tuple[int, float]:
             begun = len(kind.rows) - int(free[kind.rows].sum())
-            if begun < OPENING_TRIALS:
-                return begun, 0
+            if begun < (OPENING_TRIALS if kind.prior_us < _OUTCLASSED * lowest_us else 1):
+                return begun, kind.prior_us
             return OPENING_TRIALS, math.log(begun + 1) - self._log_share(kind, begun - len(kind.own(pending)))
 
         kind = min((kind for kind in self._kinds if free[kind.rows].any()), key=turn)

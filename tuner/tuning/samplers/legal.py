@@ -11,11 +11,12 @@ from optuna.trial import FrozenTrial
 
 from tuner.errors import InputError
 from tuner.schedules.columns import KnobColumns
+from tuner.schedules.nearest import distance
 from tuner.schedules.registry import kind_of
 from tuner.tuning.samplers.by_kind import ByKind
 from tuner.tuning.samplers.guided import Guided
 from tuner.tuning.samplers.names import LEARNING
-from tuner.tuning.samplers.strategy import Strategy, best_first, shuffled
+from tuner.tuning.samplers.strategy import InOrder, Strategy, best_first, shuffled
 from tuner.tuning.samplers.tpe import Tpe
 from tuner.values.config import Config
 from tuner.values.measurement import Measurement, Status
@@ -64,10 +65,29 @@ class LegalSampler(optuna.samplers.BaseSampler):
         self._pending: list[int] = []
         self._second_chances: list[int] = []
         self._chosen = Config()
+        self._preferred: list[int] = []
+
+    def prefer(self, configs: Sequence[Config]) -> None:
+        """The legal configs that are nearest to these come first."""
+        for config in configs:
+            if config in self._rows:
+                self._preferred.append(self._rows[config])
+            elif len(rows := np.flatnonzero(self._kinds == kind_of(config))):
+                self._preferred.append(
+                    min(rows.tolist(), key=lambda row: distance(config, self._configs[row]))
+                )
+
+    def retire(self) -> None:
+        """Frees the legal set. Nothing is picked any more."""
+        self._configs, self._rows, self._second_chances, self._preferred = [], {}, [], []
+        self._free, self._kinds, self._strategy = self._free[:0], self._kinds[:0], InOrder(np.zeros(0, int))
 
     def pick(self, without: Collection[str] = ()) -> Config | None:
         """The next config of any other kind than these, if one is left."""
         free = self._free & ~np.isin(self._kinds, list(without)) if without else self._free
+        for row in self._preferred:
+            if free[row]:
+                return self._configs[row]
         if free.any():
             return self._configs[self._strategy.pick(free, self._pending)]
         return next(

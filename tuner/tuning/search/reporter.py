@@ -16,14 +16,22 @@ class Reporter(Progress):
         self.warnings: list[str] = []
         self._callers_error: Exception | None = None
         self._progress = progress
+        self._subject: object = None
 
     def stage(self, text: str) -> None:
         log.info("%s", text)
+        self._subject = None
         self._tell(self._progress.stage, text)
 
     def begin(self, name: str, done: int, total: int) -> None:
         log.info("%s: %d of %d trials are done", name, done, total)
+        self._subject = name
         self._tell(self._progress.begin, name, done, total)
+
+    def turn_to(self, name: str, done: int, total: int) -> None:
+        """Says whose trial comes next, if the last one was another's."""
+        if name != self._subject:
+            self.begin(name, done, total)
 
     def advance(self, trial: Trial) -> None:
         outcome = trial.measurement

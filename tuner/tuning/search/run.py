@@ -7,43 +7,42 @@ import platform
 import shlex
 import time
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tuner.errors import EmptySpaceError, InputError, InternalError, TunerError, one_line
+from tuner.errors import InputError, InternalError, TunerError, one_line
 from tuner.files.locking import locked
 from tuner.log import log, log_failure, recorded
 from tuner.report.records import FAILURES, STUDIES, write_run
+from tuner.toolchain.importers.models import TorchModel
 from tuner.toolchain.installation import iree_version
-from tuner.tuning.finals.candidates import ukernel_program
-from tuner.tuning.finals.selection import GroupResult
-from tuner.tuning.plan import DispatchGroup, Listing, Plan, make_plan
+from tuner.tuning.plan import Listing, Plan, make_plan
 from tuner.tuning.progress import Progress
+from tuner.tuning.search.baseline_model import BaselineModel
 from tuner.tuning.search.command import command_line
-from tuner.tuning.search.group import GroupSearch
+from tuner.tuning.search.earlier_lengths import keep_earlier_lengths
+from tuner.tuning.search.flags import FlagSearch
+from tuner.tuning.search.model_search import ModelSearch
+from tuner.tuning.search.profile import with_shares
 from tuner.tuning.search.publishing import publish
+from tuner.tuning.search.reuse import winners_for
 from tuner.tuning.search.setup import Setup, opened
-from tuner.tuning.search.splits import SplitSearch
+from tuner.tuning.search.stages import Stages
 from tuner.tuning.settings import Settings
-from tuner.tuning.splits.factors import leaves_device_idle, likely_gains
-from tuner.tuning.splits.result import SplitResult
-from tuner.tuning.splits.variants import VariantReader, split_away
+from tuner.tuning.studies.winners import Winners
 from tuner.tuning.trials.failures import Failures
-from tuner.values.result import LOG_FILE, DispatchResult, EndToEnd, SearchResult, Skipped
+from tuner.values.result import LOG_FILE, DispatchResult, EndToEnd, FlagTrial, SearchResult, Skipped
 from tuner.version import __version__
 from tuner.workloads.request import Request
 
 _BUSY_PERCENT = 20
-# Of a group's time. The rest is for the trials still in flight, and for the finals.
-_TRIALS_SHARE = 0.75
-# Of the trials' time, if the op's splits are searched after it.
-_UNSPLIT_SHARE = 0.3
 # Of the time limit, for proving the spec on a whole model. Its compiles also repeat the work of planning.
 _CLOSING_SHARE = 0.1
 
 
 def run_search(
-    request: Request, file: str | Path | None, settings: Settings, progress: Progress
+    request: Request, file: str | Path | TorchModel | None, settings: Settings, progress: Progress
 ) -> SearchResult:
     start = time.monotonic()
     with recorded() as run_log, opened(request, file, settings, progress) as setup:
@@ -51,13 +50,16 @@ def run_search(
         try:
             with setup.reporter.bugs_named():
                 _warn_if_busy(setup)
-                plans, skipped = _plan(setup)
-                deadline = start + (settings.time_limit or math.inf)
+                planning = time.monotonic()
+                plans, skipped = _plan(setup, runnable=bool(settings.time_limit or settings.tune_flags))
+                limit = deadline = start + (settings.time_limit or math.inf)
                 if settings.time_limit and not all(plan.is_single_op for plan in plans):
-                    deadline -= _CLOSING_SHARE * settings.time_limit + time.monotonic() - start
+                    deadline -= _CLOSING_SHARE * settings.time_limit + time.monotonic() - planning
                 with _alone_in(setup.folder):
+                    keep_earlier_lengths(setup.folder, plans, setup.reporter.warn)
                     run_log.open(setup.folder)
-                    return _Run(setup, deadline, skipped).over(plans)
+                    timed = replace(setup, testbed=replace(setup.testbed, deadline=deadline))
+                    return _Run(timed, skipped).over(plans, limit)
         except TunerError as error:
             if not (run_log.path or isinstance(error, InputError)):
                 run_log.open(setup.folder)
@@ -71,24 +73,32 @@ def list_dispatches(
     request: Request, file: str | Path | None, settings: Settings, progress: Progress
 ) -> list[Listing]:
     with opened(request, file, settings, progress) as setup:
-        plans, skipped = _plan(setup)
-    return [
-        *(row for plan in plans for row in plan.listing()),
-        *(Listing(s.name, reason=s.reason) for s in skipped),
-    ]
+        plans, skipped = _plan(setup, runnable=True)
+        setup.reporter.stage("Timing the defaults")
+        rows = with_shares(setup.testbed, plans)
+    return [*rows, *(Listing(s.name, reason=s.reason) for s in skipped)]
 
 
-def _plan(setup: Setup) -> tuple[list[Plan], list[Skipped]]:
+def _plan(setup: Setup, *, runnable: bool) -> tuple[list[Plan], list[Skipped]]:
     """In a suite, a workload that IREE refuses is skipped. Alone, it is bad input."""
     plans, skipped = [], []
     for listed in setup.workloads.listed:
         if listed.workload is None:
-            skipped.append(Skipped(listed.item.place, listed.reason, failed=True))
+            skipped.append(Skipped(listed.item.place, listed.reason, failed=not listed.item.reason))
             continue
         setup.reporter.stage(f"Reading the dispatches of {listed.workload.name}")
         try:
             compiler, only = setup.testbed.compiler, setup.settings.only
-            plans.append(make_plan(compiler, listed.workload, only, setup.reporter.warn))
+            plans.append(
+                make_plan(
+                    compiler,
+                    listed.workload,
+                    only,
+                    setup.reporter.warn,
+                    runnable=runnable,
+                    advise=not _tunes_flags(setup),
+                )
+            )
         except TunerError as error:
             if len(setup.workloads.listed) == 1:
                 raise error if isinstance(error, InternalError) else InputError(str(error)) from None
@@ -101,118 +111,58 @@ def _plan(setup: Setup) -> tuple[list[Plan], list[Skipped]]:
     return plans, skipped
 
 
+def _tunes_flags(setup: Setup) -> bool:
+    """A `--candidate` is written for the dispatches that the user's own flags give."""
+    return setup.model is not None and setup.settings.tune_flags and not setup.hand_written
+
+
 class _Run:
-    def __init__(self, setup: Setup, deadline: float, skipped: list[Skipped]) -> None:
+    def __init__(self, setup: Setup, skipped: list[Skipped]) -> None:
         self._setup = setup
-        self._deadline = deadline
         self._skipped = skipped
         self._results: list[DispatchResult] = []
         self._end_to_end: EndToEnd | None = None
-        self._weights: dict[GroupSearch, float] = {}
-        self._started = False
-        self._advised = False
+        self._flag_trials: tuple[FlagTrial, ...] = ()
 
-    def over(self, plans: Sequence[Plan]) -> SearchResult:
+    def over(self, plans: Sequence[Plan], limit: float) -> SearchResult:
+        """`limit` is when the user's time is up."""
         setup = self._setup
-        failures = Failures(setup.folder / FAILURES)
-        searches = [[GroupSearch(setup, group, failures) for group in plan.groups] for plan in plans]
-        self._weigh([search for own in searches for search in own])
-        for plan, own in zip(plans, searches, strict=True):
-            self._skipped += [s for s in plan.skipped if not plan.workload.is_shape or not plan.groups]
-            outcomes = list(self._tune(plan, own))
-            results, end_to_end = publish(setup.testbed, setup.destination, plan, outcomes, setup.reporter)
-            for result in results:
-                log.info("%s: %s", result.name, result.verdict)
-            self._results += results
-            self._end_to_end = (
-                end_to_end if end_to_end and (len(plans) == 1 or end_to_end.failed) else self._end_to_end
-            )
-            write_run(self._result())
+        failures, winners = Failures(setup.folder / FAILURES), winners_for(setup)
         if not plans:
             setup.destination.spec.update(lambda text: (text, None))
             write_run(self._result())
+        elif len(plans) > 1:
+            self._tune([ModelSearch(setup, plan, failures, winners) for plan in plans], winners, None)
+        else:
+            with BaselineModel(setup.testbed, plans[0], limit) as baseline:
+                baseline.start()
+                if _tunes_flags(setup) and not plans[0].program.dump:
+                    model, self._flag_trials = FlagSearch(setup, plans[0], failures, winners, baseline).run()
+                    self._setup = model.setup
+                else:
+                    model = ModelSearch(setup, plans[0], failures, winners)
+                self._tune([model], winners, baseline)
         return self._result()
 
-    def _weigh(self, searches: Sequence[GroupSearch]) -> None:
-        """With a time limit, each group's share of it is its share of the untuned time."""
-        self._weights = dict.fromkeys(searches, 1.0)
-        if self._deadline == math.inf or len(searches) < 2:
-            return
-        self._setup.reporter.stage(f"Timing the defaults of {len(searches)} dispatches")
-
-        def weight(search: GroupSearch) -> float:
-            with contextlib.suppress(TunerError):
-                return search.default_total_us or 1.0
-            return 1.0
-
-        with self._setup.testbed.threads(self._setup.testbed.workers.slots) as threads:
-            self._weights = dict(zip(searches, threads.map(weight, searches), strict=True))
-
-    def _tune(
-        self, plan: Plan, searches: Sequence[GroupSearch]
-    ) -> Iterator[tuple[GroupResult, SplitResult | None]]:
+    def _tune(self, models: Sequence[ModelSearch], winners: Winners, baseline: BaselineModel | None) -> None:
         setup = self._setup
-        reader = VariantReader(setup.testbed.compiler, plan)
-        already_split = split_away(setup.testbed.compiler, plan, setup.destination.splits.read())
-        has_ukernels = any(search.group.problem.op.has_ukernels for search in searches)
-        ukernels = ukernel_program(setup.testbed, plan.workload) if has_ukernels else None
-        for search in sorted(searches, key=lambda search: -self._weights[search]):
-            left = self._deadline - time.monotonic()
-            share = self._weights[search] / sum(self._weights.values())
-            del self._weights[search]
-            labels = search.group.labels
-            if left <= 0 and self._started:
-                self._skipped += [Skipped(label, "the time limit was reached") for label in labels]
-                continue
-            splits, is_split = self._splits(search.group), search.group in already_split
-            if is_split and not splits:
-                self._skipped += [Skipped(label, self._stays_split()) for label in labels]
-                continue
-            self._started = True
-            start, seconds = time.monotonic(), left * share * _TRIALS_SHARE
-            try:
-                with setup.reporter.bugs_named():
-                    outcome = search.run(ukernels, start + seconds * (_UNSPLIT_SHARE if splits else 1))
-                    split = (
-                        SplitSearch(setup, reader, search).run(outcome, start + seconds, is_split=is_split)
-                        if splits
-                        else None
-                    )
-            except InputError:
-                raise
-            except TunerError as error:
-                expected = isinstance(error, EmptySpaceError) and not plan.is_single_op
-                reason = str(_logged(error, labels[0], setup.folder))
-                self._skipped += [Skipped(label, reason, failed=not expected) for label in labels]
-            else:
-                self._advise(search.group)
-                yield outcome, split
-            search.release()
-
-    def _splits(self, group: DispatchGroup) -> bool:
-        """Whether its splits are searched."""
-        setup = self._setup
-        wanted = (
-            setup.settings.tune_flags
-            and setup.settings.trials != 0
-            and not setup.destination.splits.overruled_by
-        )
-        return wanted and leaves_device_idle(group.problem, setup.testbed.target)
-
-    def _stays_split(self) -> str:
-        advice = "" if self._setup.settings.tune_flags else ", so only a search with --tune-flags tunes it"
-        return f"{self._setup.destination.splits.path} splits it{advice}"
-
-    def _advise(self, group: DispatchGroup) -> None:
-        setup = self._setup
-        if not (
-            self._advised or setup.settings.tune_flags or setup.destination.splits.overruled_by
-        ) and likely_gains(group.problem, setup.testbed.target):
-            self._advised = True
-            setup.reporter.warn(
-                f"{group.labels[0]} leaves most of the card idle, so a split reduction is likely to help;"
-                " --tune-flags searches it"
+        for plan, tuned in Stages(
+            models, winners, lambda error, what: str(_logged(error, what, setup.folder))
+        ):
+            self._skipped += [s for s in plan.skipped if not plan.workload.is_shape or not plan.groups]
+            self._skipped += tuned.skipped
+            results, end_to_end = publish(
+                setup.testbed, setup.destination, plan, tuned.outcomes, setup.reporter, baseline
             )
+            for result in results:
+                log.info("%s: %s", result.name, result.verdict)
+            self._results += results
+            if end_to_end and (len(models) == 1 or end_to_end.failed):
+                self._end_to_end = end_to_end
+            if end_to_end and end_to_end.failed:
+                winners.keep_flags(None)
+            write_run(self._result())
+            winners.write()
 
     def _result(self) -> SearchResult:
         setup = self._setup
@@ -232,6 +182,9 @@ class _Run:
             skipped=tuple(self._skipped),
             warnings=tuple(setup.reporter.warnings),
             end_to_end=self._end_to_end,
+            flag_trials=self._flag_trials,
+            model=setup.model,
+            parameters=setup.parameters,
         )
 
 

@@ -21,6 +21,7 @@ from tuner.tuning.splits.result import ChosenSplit, SplitResult
 from tuner.tuning.splits.rewrite_check import rewrite_fault
 from tuner.tuning.splits.steps import Step, checked_step, untuned_step
 from tuner.tuning.splits.variants import SplitVariant, VariantReader
+from tuner.tuning.studies.winners import Winner
 from tuner.values.measurement import CheckedOn, Trial
 
 # Of the trials, for finding the best number of splits. That one gets the rest.
@@ -63,13 +64,14 @@ class _Factor:
 
 
 class SplitSearch:
-    """All numbers of splits together get as many trials as the unsplit op."""
+    """All numbers of splits together get as many trials as the unsplit op. `winners` are its parts'."""
 
     def __init__(self, setup: Setup, reader: VariantReader, unsplit: GroupSearch) -> None:
         self._setup = setup
         self._reader = reader
         self._unsplit = unsplit
         self._faults: dict[int, str] = {}
+        self.winners: list[Winner] = []
 
     def run(self, outcome: GroupResult, deadline: float, *, is_split: bool) -> SplitResult:
         """`outcome` is that of the unsplit op. It `is_split` if the preprocessing spec takes it today."""
@@ -89,6 +91,10 @@ class SplitSearch:
         present = {note.splits if (note := read_note(body or "")) else 1 for body in held.values()}
         kept = max(present) if len(present) == 1 else 1
         offered = split_factors(problem, setup.testbed.target) if time.monotonic() < deadline else []
+        if (reused := self._unsplit.reused) and reused.splits:
+            offered = [reused.splits]
+            if reused.splits == kept == 1:
+                return SplitResult(f"it is not split, as no split won in {reused.run}", held=held)
         factors = self._factors([splits for splits in dict.fromkeys([*offered, kept]) if splits > 1])
         self._try(factors, deadline)
         incumbent = next((f for f in factors if f.variant.splits == kept and self._qualifies(f)), None)
@@ -102,6 +108,7 @@ class SplitSearch:
             refusal = (
                 f"{file.path.name} splits it {kept} ways, which could not be timed: {self._faults[kept]}"
             )
+        self.winners = [w for f in finalists if f.outcome and (w := f.search.winner(f.outcome))]
         trials = tuple(trial for factor in factors for trial in factor.trials())
         return replace(result, trials=trials, held=held, refusal=refusal)
 
@@ -122,9 +129,7 @@ class SplitSearch:
 
         def scout(factor: _Factor, end: float) -> None:
             factor.added = [untuned_step(testbed, dispatch, warm=True) for dispatch in factor.variant.added]
-            budget = min(
-                factor.search.budget, max(int(self._unsplit.budget * _SCOUTING_SHARE / len(factors)), 1)
-            )
+            budget = max(int(self._unsplit.budget * _SCOUTING_SHARE / len(factors)), 1)
             factor.search.run_trials(budget, end)
 
         start = time.monotonic()
@@ -135,7 +140,7 @@ class SplitSearch:
         if working and time.monotonic() < deadline:
             leader = min(working, key=_Factor.best_us)
             left = self._unsplit.budget - sum(len(f.search.trials) for f in working if f is not leader)
-            self._attempt(leader, lambda own: own.search.run_trials(min(left, own.search.budget), deadline))
+            self._attempt(leader, lambda own: own.search.run_trials(left, deadline))
 
     def _qualifies(self, factor: _Factor) -> bool:
         """Holds its own finals, and checks the numbers of all that it consists of."""

@@ -93,6 +93,14 @@ class Study:
         self._commit()
         return number, config
 
+    def prefer(self, configs: Sequence[Config]) -> None:
+        """These are asked first, or the legal configs nearest to them, unless they have been tried."""
+        self._sampler.prefer(configs)
+
+    def retire(self) -> None:
+        """Frees the legal set, once no config is in flight. Its trials stay."""
+        self._sampler.retire()
+
     def add(self, label: str) -> int:
         """Opens a trial for a hand-written spec."""
         number = self._begin(None, label)

@@ -1,10 +1,9 @@
-"""The loop that keeps every core compiling while the device measures."""
+"""Begins and finishes the trials of one study, several of which are in flight at once."""
 
-import time
+import math
 from collections import Counter
 from collections.abc import Callable, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass
+from concurrent.futures import Executor, Future
 
 from tuner.schedules.registry import kind_of
 from tuner.schedules.space import violation
@@ -22,89 +21,90 @@ from tuner.values.problem import Problem
 # If this many trials of a kind fail before one works, the rest would too. Not so for wrong numbers.
 PATIENCE = 8
 
+Listener = Callable[[Trial, Evaluation], None]
 
-@dataclass(frozen=True)
+
 class TrialLoop:
-    """`finished` hears of each trial, on the calling thread, once the study has it."""
+    """Goes on until `budget` configs have been tried, in this run or earlier ones.
 
-    testbed: Testbed
-    study: Study
-    evaluator: Evaluator
-    finished: Callable[[Trial, Evaluation], None]
+    `finished` hears of each trial, on the calling thread, once the study has it.
+    """
 
-    def spent(self, problem: Problem, budget: int) -> int:
-        """How much of `budget` the study's trials have used up."""
-        return (self.study.inheritance or Inheritance()).spent(self._legal(problem), budget, self.study.kinds)
+    def __init__(
+        self,
+        testbed: Testbed,
+        study: Study,
+        evaluator: Evaluator,
+        problem: Problem,
+        budget: int,
+        finished: Listener,
+        *,
+        learning: bool,
+    ) -> None:
+        self._testbed, self._study, self._evaluator, self._problem = testbed, study, evaluator, problem
+        self._finished = finished
+        # An earlier release may have tried what is now illegal.
+        earlier = [t for t in study.trials if t.config and not violation(problem, testbed.target, t.config)]
+        self.budget = budget
+        self.begun = (study.inheritance or Inheritance()).spent(earlier, budget, study.kinds)
+        self.best_us = min((t.measurement.time_us or math.inf for t in earlier), default=math.inf)
+        self.in_flight: dict[Future[Evaluation], tuple[int, Config]] = {}
+        self._window = _window(testbed, budget, learning)
+        self._worked = {kind_of(t.config) for t in earlier if t.config and t.measurement.time_us}
+        self._failures: Counter[str] = Counter()
+        self._has_baseline = False
 
-    def run_configs(self, problem: Problem, budget: int, deadline: float, *, learning: bool) -> None:
-        """Runs until `budget` configs have been tried, in this run or earlier ones, or until `deadline`."""
-        testbed, study = self.testbed, self.study
+    @property
+    def has_room(self) -> bool:
+        return len(self.in_flight) < self._window and self.begun < self.budget
 
-        def attempt(config: Config) -> Evaluation:
-            return self.evaluator.evaluate(
-                marked_entry(render_entry(problem, testbed.target, config)), config
-            )
+    def begin(self, threads: Executor) -> Future[Evaluation] | None:
+        """None if no config is worth trying, at least until one of those in flight has finished."""
+        pending = Counter(kind_of(config) for _, config in self.in_flight.values())
+        failing = {kind for kind, count in self._failures.items() if count + pending[kind] >= PATIENCE}
+        if not (asked := self._study.ask(failing - self._worked)):
+            return None
+        if not self._has_baseline:
+            self._has_baseline = True
+            threads.submit(self._evaluator.baseline)
+        future = threads.submit(self._attempt, asked[1])
+        self.in_flight[future] = asked
+        self.begun += 1
+        return future
 
-        begun = earlier = self.spent(problem, budget)
-        window = self._window(budget, learning)
-        worked = {kind_of(t.config) for t in self._legal(problem) if t.config and t.measurement.time_us}
-        failures: Counter[str] = Counter()
-        in_flight: dict[Future[Evaluation], tuple[int, Config]] = {}
-        with testbed.threads(window + 1) as threads:
-            baseline = threads.submit(self.evaluator.baseline)
-            while True:
-                hopeless = {kind for kind, count in failures.items() if count >= PATIENCE} - worked
-                while len(in_flight) < window and begun < budget:
-                    if (begun > earlier and time.monotonic() > deadline) or not (
-                        asked := study.ask(hopeless)
-                    ):
-                        break
-                    in_flight[threads.submit(attempt, asked[1])] = asked
-                    begun += 1
-                if not in_flight:
-                    break
-                # Estimates return in order, so that a seed gives the same spec on every host.
-                done = (
-                    wait(in_flight, return_when=FIRST_COMPLETED).done
-                    if testbed.measuring
-                    else [next(iter(in_flight))]
-                )
-                for future in done:
-                    number, config = in_flight.pop(future)
-                    evaluation = future.result()
-                    measurement = evaluation.measurement
-                    self._tell(Trial(number, config, measurement), evaluation)
-                    if measurement.time_us:
-                        worked.add(kind_of(config))
-                    failures[kind_of(config)] += measurement.status not in (
-                        Status.TIMEOUT,
-                        Status.WRONG_RESULT,
-                    )
-            baseline.result()
+    def finish(self, future: Future[Evaluation]) -> None:
+        number, config = self.in_flight.pop(future)
+        evaluation = future.result()
+        measurement = evaluation.measurement
+        self._study.tell(number, measurement)
+        self._finished(Trial(number, config, measurement), evaluation)
+        if measurement.time_us:
+            self._worked.add(kind_of(config))
+            self.best_us = min(self.best_us, measurement.time_us)
+        elif measurement.status not in (Status.TIMEOUT, Status.WRONG_RESULT):
+            self._failures[kind_of(config)] += 1
 
-    def run_hand_written(self, specs: Mapping[str, Library]) -> None:
-        """`specs` are by their labels. Each is tried once, unless it timed out."""
-        tried = {trial.label for trial in self.study.trials if trial.measurement.status is not Status.TIMEOUT}
-        with self.testbed.threads(1) as threads:
-            for label, spec in specs.items():
-                if label not in tried:
-                    number = self.study.add(label)
-                    evaluation = threads.submit(self.evaluator.evaluate, marked_library(spec), None).result()
-                    self._tell(Trial(number, None, evaluation.measurement, label), evaluation)
+    def _attempt(self, config: Config) -> Evaluation:
+        entry = render_entry(self._problem, self._testbed.target, config)
+        return self._evaluator.evaluate(marked_entry(entry), config)
 
-    def _legal(self, problem: Problem) -> list[Trial]:
-        """An earlier release may have tried what is now illegal."""
-        target = self.testbed.target
-        return [t for t in self.study.trials if t.config and not violation(problem, target, t.config)]
 
-    def _tell(self, trial: Trial, evaluation: Evaluation) -> None:
-        self.study.tell(trial.number, trial.measurement)
-        self.finished(trial, evaluation)
+def try_hand_written(
+    testbed: Testbed, study: Study, evaluator: Evaluator, specs: Mapping[str, Library], finished: Listener
+) -> None:
+    """`specs` are by their labels. Each is tried once, unless it timed out."""
+    tried = {trial.label for trial in study.trials if trial.measurement.status is not Status.TIMEOUT}
+    with testbed.threads(1) as threads:
+        for label, spec in specs.items():
+            if label not in tried:
+                number = study.add(label)
+                evaluation = threads.submit(evaluator.evaluate, marked_library(spec), None).result()
+                study.tell(number, evaluation.measurement)
+                finished(Trial(number, None, evaluation.measurement, label), evaluation)
 
-    def _window(self, budget: int, learning: bool) -> int:
-        """Trials in flight. More keep the cores busy, and fewer let a sampler learn between them."""
-        slots, measuring = self.testbed.workers.slots, self.testbed.measuring
-        filled = slots + (max(slots // 2, 1) if measuring else 0)
-        if not learning:
-            return 2 * filled
-        return min(max(PATIENCE, budget // 4), filled if measuring else 64)
+
+def _window(testbed: Testbed, budget: int, learning: bool) -> int:
+    """Trials in flight. More keep the cores busy, and fewer let a sampler learn between them."""
+    if not learning:
+        return 2 * testbed.capacity
+    return min(max(PATIENCE, budget // 4), testbed.capacity if testbed.measuring else 64)

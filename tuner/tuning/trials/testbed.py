@@ -1,6 +1,8 @@
 """Where a run compiles and measures."""
 
 import contextlib
+import math
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -13,16 +15,22 @@ from tuner.values.dispatch import Dispatch
 from tuner.values.target import Target
 from tuner.workers.interface import Workers
 
+_LEAST_CPU_SECONDS = 8
+
 
 @dataclass(frozen=True)
 class Testbed:
-    """`seed` is that of the random inputs. With `cold_cache`, operands stay out of the device's cache."""
+    """`seed` is that of the random inputs. With `cold_cache`, operands stay out of the device's cache.
+
+    As the `deadline` nears, a slow candidate is given up sooner.
+    """
 
     compiler: Compiler
     workers: Workers
     hardware: Hardware
     seed: int = 0
     cold_cache: bool = False
+    deadline: float = math.inf
 
     @property
     def target(self) -> Target:
@@ -32,13 +40,22 @@ class Testbed:
     def measuring(self) -> bool:
         return bool(self.hardware.devices)
 
+    @property
+    def capacity(self) -> int:
+        """The trials in flight that keep every core compiling while a device measures."""
+        slots = self.workers.slots
+        return slots + (max(slots // 2, 1) if self.measuring else 0)
+
     def job(self, dispatch: Dispatch, spec: str | None, *, patient: bool = False) -> BuildJob:
         """A module that can be run if there is a device, and otherwise the kernel alone."""
         if self.measuring:
             job = BuildJob(self.compiler, dispatch.harness, spec, "module")
         else:
             job = BuildJob(self.compiler, dispatch.executable, spec, "kernel")
-        return replace(job, cpu_seconds=PATIENT_CPU_SECONDS) if patient else job
+        left = max(math.ceil(min(self.deadline - time.monotonic(), PATIENT_CPU_SECONDS)), _LEAST_CPU_SECONDS)
+        return replace(
+            job, cpu_seconds=PATIENT_CPU_SECONDS if patient else min(job.cpu_seconds or left, left)
+        )
 
     @contextlib.contextmanager
     def threads(self, count: int) -> Iterator[ThreadPoolExecutor]:

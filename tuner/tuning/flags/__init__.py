@@ -1,0 +1,1 @@
+"""Which compiler flags are worth tuning a model under."""
