@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from tests.specs.samples import MI300X
 from tuner.errors import InputError
+from tuner.toolchain.compiler import Compiler
+from tuner.tuning.plan import program_of
 from tuner.workloads.catalog import workload_for
 from tuner.workloads.masks import parse_mask
 from tuner.workloads.request import Request
@@ -53,6 +57,20 @@ def test_a_malformed_shape_names_its_fault(text, cause):
 def test_a_dynamic_size_is_a_length_unless_it_leads(asked, name, is_length):
     workload = workload_for(asked, MI300X)
     assert (workload.name, workload.is_length) == (name, is_length)
+
+
+@pytest.mark.parametrize(
+    ("asked", "sizes"),
+    [
+        (Request("attention", "Bx2x?x16", layout="bshd", batch=3), {"batch": 6, "m": 40, "k2": 40}),
+        (Request("matmul", "Bx?x8x?", batch=3), {"batch": 3, "m": 40, "k": 40}),
+        (Request("attention-backward", "Bx2x?x16", mask="causal", batch=3), {"batch": 6, "m": 40, "n": 40}),
+    ],
+)
+def test_a_dynamic_batch_keeps_its_size_beside_a_dynamic_length(asked, sizes):
+    workload = replace(workload_for(asked, MI300X), lengths=(40,))
+    problem = program_of(Compiler(MI300X), workload).dispatches[0].problem
+    assert {role: problem.size(role) for role in sizes} == sizes
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from tuner.cli.progress import counter
 from tuner.errors import InputError
 from tuner.knobs import KnobValue
 from tuner.schedules.kinds import CONFIG
-from tuner.tuning.settings import Settings
+from tuner.tuning.settings import Settings, parse_lengths
 from tuner.values.config import Config, knob_value
 
 
@@ -24,6 +24,7 @@ def run(
     dtype: options.Dtype = "f16",
     result_dtype: options.ResultDtype = "",
     batch: options.Batch = None,
+    at: options.At = "",
     kv_len: options.KvLen = None,
     kv_heads: options.KvHeads = None,
     mask: options.Mask = "none",
@@ -59,7 +60,13 @@ def run(
 ) -> None:
     """Write a spec with no search. Flags after -- go to iree-compile."""
     settings = Settings(
-        target=target, schedule=schedule, jobs=jobs, iree_flags=options.iree_flags(ctx), out=out, spec=spec
+        target=target,
+        schedule=schedule,
+        jobs=jobs,
+        iree_flags=options.iree_flags(ctx),
+        out=out,
+        spec=spec,
+        at=parse_lengths(at),
     )
     knobs = _knobs(assignments or [])
     from tuner.tuning.generate import generate

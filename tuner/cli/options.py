@@ -80,6 +80,16 @@ Batch = Annotated[
         rich_help_panel=_WORKLOAD,
     ),
 ]
+At = Annotated[
+    str,
+    typer.Option(
+        "--at",
+        metavar="N,N,...",
+        help="The lengths over which an entry with a dynamic size is ranked.",
+        show_default="a spread from short to long",
+        rich_help_panel=_WORKLOAD,
+    ),
+]
 KvLen = Annotated[
     str | None,
     typer.Option("--kv-len", metavar="N", help="Keys, if not S. ? is dynamic.", rich_help_panel=_WORKLOAD),

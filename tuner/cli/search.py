@@ -93,15 +93,7 @@ def run(
             rich_help_panel=_SEARCH,
         ),
     ] = False,
-    at: Annotated[
-        str,
-        typer.Option(
-            metavar="N,N,...",
-            help="The lengths over which an entry with a dynamic size is ranked.",
-            show_default="a spread from short to long",
-            rich_help_panel=_SEARCH,
-        ),
-    ] = "",
+    at: options.At = "",
     inputs: Annotated[
         list[str] | None,
         typer.Option(

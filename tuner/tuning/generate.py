@@ -45,7 +45,7 @@ def generate(
     """`knobs` override those of a suite file. `progress` counts the workloads."""
     compiler = Compiler(choose_target(settings.target, settings.iree_flags), settings.iree_flags)
     target = compiler.target
-    order = workloads_for(request, file, target)
+    order = workloads_for(request, file, target).at(settings.at)
     spec = SpecFile(
         settings.spec or settings.out / f"{order.file_name}-{target.name}" / "spec.mlir", compiler
     )

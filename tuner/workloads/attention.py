@@ -4,10 +4,11 @@ from tuner.errors import InputError
 from tuner.values.dtypes import is_float
 from tuner.values.problem import Loop, Problem
 from tuner.values.target import Target
+from tuner.workloads.lengths import with_lengths
 from tuner.workloads.masks import parse_mask
 from tuner.workloads.payloads import payload_for, sequence_first_payload
 from tuner.workloads.request import Request
-from tuner.workloads.shapes import check_size, has_length, loop, operand, parse_shape, size_name
+from tuner.workloads.shapes import check_size, loop, operand, parse_shape, size_name
 from tuner.workloads.workload import Workload
 
 LARGEST_HEAD = 1024
@@ -17,7 +18,7 @@ LAYOUTS = ("bhsd", "torch", "bshd", "sdxl")
 def attention(request: Request, dtype: str, target: Target) -> Workload:
     batch, heads, queries, head_size = attention_shape(request, dtype)
     keys, key_heads = request.keys_for(queries), request.kv_heads or heads
-    is_length = has_length(batch, queries, keys)
+    is_length = None in (queries, keys)
     if heads % key_heads:
         raise InputError(f"--kv-heads {key_heads} does not divide the {heads} query heads")
     layout = request.layout_among(*LAYOUTS)
@@ -56,15 +57,14 @@ def attention(request: Request, dtype: str, target: Target) -> Workload:
         *([str(mask)] if mask else []),
         *([] if layout == LAYOUTS[0] else [layout]),
     ]
-    return Workload(
-        "_".join(["attention", *details, dtype]),
-        sequence_first_payload(problem, permutation)
-        if layout == "bshd"
-        else payload_for(problem, permutation),
-        request.timed_batch,
-        mask,
-        is_length=is_length,
-    )
+    payload = (sequence_first_payload if layout == "bshd" else payload_for)(problem, permutation)
+    workload = Workload("_".join(["attention", *details, dtype]), payload, request.timed_batch, mask)
+    if not is_length:
+        return workload
+    shapes = [tensor.shape for tensor in problem.inputs]
+    if layout == "bshd":
+        shapes = [(None, shape[-2], *shape[1:-2], shape[-1]) for shape in shapes]
+    return with_lengths(workload, request.batch, () if batch else shapes)
 
 
 def attention_shape(request: Request, dtype: str) -> tuple[int | None, int, int | None, int]:

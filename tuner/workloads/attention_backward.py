@@ -12,6 +12,7 @@ from tuner.resources import render
 from tuner.values.dtypes import bits, byte_size
 from tuner.values.target import Target
 from tuner.workloads.attention import attention_shape, shape_details
+from tuner.workloads.lengths import with_lengths
 from tuner.workloads.masks import Mask, parse_mask
 from tuner.workloads.references import attention_gradients, attention_reference
 from tuner.workloads.request import Request
@@ -62,10 +63,8 @@ def attention_backward(request: Request, dtype: str, target: Target) -> Workload
     if bits(dtype) == 8:
         raise InputError("attention-backward needs f16, bf16 or f32: f8 cannot hold its gradients")
     keys, all_heads = request.keys_for(queries), (batch or request.timed_batch) * heads
-    if queries is None or keys is None:
-        raise InputError("attention-backward needs static lengths")
     mask = parse_mask(request.mask, queries, keys)
-    needed = all_heads * queries * keys * (4 + 2 * byte_size(dtype))
+    needed = all_heads * (queries or 1) * (keys or 1) * (4 + 2 * byte_size(dtype))
     if needed > MOST_OPERAND_BYTES:
         raise InputError(
             f"the shape is too large: its scores take {needed / (1 << 30):.3g} GiB,"
@@ -74,8 +73,8 @@ def attention_backward(request: Request, dtype: str, target: Target) -> Workload
     payload = render(
         "payloads/attention_backward.mlir.j2",
         heads=all_heads if batch else "?",
-        queries=queries,
-        keys=keys,
+        queries=queries or "?",
+        keys=keys or "?",
         head_size=head_size,
         dtype=dtype,
         masked=mask is not None,
@@ -83,6 +82,13 @@ def attention_backward(request: Request, dtype: str, target: Target) -> Workload
     )
     details = shape_details((batch, heads, queries, head_size), keys)
     name = "_".join(["attention_backward", *details, *([str(mask)] if mask else []), dtype])
+    if queries is None or keys is None:
+        # A recipe is for one size, so the whole program is checked as any model is.
+        shapes = [(None, length, head_size) for length in (queries, keys, keys, queries, queries)]
+        batched = () if batch else (*shapes, (None, queries))
+        return with_lengths(
+            Workload(name, payload, request.timed_batch if batch else all_heads), request.batch, batched
+        )
     return Workload(
         name, payload, all_heads, recipe=BackwardRecipe(all_heads, queries, keys, head_size, dtype, mask)
     )

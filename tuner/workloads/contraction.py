@@ -8,9 +8,10 @@ from tuner.errors import InputError
 from tuner.values.dtypes import accumulator
 from tuner.values.problem import Problem
 from tuner.values.target import Target
+from tuner.workloads.lengths import with_lengths
 from tuner.workloads.payloads import Spread, payload_for, spread_payload
 from tuner.workloads.request import Request
-from tuner.workloads.shapes import check_size, has_length, loop, operand, parse_shape, size_name
+from tuner.workloads.shapes import check_size, loop, operand, parse_shape, size_name
 from tuner.workloads.workload import Workload
 
 # By whether a letter is in the left operand, the right one and the result.
@@ -32,10 +33,13 @@ def matmul(request: Request, dtype: str, target: Target) -> Workload:
     options = [
         option for option in ("broadcast_rhs", "transpose_a", "transpose_b") if getattr(request, option)
     ]
-    # Without a batch, M is the length that any other dynamic size shares.
-    is_length = has_length(sizes[0] if batch else 1, *sizes[1:])
     workload = _workload("_".join(["matmul", *options]), request, dtype, (lhs, rhs, f"{batch}mn"), sizes)
-    return replace(workload, is_length=is_length)
+    if None not in sizes[1:]:
+        return workload
+    # Without a batch, a dynamic M is the same length as the others.
+    size_of = dict(zip(f"{batch}mnk", sizes, strict=True))
+    batched = [term for term in (lhs, rhs) if "b" in term and size_of["b"] is None]
+    return with_lengths(workload, request.batch, [[size_of[letter] for letter in term] for term in batched])
 
 
 def contraction(request: Request, dtype: str, target: Target) -> Workload:

@@ -37,15 +37,6 @@ def parse_shape(
     return sizes
 
 
-def has_length(batch: int | None, *lengths: int | None) -> bool:
-    """Whether a size other than the batch is dynamic."""
-    if batch is None and None in lengths:
-        raise InputError(
-            "the batch and a length are both dynamic, and would be timed at one value; give the batch's size"
-        )
-    return None in lengths
-
-
 def size_name(size: int | None) -> str:
     return str(size or "B")
 
