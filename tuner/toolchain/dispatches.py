@@ -24,6 +24,9 @@ _READER = "tuner.toolchain.ir.program"
 _GRAPH_READER = "tuner.toolchain.ir.graphs:read_functions"
 _IMPORT_READER = "tuner.toolchain.ir.imports:read_imported_ops"
 _SPEC_PASS = "iree-codegen-materialize-user-configs"
+_DEVICES_ADVICE = (
+    "; name each device after --, as in '--iree-hal-target-device={0}[0]' '--iree-hal-target-device={0}[1]'"
+)
 _HEAD_BYTES = 64 * 1024
 _DUMP = re.compile(r"^\s*hal\.executable\.variant ", re.MULTILINE)
 
@@ -67,7 +70,9 @@ def lower_to_sources(compiler: Compiler, program: Path, folder: Path) -> Sources
         compiler.run(readable, "--compile-to=executable-sources", "--emit-mlir-bytecode", "-o", sources)
     except CompileError as error:
         line = error.place.rpartition(":")[2] if str(readable.absolute()) in error.place else ""
-        raise InputError(f"IREE cannot compile {program}{f':{line}' if line else ''}: {error}") from None
+        advice = _DEVICES_ADVICE.format(compiler.target.traits.hal_device) * ("promised device" in str(error))
+        place = f"{program}:{line}" if line else program
+        raise InputError(f"IREE cannot compile {place}: {error}{advice}") from None
     return Sources(sources, dump=False)
 
 

@@ -20,6 +20,7 @@ from tuner.values.dispatch import Access, Buffer, Launch
 
 _SUBSPAN = "hal.interface.binding.subspan"
 _CONSTANT = "hal.interface.constant.load"
+_LONGEST_NAME = 200
 _ACCESS: dict[str, Access] = {"readonly": "read", "writeonly": "write", "readwrite": "readwrite"}
 # What a float push constant holds when the program computes it at run time: 1/8, by its width in bits.
 _FLOAT_PATTERNS = {"f32": struct.unpack("I", struct.pack("f", 0.125))[0], "f16": 0x3000, "bf16": 0x3E00}
@@ -67,6 +68,9 @@ def build_harness(
     variant, executable, *_ = ancestors(export)
     # Compiled alone, a private executable is dead code.
     executable.attributes["sym_visibility"] = ir.StringAttr.get("public")
+    # IREE names the files that it dumps after the executable.
+    name = symbol(executable).replace("/", "_").encode()[:_LONGEST_NAME].decode(errors="ignore")
+    executable.attributes["sym_name"] = ir.StringAttr.get(name)
     source = text(executable)
     target = str(variant.attributes["target"])
     launch = Launch(
