@@ -74,6 +74,14 @@ class AttentionOnIntrinsics(ConfigSchedule):
             tile_m != tile_k or divides(loops, m) or divides(loops, keys),
             "IREE cannot distribute equal tile_m and tile_k if neither divides its loop",
         )
+        dynamic_keys = any(loops[index].dynamic for index in keys)
+        # Decoding's few queries, padded to one intrinsic. With static keys the reduction pipeline serves.
+        padded = [at for at, tile in m.items() if not loops[at].dynamic and loops[at].size < tile == qk.m]
+        padded = padded if dynamic_keys and len(m) == 1 else []
+        require(
+            not dynamic_keys or padded or divides(loops, m),
+            "with a dynamic number of keys, tile_m must divide the queries, or IREE cannot distribute them",
+        )
         require(
             problem.fusion.band is None or divides(loops, keys),
             "with a mask that the dispatch computes, tile_k must divide the keys",
@@ -83,7 +91,8 @@ class AttentionOnIntrinsics(ConfigSchedule):
         tiles = {**m, **n, **keys, **{index: loops[index].size for index in head}}
         for index, tile in tiles.items():
             require(
-                tile <= loops[index].size or loops[index].dynamic, "a tile must not be longer than its loop"
+                tile <= loops[index].size or loops[index].dynamic or index in padded,
+                "a tile must not be longer than its loop",
             )
         for position in promote:
             check_copy(problem.inputs[position], tiles, options["threads"], problem.op.symbols[position])

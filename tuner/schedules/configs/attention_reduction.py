@@ -54,6 +54,10 @@ class AttentionByReduction(ConfigSchedule):
         require(tile_n % row == 0, f"tile_n must be a multiple of the {row} elements that a key's lanes read")
         require(divides(loops, {n[-1]: tile_n}), "tile_n must divide the width of the values")
         require(
+            problem.mask or not loops[keys[-1]].dynamic,
+            "without a mask, IREE cannot pad a dynamic number of keys",
+        )
+        require(
             problem.mask or divides(loops, {keys[-1]: tile_k}), "without a mask, tile_k must divide the keys"
         )
 
