@@ -5,7 +5,7 @@ python benchmarks/networks.py [NETWORK]... [--unseen] [--time-limit SECONDS] [--
 
 Each network is searched as an `nn.Module` in f16 with `--tune-flags`, built with the flags that the search
 prints, and timed in turns with `torch.compile` in its default mode. A time is the sum of all that a call runs
-on the device, from the CUDA profiler. An error is the distance from PyTorch's outputs in f32, over their norm.
+on the device, from the CUDA profiler. An error is the relative distance from PyTorch's outputs in f32.
 "Untried" is the largest share of the tuned time in one kernel that had no trials.
 --deeper searches the network again with one more layer, into the same folder. --kernels lists every kernel.
 The exit status is 1 if a search fails, or if an error is over three times that of `torch.compile`.

@@ -18,7 +18,7 @@ from tuner.values.target import Target
 UNTUNED = 2.0
 
 
-class Forecast:
+class TunedTimes:
     """`plain` is the program under the user's own flags. Thread-safe."""
 
     def __init__(self, target: Target, schedule: Choice, plain: Program) -> None:

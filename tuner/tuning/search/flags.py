@@ -14,7 +14,7 @@ from tuner.specs.splits.split_file import splits_anything
 from tuner.toolchain.flags import splitting_flag
 from tuner.tuning.finals.margin import ESTIMATED_MARGIN, MEASURED_MARGIN
 from tuner.tuning.flags.catalog import offered_flags
-from tuner.tuning.flags.forecast import Forecast
+from tuner.tuning.flags.forecast import TunedTimes
 from tuner.tuning.flags.shortlist import FlagSet, shortlist
 from tuner.tuning.plan import Plan, make_plan
 from tuner.tuning.progress import Progress
@@ -65,7 +65,7 @@ class FlagSearch:
         self._failures = failures
         self._winners = winners
         self._baseline = baseline
-        self._forecast = Forecast(setup.testbed.target, setup.settings.schedule, plan.program)
+        self._forecast = TunedTimes(setup.testbed.target, setup.settings.schedule, plan.program)
         self._plan = plan
         self._deadline = setup.testbed.deadline
 
