@@ -42,6 +42,8 @@ def items(tmp_path):
         f"MIOpen(HIP): Command [LogCmdConvolution] ./bin/MIOpenDriver convfp16 {OPTIONS}",
         f"set -e\nrocprof --stats /opt/rocm/bin/MIOpenDriver convfp16 \\\n  {OPTIONS} 2>&1 | tee log",
         f'command,calls\n"convfp16 {OPTIONS}",12',
+        f"\x1b[1;32mconvfp16 {OPTIONS}\x1b[0m",
+        f"./bin/MIOpenDriver convfp16 {OPTIONS} && ./bin/MIOpenDriver --version; echo done",
         f"     12 $DRIVER convfp16 {OPTIONS} -# 1 '-!' 7",
     ],
 )
@@ -101,6 +103,7 @@ def test_what_cannot_be_tuned_is_listed_once_with_its_reason(items):
         ("conv --batch_size 4", "did you mean '--batchsize'"),
         ("conv -n -c 3", "-n has no value"),
         ("conv -n $N", r"-n \(--batchsize\) takes a whole number"),
+        ("conv -n 1,024 -c 8", "not '1,024'"),
         ("conv -F 8", "takes one of 0, 1"),
         ("conv -H 2", "leave no output"),
         ("-n 1 -c 3 -m conv -g 1", "follow no driver's name"),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from tuner.errors import InputError
 from tuner.files.strict_yaml import suggestion
@@ -41,22 +41,27 @@ _TRANSPOSED = {FORWARD: BACKWARD_DATA, BACKWARD_DATA: FORWARD, BACKWARD_WEIGHT: 
 
 # `-#` is an option, and so only a `#` that starts a word starts a comment.
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//).*")
-_END = re.compile(r"\s(?:\d?>|&).*|[|;,].*")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|\x00")
+# What stands between two commands of a shell, or after a quoted cell of a table.
+_BETWEEN = re.compile(r'[|;]|&&|",')
+_REDIRECTION = re.compile(r"\s(?:\d?>|&).*")
 _OPTION = re.compile(r"--\w+(?:=.*)?|-[^\d\s-]")
 
 
 @dataclass(frozen=True)
 class DriverLine:
-    """Lines with the same command are equal."""
-
-    number: int = field(compare=False)
+    number: int
     driver: str
     words: tuple[str, ...]
 
 
 def driver_lines(text: str) -> list[DriverLine]:
-    """Other lines, such as the rest of a log, are left out."""
-    return [command for number, line in _joined_lines(text) if (command := _command(number, line))]
+    """Other lines, such as the rest of a log, are left out, and so are repeats."""
+    first_seen: dict[str, int] = {}
+    for number, line in _joined_lines(_COLOUR.sub("", text)):
+        for part in _BETWEEN.split(line):
+            first_seen.setdefault(part, number)
+    return [command for part, number in first_seen.items() if (command := _command(number, part))]
 
 
 def requests_of(line: DriverLine) -> list[Request] | str:
@@ -112,10 +117,10 @@ def _command(number: int, line: str) -> DriverLine | None:
     if first is None:
         return None
     driver = re.split(r"\W", words[first - 1])[-1].lower() if first else ""
-    options = _END.sub("", " ".join(words[first:])).split()
+    options = _REDIRECTION.sub("", " ".join(words[first:])).split()
     # Where MIOpenDriver is not named, the line may be any other command of a script, or a log's text.
     stands_alone = first <= 1 and sum(bool(_OPTION.fullmatch(word)) for word in options[::2]) > 2
-    is_command = (named and first <= 1) or stands_alone or driver in _DRIVERS
+    is_command = (named and first == 1) or stands_alone or driver in _DRIVERS
     return DriverLine(number, driver, tuple(options)) if is_command else None
 
 

@@ -69,7 +69,7 @@ def read_suite(path: Path) -> list[SuiteItem]:
 def _driver_items(path: Path, lines: Sequence[DriverLine]) -> list[SuiteItem]:
     """What several lines state is listed once, at the first."""
     items: dict[Request | str, SuiteItem] = {}
-    for line in dict.fromkeys(lines):
+    for line in lines:
         place = f"{path}:{line.number}"
         try:
             found = requests_of(line)
