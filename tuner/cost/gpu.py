@@ -72,8 +72,10 @@ def gpu_time(
 
     cycles = per_unit // resident * run(resident) + run(per_unit % resident)
     bytes_per_us = target.bandwidth_tbps * 1e6
-    read_us = np.array(sum(_bytes(problem, operand) for operand in problem.reads) / bytes_per_us)
-    write_us = sum(_bytes(problem, result) for result in problem.writes) / bytes_per_us * fitted.write_cost
+    reads = zip(problem.reads, problem.source_bits, strict=True)
+    read_us = np.array(sum(_elements(problem, operand) * bits / 8 for operand, bits in reads) / bytes_per_us)
+    written = sum(_elements(problem, result) * byte_size(result.dtype) for result in problem.writes)
+    write_us = written / bytes_per_us * fitted.write_cost
     time_us = fitted.launch_us + longest(cycles / target.clock_mhz, read_us) + write_us
     factors = {
         "resident": resident,
@@ -104,9 +106,9 @@ def _flops_per_cycle(problem: Problem, target: Target) -> float:
     return peak * 1e6 / (target.clock_mhz * target.compute_units * target.simds_per_unit)
 
 
-def _bytes(problem: Problem, operand: Operand) -> float:
+def _elements(problem: Problem, operand: Operand) -> float:
     sizes = {f"d{index}": loop.size for index, loop in enumerate(problem.loops)}
     extents = (
         size or sizes.get(index, 1) for size, index in zip(operand.shape, operand.indices, strict=True)
     )
-    return float(np.prod(list(extents), dtype=float)) * byte_size(operand.dtype) * problem.repeats
+    return float(np.prod(list(extents), dtype=float)) * problem.repeats

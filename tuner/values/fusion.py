@@ -42,8 +42,9 @@ class Fusion:
     if it stores its undivided result, its maxima and its sums, as the parts of a split do.
 
     If the dispatch pads a product's first input with zeros, `padding` has their numbers before and after each
-    axis. The op's operand has the padded shape. No matcher proves the last two fields, which only guide a
-    search: the type that the dispatch stores, and the scalar ops that its consumers run on each result.
+    axis. The op's operand has the padded shape. No matcher proves the last three fields, which only guide a
+    search: the type that the dispatch stores, the scalar ops that its consumers run on each result, and the
+    bits that each input's elements have in memory, if the dispatch dequantises or widens one.
     """
 
     obstacle: str = ""
@@ -54,3 +55,4 @@ class Fusion:
     partial: bool = False
     stored_dtype: str = field(default="", compare=False)
     consumer_ops: int = field(default=0, compare=False)
+    source_bits: tuple[int, ...] = field(default=(), compare=False)

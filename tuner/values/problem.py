@@ -8,6 +8,7 @@ from math import prod
 
 from tuner.ops.record import Op
 from tuner.ops.registry import OPS
+from tuner.values.dtypes import byte_size
 from tuner.values.fusion import Fusion
 
 # The ops with which a dispatch stores a tensor, before and after IREE has turned its bindings into buffers.
@@ -124,6 +125,11 @@ class Problem:
             return self.inputs
         axes = zip(first.shape, self.fusion.padding, strict=True)
         return replace(first, shape=tuple(size and size - sum(zeros) for size, zeros in axes)), *others
+
+    @property
+    def source_bits(self) -> tuple[int, ...]:
+        """The width of the elements of each of `reads`, as they are in memory."""
+        return self.fusion.source_bits or tuple(8 * byte_size(operand.dtype) for operand in self.reads)
 
     @property
     def gemm_loops(self) -> tuple[Loop, ...]:

@@ -93,6 +93,9 @@ class GemmOnIntrinsics(ConfigSchedule):
             # IREE itself takes a convolution through VectorDistribute only if it has no implicit GEMM.
             if problem.op.has_implicit_gemm and fused != bool(problem.igemm):
                 continue
+            # VectorDistribute fails to compile the dequantisation of elements narrower than a byte.
+            if not fused and min(problem.source_bits) < 8:
+                continue
             view = gemm_view(problem, igemm=fused)
             longest = _LONGEST_ROW_BYTES // byte_size(problem.dtype)
             depths = tile_options(view.loops, view.k[-1:], intrinsic.k, longest, ragged=fused)

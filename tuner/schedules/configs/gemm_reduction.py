@@ -11,7 +11,6 @@ from tuner.schedules.demand import contraction, guesses
 from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.tiling import divides, ones, per_loop, require, tile_options
 from tuner.values.config import Config
-from tuner.values.dtypes import byte_size
 from tuner.values.kernel import KernelStats
 from tuner.values.lowering import Basis, Lowering, Tiling
 from tuner.values.problem import Problem
@@ -43,8 +42,20 @@ class GemmByReduction(ConfigSchedule):
         )
         loops, inner = view.loops, view.k[-1]
         require(divides(loops, {**m, **n}), "tile_m and tile_n must divide their loops")
+        lanes, counts = {inner: target.subgroup_size}, {inner: subgroups}
+        if len(view.k) > 1 and not loops[inner].dynamic and tile_k > loops[inner].size:
+            # Quantised weights come in groups, and a lane's widest load may cover much of one.
+            outer, group = view.k[-2], loops[inner].size
+            require(
+                tile_k % group == group % thread_k == 0 and (group // thread_k).bit_count() == 1,
+                "a tile_k beyond the last K loop must be a multiple of it, and it thread_k × a power of two",
+            )
+            k |= {outer: tile_k // group, inner: group}
+            lanes[inner] = min(group // thread_k, target.subgroup_size)
+            counts[inner] = group // thread_k // lanes[inner]
+            lanes[outer], counts[outer] = target.subgroup_size // lanes[inner], subgroups // counts[inner]
         # An entry takes a named linalg.contract too, for which IREE sums a partial last step wrongly.
-        require(divides(loops, {inner: tile_k}), "tile_k must divide K")
+        require(divides(loops, k), "tile_k must divide K")
         order = tuple(range(len(loops)))
         tiling = Tiling(
             {
@@ -52,8 +63,8 @@ class GemmByReduction(ConfigSchedule):
                 "partial_reduction": per_loop(loops, k),
                 "thread": per_loop(loops, ones(view.k), {inner: thread_k}),
             },
-            subgroup_basis=Basis(per_loop(loops, {inner: subgroups}, rest=1), order),
-            lane_basis=Basis(per_loop(loops, {inner: target.subgroup_size}, rest=1), order),
+            subgroup_basis=Basis(per_loop(loops, counts, rest=1), order),
+            lane_basis=Basis(per_loop(loops, lanes, rest=1), order),
         )
         return Lowering("VectorDistribute", tiling, **launch(problem, target, config, threads))
 
@@ -61,7 +72,7 @@ class GemmByReduction(ConfigSchedule):
         if min(problem.size("m"), problem.size("n")) > _MOST_ROWS:
             return
         view = gemm_view(problem, igemm=False)
-        widths = [width for width in (1, 2, 4, 8, 16, 32) if width * byte_size(problem.dtype) <= 32]
+        widths = [width for width in (1, 2, 4, 8, 16, 32) if width * min(problem.source_bits) <= 256]
         for tile_m, tile_n, subgroups, thread_k in product(
             tile_options(view.loops, view.m, 1, 16),
             tile_options(view.loops, view.n, 1, 16),

@@ -69,7 +69,10 @@ def reduced(problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
     waves, thread_k = knobs.size("subgroups_k", 1), knobs.size("thread_k", 4)
     tile_k = knobs.size("tile_k", waves * lanes * thread_k)
     rows, sums, steps = tile_m + tile_n, tile_m * tile_n, np.ceil(k / tile_k)
-    loads = rows * np.ceil(thread_k * width / tiles.WIDEST_LOAD)
+    left, right = (bits / 8 for bits in problem.source_bits)
+    loads = sum(
+        tile * np.ceil(thread_k * own / tiles.WIDEST_LOAD) for tile, own in ((tile_m, left), (tile_n, right))
+    )
     shuffles = 3 * np.log2(lanes * waves) * sums / steps
     lhs, rhs = (tiles.reduction_is_contiguous(problem, index) for index in (0, 1))
     nothing = np.zeros(len(knobs))
@@ -80,9 +83,9 @@ def reduced(problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         matrix_flops=nothing,
         vector_ops=(sums + rows) * thread_k + loads * np.where(k % tile_k, 4, 2) + shuffles,
         shared_traffic=nothing,
-        global_traffic=tiles.line_bytes(tile_m, tile_k, width, lhs or m == 1)
-        + tiles.line_bytes(tile_n, tile_k, width, rhs or n == 1),
-        load_bytes=np.minimum(thread_k * width, tiles.WIDEST_LOAD),
+        global_traffic=tiles.line_bytes(tile_m, tile_k, left, lhs or m == 1)
+        + tiles.line_bytes(tile_n, tile_k, right, rhs or n == 1),
+        load_bytes=np.minimum(thread_k * min(left, right), tiles.WIDEST_LOAD),
         end_bytes=4 * waves * sums,
         shared_bytes=4 * waves * sums,
         registers=tiles.ADDRESS_REGISTERS + (sums + rows * width / 4) * thread_k,

@@ -63,7 +63,7 @@ def load_bytes(threads: np.ndarray, *tile_bytes: np.ndarray) -> np.ndarray:
     return np.asarray(sum(tile_bytes) / sum(loads))
 
 
-def line_bytes(rows: np.ndarray, depth: np.ndarray, width: int, contiguous_depth: bool) -> np.ndarray:
+def line_bytes(rows: np.ndarray, depth: np.ndarray, width: float, contiguous_depth: bool) -> np.ndarray:
     """A run of memory that is shorter than a cache line costs the whole line."""
     outer, inner = (rows, depth) if contiguous_depth else (depth, rows)
     return np.asarray(outer * np.maximum(inner * width, _CACHE_LINE))

@@ -12,9 +12,9 @@ from tuner.toolchain.ir.fusions.attention import ATTENTION, attention_fusion
 from tuner.toolchain.ir.fusions.products import contraction_fusion, convolution_fusion
 from tuner.toolchain.ir.reasons import unstaged_reason
 from tuner.toolchain.ir.scalars import Scalars
-from tuner.toolchain.ir.stages import read_stages
-from tuner.toolchain.ir.traversal import ancestors, operand_groups, static_shape, walk
-from tuner.values.dtypes import narrowest
+from tuner.toolchain.ir.stages import read_stages, reducing_ops
+from tuner.toolchain.ir.traversal import ancestors, made_by, operand_groups, static_shape, walk
+from tuner.values.dtypes import bits, narrowest
 from tuner.values.problem import Loop, Operand, Problem
 
 _ATTENTION_INITS = 3
@@ -39,20 +39,26 @@ def read_problem(seen: ir.Operation, configured: ir.Operation, scalars: Scalars)
     On the CPU, IREE rewrites some ops between the spec and `configured`, where it has marked the roots.
     """
     roots = [op for op in walk(configured) if "root_op" in op.attributes]
+    if not roots:
+        return unstaged_reason(seen) or "it has no root op that a spec could configure"
     # IREE marks every op of a fused reduction, so the op to tune need not come first.
     problems = [problem for root in roots if (problem := _problem(root, scalars)) is not None]
-    if len(problems) != 1:
-        return unstaged_reason(seen) or read_stages(seen, scalars)
     visible = [(problem, op) for op in walk(seen) if (problem := _problem(op, scalars)) is not None]
-    same = [(problem, op) for problem, op in visible if problem == problems[0]]
+    # On the CPU, IREE merges a dequantisation into its product after the spec has run.
+    merged = not problems and len(visible) == 1 and [visible[0][1]] == reducing_ops(seen)
+    if len(problems) != 1 and not merged:
+        return unstaged_reason(seen) or read_stages(seen, scalars)
+    same = [(problem, op) for problem, op in visible if problem in problems]
     if not same and len(visible) != 1:
         return "IREE lays out its operands anew after a spec has run"
     problem, op = (same or visible)[0]
     if _has_unequal_operands(problem):
         return "IREE gives one of its loops two sizes, so a kernel would read past the end of an operand"
-    return replace(
-        problem, fusion=FUSION_READERS[problem.op.family](seen, op, problem), repeats=_repeats(op, scalars)
-    )
+    fusion = FUSION_READERS[problem.op.family](seen, op, problem)
+    widths = tuple(_source_bits(operand) for operand in list(op.operands)[: len(problem.inputs)])
+    if any(width < bits(operand.dtype) for width, operand in zip(widths, problem.inputs, strict=True)):
+        fusion = replace(fusion, source_bits=widths)
+    return replace(problem, fusion=fusion, repeats=_repeats(op, scalars))
 
 
 def read_precision(function: ir.Operation, problem: Problem | None) -> str:
@@ -61,6 +67,16 @@ def read_precision(function: ir.Operation, problem: Problem | None) -> str:
     if problem is not None:
         rounded.add(problem.dtype if problem.op.rounds_to_input_type else problem.output.dtype)
     return narrowest(rounded)
+
+
+def _source_bits(value: ir.Value) -> int:
+    """The narrowest element among a tensor and the equally large ones that generics compute it from."""
+    generic = made_by(value, "linalg.generic")
+    inputs = operand_groups(generic)[0] if generic else []
+    alike = (
+        own for own in inputs if isinstance(own.type, ir.ShapedType) and own.type.rank == value.type.rank
+    )
+    return min([bits(_dtype(value.type)), *map(_source_bits, alike)])
 
 
 def _has_unequal_operands(problem: Problem) -> bool:

@@ -60,6 +60,17 @@ def read_stages(function: ir.Operation, scalars: Scalars) -> Problem | str:
     return problem if once else "it does not store each of its results once"
 
 
+def reducing_ops(function: ir.Operation) -> list[ir.Operation]:
+    """The generics that reduce, and the named ops of linalg, but for fills."""
+    named = (op for op in walk(function) if op.name.startswith("linalg.") and op.regions)
+    return [
+        op
+        for op in named
+        if op.name != "linalg.fill"
+        and (op.name != "linalg.generic" or "reduction" in str(op.attributes["iterator_types"]))
+    ]
+
+
 def _problem(generics: Sequence[_Generic], scalars: Scalars) -> Problem:
     root = next((generic for generic in reversed(generics) if generic.reduced), generics[-1])
     placed = _placed(generics, root)
