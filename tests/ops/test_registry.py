@@ -26,7 +26,7 @@ def test_its_record_is_consistent(op):
 
 def test_each_layer_knows_its_family(op):
     assert all(op.family in layer for layer in (PAYLOADS, MATCHERS, PORTING_RULES))
-    assert op.family == "generic" or (op.family in READERS and op.family in FUSION_READERS)
+    assert op.staged or (op.family in READERS and op.family in FUSION_READERS)
 
 
 @pytest.mark.parametrize("target", TARGETS, ids=lambda target: target.backend)

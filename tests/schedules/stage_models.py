@@ -1,6 +1,10 @@
-"""Small models whose one dispatch is a reduction or is elementwise."""
+"""Small models of the ops that no shape describes."""
 
 from tuner.workloads.workload import Workload
+
+
+def workload(text):
+    return Workload("model", text, dynamic_size=8)
 
 
 def _torch(shape, dtype="f16"):
@@ -77,5 +81,82 @@ func.func @main(%x: {x}) -> {y} {{
 }}"""
 
 
-def workload(text):
-    return Workload("model", text, dynamic_size=8)
+def side_by_side(m, n, k):
+    """Two products of one input, as IREE's horizontal fusion leaves them."""
+    a, b, c = f"tensor<{m}x{k}xf16>", f"tensor<{n}x{k}xf16>", f"tensor<{m}x{n}xf32>"
+    maps = ", ".join(f"affine_map<(m, n, k) -> ({axes})>" for axes in ("m, k", *["n, k"] * 2, *["m, n"] * 2))
+    return f"""
+func.func @main(%a: {a}, %b0: {b}, %b1: {b}) -> ({c}, {c}) {{
+  %zero = arith.constant 0.0 : f32
+  %empty = tensor.empty() : {c}
+  %zeros = linalg.fill ins(%zero : f32) outs(%empty : {c}) -> {c}
+  %c:2 = linalg.generic {{indexing_maps = [{maps}], iterator_types = ["parallel", "parallel", "reduction"]}}
+      ins(%a, %b0, %b1 : {a}, {b}, {b}) outs(%zeros, %zeros : {c}, {c}) {{
+  ^bb0(%x: f16, %y0: f16, %y1: f16, %s0: f32, %s1: f32):
+    %wide = arith.extf %x : f16 to f32
+    %w0 = arith.extf %y0 : f16 to f32
+    %w1 = arith.extf %y1 : f16 to f32
+    %p0 = arith.mulf %wide, %w0 : f32
+    %p1 = arith.mulf %wide, %w1 : f32
+    %t0 = arith.addf %s0, %p0 : f32
+    %t1 = arith.addf %s1, %p1 : f32
+    linalg.yield %t0, %t1 : f32, f32
+  }} -> ({c}, {c})
+  return %c#0, %c#1 : {c}, {c}
+}}"""
+
+
+def mxfp4(m, n, blocks):
+    a, b = (f"tensor<{rows}x{blocks}x32xf4E2M1FN>" for rows in (m, n))
+    a8, b8 = (f"tensor<{rows}x{blocks}x16xi8>" for rows in (m, n))
+    sa, sb = (f"tensor<{rows}x{blocks}xf8E8M0FNU>" for rows in (m, n))
+    c, layouts = f"tensor<{m}x{n}xf32>", ("m, k, b", "n, k, b", "m, k", "n, k", "m, n")
+    maps = ", ".join(f"affine_map<(m, n, k, b) -> ({axes})>" for axes in layouts)
+    return f"""
+func.func @main(%a8: {a8}, %b8: {b8}, %sa: {sa}, %sb: {sb}) -> {c} {{
+  %a = iree_tensor_ext.bitcast %a8 : {a8} -> {a}
+  %b = iree_tensor_ext.bitcast %b8 : {b8} -> {b}
+  %zero = arith.constant 0.0 : f32
+  %empty = tensor.empty() : {c}
+  %zeros = linalg.fill ins(%zero : f32) outs(%empty : {c}) -> {c}
+  %c = linalg.generic {{indexing_maps = [{maps}],
+      iterator_types = ["parallel", "parallel", "reduction", "reduction"]}}
+      ins(%a, %b, %sa, %sb : {a}, {b}, {sa}, {sb}) outs(%zeros : {c}) {{
+  ^bb0(%x: f4E2M1FN, %y: f4E2M1FN, %sx: f8E8M0FNU, %sy: f8E8M0FNU, %sum: f32):
+    %wx = arith.scaling_extf %x, %sx : f4E2M1FN, f8E8M0FNU to f32
+    %wy = arith.scaling_extf %y, %sy : f4E2M1FN, f8E8M0FNU to f32
+    %product = arith.mulf %wx, %wy : f32
+    %next = arith.addf %sum, %product : f32
+    linalg.yield %next : f32
+  }} -> {c}
+  return %c : {c}
+}}"""
+
+
+def dequantised(m, n, groups, stored="i4"):
+    """Weights in groups of 128 that share a scale."""
+    x, c = f"tensor<{m}x{groups}x128xf16>", f"tensor<{m}x{n}xf32>"
+    q, w, s = (
+        f"tensor<{n}x{groups}x128x{stored}>",
+        f"tensor<{n}x{groups}x128xf16>",
+        f"tensor<{n}x{groups}xf16>",
+    )
+    weights = ", ".join(f"affine_map<(n, g, k) -> ({axes})>" for axes in ("n, g, k", "n, g", "n, g, k"))
+    maps = ", ".join(f"affine_map<(m, n, g, k) -> ({axes})>" for axes in ("m, g, k", "n, g, k", "m, n"))
+    return f"""
+func.func @main(%x: {x}, %q: {q}, %s: {s}) -> {c} {{
+  %room = tensor.empty() : {w}
+  %w = linalg.generic {{indexing_maps = [{weights}], iterator_types = ["parallel", "parallel", "parallel"]}}
+      ins(%q, %s : {q}, {s}) outs(%room : {w}) {{
+  ^bb0(%in: {stored}, %scale: f16, %out: f16):
+    %whole = arith.extui %in : {stored} to i32
+    %float = arith.uitofp %whole : i32 to f16
+    %scaled = arith.mulf %float, %scale : f16
+    linalg.yield %scaled : f16
+  }} -> {w}
+  %zero = arith.constant 0.0 : f32
+  %empty = tensor.empty() : {c}
+  %zeros = linalg.fill ins(%zero : f32) outs(%empty : {c}) -> {c}
+  %c = linalg.contract indexing_maps = [{maps}] ins(%x, %w : {x}, {w}) outs(%zeros : {c}) -> {c}
+  return %c : {c}
+}}"""

@@ -12,6 +12,7 @@ from tests.schedules.samples import REQUESTS, TARGETS, group_of
 from tuner.cost.estimate import estimate_us
 from tuner.cost.prior import prior_us
 from tuner.errors import IllegalConfigError
+from tuner.files.targets import load_target
 from tuner.knobs import DEFAULTS, KNOBS
 from tuner.ops.registry import OPS
 from tuner.schedules.interface import Schedule
@@ -40,11 +41,12 @@ from tuner.values.problem import Problem
 from tuner.values.target import Target
 
 OK = Measurement(Status.OK, Source.ESTIMATED, 1.5)
+SCALING_TARGETS = [load_target("mi355x"), load_target("cpu")]
 DUTIES = [
     (schedule, op, target)
     for schedule in SCHEDULES
     for op in schedule.ops
-    for target in TARGETS
+    for target in (SCALING_TARGETS if op == "scaled" else TARGETS)
     if target.is_gpu == schedule.on_gpu
 ]
 

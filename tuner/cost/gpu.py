@@ -7,7 +7,7 @@ import numpy as np
 from tuner.backends.registry import BACKENDS
 from tuner.cost.breakdown import Breakdown
 from tuner.schedules.demand.records import GpuDemand
-from tuner.values.dtypes import byte_size, short_name
+from tuner.values.dtypes import bits, byte_size, is_float, short_name
 from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
 
@@ -73,7 +73,9 @@ def gpu_time(
     cycles = per_unit // resident * run(resident) + run(per_unit % resident)
     bytes_per_us = target.bandwidth_tbps * 1e6
     reads = zip(problem.reads, problem.source_bits, strict=True)
-    read_us = np.array(sum(_elements(problem, operand) * bits / 8 for operand, bits in reads) / bytes_per_us)
+    read_us = np.array(
+        sum(_elements(problem, operand) * width / 8 for operand, width in reads) / bytes_per_us
+    )
     written = sum(_elements(problem, result) * byte_size(result.dtype) for result in problem.writes)
     write_us = written / bytes_per_us * fitted.write_cost
     time_us = fitted.launch_us + longest(cycles / target.clock_mhz, read_us) + write_us
@@ -103,6 +105,8 @@ def _occupancy(target: Target, demand: GpuDemand) -> tuple[np.ndarray, np.ndarra
 def _flops_per_cycle(problem: Problem, target: Target) -> float:
     """Of one SIMD's matrix unit."""
     peak = target.peak_tflops.get(short_name(problem.dtype)) or max(target.peak_tflops.values(), default=100)
+    if is_float(problem.dtype) and bits(problem.dtype) < 8:
+        peak *= 2  # Scaled instructions take fp4 at twice the rate of f8, the highest that is listed.
     return peak * 1e6 / (target.clock_mhz * target.compute_units * target.simds_per_unit)
 
 

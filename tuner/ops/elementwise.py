@@ -10,6 +10,7 @@ ELEMENTWISE = Op(
     symbols=("input",),
     roles=("m", "n"),
     required_roles=("n",),
+    staged=True,
     auxiliary=True,
     table=TableForm("elementwise", "batch m n k", ("m n",), "m n", "m n"),
 )

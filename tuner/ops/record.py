@@ -26,9 +26,10 @@ class Op:
 
     name: str
     title: str
-    # Which of IREE's interfaces recognises and matches it: contraction, convolution or attention.
-    # A `generic` has none, and is matched by all the ops of its dispatch.
+    # How it is recognised and matched. IREE has an interface for a contraction, a convolution and attention.
     family: str
+    # Whether it has no such interface, and is matched by all the generics of its dispatch.
+    staged: bool = False
     # The inputs as messages call them, and as an entry's comment does.
     operands: tuple[str, ...]
     symbols: tuple[str, ...]

@@ -10,6 +10,7 @@ REDUCTION = Op(
     symbols=("input",),
     roles=("m", "k"),
     required_roles=("k",),
+    staged=True,
     auxiliary=True,
     table=TableForm("reduction", "batch m n k", ("k m",), "m k", "m"),
 )

@@ -10,11 +10,14 @@ _RECORDS = (
     "convolution:CONVOLUTION",
     "depthwise:DEPTHWISE",
     "attention:ATTENTION",
+    "side_by_side:SIDE_BY_SIDE",
+    "scaled:SCALED",
     "reduction:REDUCTION",
     "elementwise:ELEMENTWISE",
 )
 
 OPS: dict[str, Op] = {op.name: op for op in (resolve_name(f"tuner.ops.{record}") for record in _RECORDS)}
+STAGED_FAMILIES = tuple(dict.fromkeys(op.family for op in OPS.values() if op.staged))
 
 
 def op_with(family: str, roles: Collection[str]) -> Op | None:
@@ -28,5 +31,5 @@ def op_with(family: str, roles: Collection[str]) -> Op | None:
 
 def any_op() -> str:
     """In words, those that IREE's own matchers know, for a message about an op that is none."""
-    *others, last = (op.title for op in OPS.values() if op.family != "generic")
+    *others, last = (op.title for op in OPS.values() if not op.staged)
     return f"{', '.join(others)} or {last}"

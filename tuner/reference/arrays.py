@@ -21,12 +21,14 @@ _ML_DTYPES_NAMES = {
     "f8E4M3FNUZ": "float8_e4m3fnuz",
     "f8E5M2": "float8_e5m2",
     "f8E5M2FNUZ": "float8_e5m2fnuz",
+    "f8E8M0FNU": "float8_e8m0fnu",
+    "f4E2M1FN": "float4_e2m1fn",
 }
 
 
 @cache
 def numpy_type(dtype: str) -> np.dtype:
-    """Integers are signed, and an i4 has a byte to itself."""
+    """Integers are signed, and a 4-bit number has a byte to itself."""
     if dtype in _NUMPY_NAMES:
         return np.dtype(_NUMPY_NAMES[dtype])
     if dtype not in _ML_DTYPES_NAMES:
@@ -44,6 +46,11 @@ def working_type(dtype: str) -> np.dtype:
 
 def is_narrow_float(dtype: str) -> bool:
     return is_float(dtype) and bits(dtype) < 32
+
+
+def is_scale(dtype: str) -> bool:
+    """Whether it holds powers of two alone, and so neither zero nor a negative number."""
+    return "M0" in dtype
 
 
 @cache
@@ -64,7 +71,7 @@ def rounded(values: Any, dtype: str) -> np.ndarray:
 def packed(array: np.ndarray, dtype: str) -> np.ndarray:
     """The bytes that a device holds."""
     content = np.ascontiguousarray(array).reshape(-1).view(np.uint8)
-    if dtype != "i4":
+    if bits(dtype) != 4:
         return content
     halves = np.pad(content & 15, (0, content.size % 2))
     return np.asarray(halves[::2] | halves[1::2] << 4)
@@ -73,6 +80,8 @@ def packed(array: np.ndarray, dtype: str) -> np.ndarray:
 def unpacked(content: np.ndarray, shape: Sequence[int], dtype: str) -> np.ndarray:
     if dtype == "i4":
         content = np.stack([content << 4, content], axis=-1).reshape(-1).view(np.int8) >> 4
+    elif bits(dtype) == 4:
+        content = np.stack([content & 15, content >> 4], axis=-1).reshape(-1)
     size = prod(shape) * numpy_type(dtype).itemsize
     return content[:size].view(numpy_type(dtype)).reshape(shape)
 
@@ -112,7 +121,7 @@ def random_array(
         return generator.integers(low, high, shape, np.int8).astype(kind)
     values = (
         generator.random(shape, np.float32) + 0.5
-        if positive
+        if positive or is_scale(dtype)
         else generator.standard_normal(shape, np.float32)
     )
     return np.asarray(values * np.float32(scale)).astype(kind)

@@ -76,6 +76,7 @@ _EXACT = _named(
         **{"addi": np.add, "subi": np.subtract, "muli": np.multiply, "divsi": _quotient, "remsi": np.fmod},
         **{"floordivsi": np.floor_divide, "ceildivsi": lambda a, b: -(-a // b)},
         **{"andi": np.bitwise_and, "ori": np.bitwise_or, "xori": np.bitwise_xor},
+        "scaling_extf": np.multiply,
         **{"shli": np.left_shift, "shrsi": np.right_shift},
         **dict.fromkeys(("extf", "truncf", "trunci", "convertf"), lambda a: a),
         **dict.fromkeys(

@@ -7,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from tuner.reference.arrays import float_limits, numpy_type, rounded
+from tuner.reference.arrays import float_limits, is_scale, numpy_type, rounded
 from tuner.reference.tensors import Indices, Numbers, Tensor, flat_index
 from tuner.values.dispatch import Buffer
 from tuner.values.dtypes import bits, is_float
@@ -46,7 +46,7 @@ class RandomInput:
         dtype = self.buffer.dtype
         if is_float(dtype):
             most = float(float_limits(dtype).max)
-            values = (np.abs(noise) + 0.5 if self.positive else noise) * 2.0**self.exponent
+            values = (np.abs(noise) + 0.5 if self.positive or is_scale(dtype) else noise) * 2.0**self.exponent
             return rounded(np.clip(values, -most, most), dtype)
         if self.limit is not None:
             return rounded(np.minimum((noise + 1) / 2 * np.float64(self.limit), self.limit - 1), dtype)

@@ -18,6 +18,8 @@ _MODULES = (
     "configs.gemm_threads",
     "configs.cpu",
     "configs.depthwise",
+    "configs.side_by_side",
+    "configs.scaled",
     "configs.reduction",
     "configs.elementwise",
     "configs.stages_cpu",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tuner.resources import render
 from tuner.schedules.kinds import KERNEL
 from tuner.schedules.registry import schedule_of
-from tuner.specs.matchers import render_matcher
+from tuner.specs.matchers import Guards, render_matcher
 from tuner.specs.notes import Note, note_lines
 from tuner.values.config import Config
 from tuner.values.naming import layout_text, problem_name
@@ -37,7 +37,13 @@ class RenderedEntry:
 
 
 def render_entry(
-    problem: Problem, target: Target, config: Config, note: Note | None = None, name: str | None = None
+    problem: Problem,
+    target: Target,
+    config: Config,
+    note: Note | None = None,
+    name: str | None = None,
+    *,
+    guards: Guards | None = None,
 ) -> RenderedEntry:
     """Raises IllegalConfigError with the rule that `config` breaks."""
     name = name or entry_name(problem)
@@ -45,7 +51,7 @@ def render_entry(
     action = schedule.render(name, problem, target, schedule.validated(problem, target, config))
     kernel = schedule.kind == KERNEL
     comments = [layout_text(problem, kernel=kernel), *(note_lines(note, config) if note else [])]
-    return assemble_entry(name, comments, render_matcher(name, problem, kernel=kernel), action)
+    return assemble_entry(name, comments, render_matcher(name, problem, guards, kernel=kernel), action)
 
 
 def assemble_entry(name: str, comments: Sequence[str], matcher: str, action: str) -> RenderedEntry:

@@ -1,8 +1,10 @@
 """Renders the matcher of an entry."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
+from tuner.ops.registry import STAGED_FAMILIES
 from tuner.resources import render
 from tuner.schedules.tiling import indices
 from tuner.specs.reading.pattern import SizeLimit
@@ -83,7 +85,8 @@ def _stages(name: str, problem: Problem, guards: Guards, kernel: bool) -> str:
             "maps": stage_maps(problem, stage),
             "types": [tensor_type(operand) for operand in (*stage.inputs, *stage.results)],
             "producers": stage.producers,
-            "combiner": stage.combiner,
+            "combiner": "" if stage.body else stage.combiner,
+            "body": Counter(stage.body),
         }
         for stage in problem.stages
     ]
@@ -94,11 +97,29 @@ def _stages(name: str, problem: Problem, guards: Guards, kernel: bool) -> str:
         stages=stages,
         handles=handles,
         root=problem.root,
+        guards=_on_root(problem, guards),
         stores=STORES,
         writes=len(problem.writes),
         stored_feeders=[handles[at] for at in sorted(problem.feeders) if problem.stages[at].stored],
     )
 
 
+def _on_root(problem: Problem, guards: Guards) -> Guards:
+    """A staged op's input need not be an operand of its root, but the root has the same loops."""
+    root, moved = problem.stages[problem.root], defaultdict[int, dict[int, SizeLimit]](dict)
+    layouts = [operand.indices for operand in (*root.inputs, *root.results)]
+    for operand, axes in guards.items():
+        for axis, limit in axes.items():
+            index = (*problem.inputs, problem.output)[operand].indices[axis]
+            own = next(at for at, layout in enumerate(layouts) if index in layout)
+            moved[own][layouts[own].index(index)] = limit
+    return moved
+
+
 # By the family of an op.
-MATCHERS = {"contraction": _linalg, "convolution": _linalg, "attention": _attention, "generic": _stages}
+MATCHERS = {
+    "contraction": _linalg,
+    "convolution": _linalg,
+    "attention": _attention,
+    **dict.fromkeys(STAGED_FAMILIES, _stages),
+}

@@ -15,6 +15,11 @@ def bits(dtype: str) -> int:
     return int(width[0])
 
 
+def stored_bits(dtype: str) -> int:
+    """IREE packs narrow numbers, but gives each boolean a byte."""
+    return 8 if dtype == "i1" else bits(dtype)
+
+
 def byte_size(dtype: str) -> int:
     return -(-bits(dtype) // 8)
 

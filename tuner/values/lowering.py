@@ -14,7 +14,11 @@ class Basis:
 
 @dataclass(frozen=True)
 class Tiling:
-    """One `lowering_config`. `levels` maps IREE's names (workgroup, reduction, ...) to a size per loop."""
+    """One `lowering_config`. `levels` maps IREE's names (workgroup, reduction, ...) to a size per loop.
+
+    A scaled intrinsic has the `scaled_types` of its two inputs and its sums. `swizzles` are the row and the
+    access, in elements, of the XOR shuffle of each of the first promoted operands.
+    """
 
     levels: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     intrinsic: str = ""
@@ -23,6 +27,8 @@ class Tiling:
     subgroup_basis: Basis | None = None
     lane_basis: Basis | None = None
     convert_accumulator: bool = False
+    scaled_types: tuple[str, ...] = ()
+    swizzles: tuple[tuple[int, ...], ...] = ()
 
 
 @dataclass(frozen=True)

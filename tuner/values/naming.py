@@ -131,7 +131,7 @@ def _stages_text(problem: Problem) -> str:
         axes = (axis for operand in operands for axis in zip(operand.indices, operand.shape, strict=True))
         windows = [size for index, size in axes if not index[1:].isdigit()]
         dtypes = [operand.dtype for operand in operands]
-        wiring = f"{stage.producers} {stage.combiner} {stage.stored}"
+        wiring = f"{stage.producers} {stage.combiner} {stage.stored}{''.join(stage.body)}"
         lines.append(f"{stage_maps(problem, stage)} {dtypes} {windows} {wiring}")
     return "\n".join(lines)
 

@@ -8,11 +8,12 @@ from math import prod
 
 from tuner.ops.record import Op
 from tuner.ops.registry import OPS
-from tuner.values.dtypes import byte_size
+from tuner.values.dtypes import stored_bits
 from tuner.values.fusion import Fusion
 
 # The ops with which a dispatch stores a tensor, before and after IREE has turned its bindings into buffers.
 STORES = ("iree_tensor_ext.dispatch.tensor.store", "iree_codegen.store_to_buffer")
+SCALING = "arith.scaling_extf"
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,8 @@ class FusedStage:
 
     `loops` are its own, in its order. Each input has the stage that produces it, or None if it is read from
     memory. `combiner` is the scalar op with which it reduces, if it does. It is `stored` if its results go
-    to memory, which they may do besides feeding other stages.
+    to memory, which they may do besides feeding other stages. A product has a `body`, the sorted names of
+    its scalar ops.
     """
 
     loops: tuple[int, ...]
@@ -48,6 +50,14 @@ class FusedStage:
     producers: tuple[int | None, ...]
     combiner: str = ""
     stored: bool = False
+    body: tuple[str, ...] = ()
+
+    @property
+    def family(self) -> str:
+        """That of a dispatch whose root it is."""
+        if not self.body:
+            return "generic"
+        return "scaled" if SCALING in self.body else "side_by_side"
 
 
 @cache
@@ -64,7 +74,7 @@ class Problem:
 
     `igemm` holds the loops of a convolution as an implicit GEMM, where IREE can treat it as one. Under
     IREE's own split reductions the op is one part, which its dispatch runs `repeats` times side by side.
-    An op of the family `generic` is all the `stages` of its dispatch, and its input is the largest they read.
+    A staged op is all the `stages` of its dispatch. A reduction's input is the largest that they read.
     `at_lengths` is the op at each length over which it is ranked, if there are several.
     """
 
@@ -82,9 +92,15 @@ class Problem:
     @classmethod
     def of_stages(cls, kind: str, loops: tuple[Loop, ...], stages: tuple[FusedStage, ...]) -> "Problem":
         draft = cls(kind, loops, (), stages[-1].results[0], stages=stages)
-        output = stages[draft.root].results[0]
-        largest = max(draft.reads, key=lambda read: len(read.indices), default=output)
-        return replace(draft, inputs=(largest,), output=output)
+        root = stages[draft.root]
+        largest = max(draft.reads, key=lambda read: len(read.indices), default=root.results[0])
+        return replace(draft, inputs=root.inputs[:2] if root.body else (largest,), output=root.results[0])
+
+    @property
+    def results(self) -> int:
+        """How many products it computes side by side."""
+        root = self.stages[self.root] if self.stages else None
+        return len(root.results) if root and root.body else 1
 
     @property
     def root(self) -> int:
@@ -129,7 +145,7 @@ class Problem:
     @property
     def source_bits(self) -> tuple[int, ...]:
         """The width of the elements of each of `reads`, as they are in memory."""
-        return self.fusion.source_bits or tuple(8 * byte_size(operand.dtype) for operand in self.reads)
+        return self.fusion.source_bits or tuple(stored_bits(operand.dtype) for operand in self.reads)
 
     @property
     def gemm_loops(self) -> tuple[Loop, ...]:
@@ -156,5 +172,6 @@ class Problem:
         return (
             2
             * self.repeats
+            * self.results
             * sum(prod(loop.size for loop in self.loops if loop.role in roles) for roles in products)
         )

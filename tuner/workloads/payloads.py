@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tuner.errors import InputError
+from tuner.ops.registry import STAGED_FAMILIES
 from tuner.resources import render
 from tuner.values.dtypes import bits, is_float, zero
 from tuner.values.naming import affine_map, axes_map, loop_names, spelled, tensor_type
@@ -188,7 +189,7 @@ PAYLOADS = {
     "contraction": _linalg,
     "convolution": _linalg,
     "attention": _attention,
-    "generic": stages_payload,
+    **dict.fromkeys(STAGED_FAMILIES, stages_payload),
 }
 
 

@@ -1,6 +1,7 @@
-"""Renders a dispatch with the same generics as a problem's. Each adds up its inputs."""
+"""Renders a dispatch with the same generics as a problem's. Each but a product adds up its inputs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from tuner.resources import render
 from tuner.values.dtypes import bits, is_float, zero
@@ -18,6 +19,8 @@ def stages_payload(problem: Problem, permutation: Sequence[int], *, one_dispatch
             "results": stage.results,
             "maps": stage_maps(problem, stage),
             "combiner": stage.combiner,
+            "family": stage.family,
+            "widening": next((name for name in stage.body if name.startswith("arith.ext")), ""),
             "iterators": [
                 "parallel" if f"d{loop}" in stage.results[0].indices else "reduction" for loop in stage.loops
             ],
@@ -27,7 +30,8 @@ def stages_payload(problem: Problem, permutation: Sequence[int], *, one_dispatch
     return render(
         "payloads/stages.mlir.j2",
         arguments=arguments,
-        types=[tensor_type(operand) for operand in problem.reads],
+        reads=problem.reads,
+        types=[tensor_type(_passed(operand)) for operand in problem.reads],
         stages=stages,
         stored=[
             _result(problem, at, index)
@@ -44,8 +48,19 @@ def stages_payload(problem: Problem, permutation: Sequence[int], *, one_dispatch
     )
 
 
+def _passed(operand: Operand) -> Operand:
+    """A function cannot take floats that are narrower than a byte, so they come as bytes."""
+    if not is_float(operand.dtype) or bits(operand.dtype) >= 8:
+        return operand
+    *outer, inner = operand.shape
+    return replace(operand, dtype="i8", shape=(*outer, inner and inner * bits(operand.dtype) // 8))
+
+
 def _inputs(problem: Problem, stage: FusedStage, arguments: Sequence[str]) -> list[str]:
-    free = dict(zip(arguments, problem.reads, strict=True))
+    free = {
+        name if _passed(read) == read else f"{name}_unpacked": read
+        for name, read in zip(arguments, problem.reads, strict=True)
+    }
     names = []
     for operand, source in zip(stage.inputs, stage.producers, strict=True):
         if source is None:

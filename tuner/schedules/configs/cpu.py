@@ -93,7 +93,7 @@ class CpuSchedule(ConfigSchedule):
 
 
 class ContractionOnCpu(CpuSchedule):
-    ops = ("contraction",)
+    ops = ("contraction", "side_by_side", "scaled")
     iree_pipeline = "DoubleTilingExpert"
     peels = True
 

@@ -29,8 +29,8 @@ _MOST_WORKGROUPS_PER_UNIT = 40
 
 class GemmOnIntrinsics(ConfigSchedule):
     title = "a config on matrix instructions"
-    pipelines = ("TileAndFuse", "VectorDistribute")
-    ops = ("contraction", "convolution")
+    pipelines: tuple[str, ...] = ("TileAndFuse", "VectorDistribute")
+    ops: tuple[str, ...] = ("contraction", "convolution")
     knobs = (
         *("intrinsic", "tile_m", "tile_n", "tile_k", "subgroups_m", "subgroups_n"),
         *("prefetch", "waves_per_eu", "reorder", "pad_shared"),
@@ -99,8 +99,8 @@ class GemmOnIntrinsics(ConfigSchedule):
             view = gemm_view(problem, igemm=fused)
             longest = _LONGEST_ROW_BYTES // byte_size(problem.dtype)
             depths = tile_options(view.loops, view.k[-1:], intrinsic.k, longest, ragged=fused)
-            for tile_m, tile_n in _areas(view, target, intrinsic, ragged=fused):
-                for subgroups_m, subgroups_n in _subgroups(tile_m, tile_n, intrinsic, target):
+            for tile_m, tile_n in areas(view, target, intrinsic, ragged=fused):
+                for subgroups_m, subgroups_n in subgroup_counts(tile_m, tile_n, intrinsic, target):
                     for tile_k in depths:
                         if view.igemm and _gathers_too_much(
                             problem, target, (tile_m, tile_n, tile_k), subgroups_m * subgroups_n
@@ -161,13 +161,13 @@ def _intrinsics(problem: Problem, target: Target) -> tuple[Intrinsic, ...]:
     return target.intrinsics_for(lhs.dtype, "f32" if narrow_result else problem.output.dtype)
 
 
-def _areas(view: GemmView, target: Target, intrinsic: Intrinsic, *, ragged: bool) -> list[tuple[int, int]]:
+def areas(view: GemmView, target: Target, intrinsic: Intrinsic, *, ragged: bool) -> list[tuple[int, int]]:
     heights = tile_options(view.loops, view.m, intrinsic.m, _LARGEST_TILE, ragged=ragged)
     widths = tile_options(view.loops, view.n, intrinsic.n, _LARGEST_TILE, ragged=ragged)
-    areas = list(product(heights, widths))
+    pairs = list(product(heights, widths))
     outputs = view.problem.size("batch") * view.problem.size("m") * view.problem.size("n")
     smallest = min(outputs // (_MOST_WORKGROUPS_PER_UNIT * target.compute_units), 64 * 64)
-    return [(m, n) for m, n in areas if m * n >= smallest and max(m, n) <= 20 * min(m, n)] or areas
+    return [(m, n) for m, n in pairs if m * n >= smallest and max(m, n) <= 20 * min(m, n)] or pairs
 
 
 def _gathers_too_much(problem: Problem, target: Target, tiles: tuple[int, int, int], subgroups: int) -> bool:
@@ -177,17 +177,22 @@ def _gathers_too_much(problem: Problem, target: Target, tiles: tuple[int, int, i
     return words > target.max_registers * subgroups * target.subgroup_size
 
 
-def _subgroups(tile_m: int, tile_n: int, intrinsic: Intrinsic, target: Target) -> Iterator[tuple[int, int]]:
+def accumulators_fit(sums: int, subgroups: int, target: Target) -> bool:
+    registers = target.registers_per_simd_lane // -(-subgroups // target.simds_per_unit)
+    return sums // (subgroups * target.subgroup_size) <= 0.7 * min(registers, target.max_registers)
+
+
+def subgroup_counts(
+    tile_m: int, tile_n: int, intrinsic: Intrinsic, target: Target
+) -> Iterator[tuple[int, int]]:
     """Keeps each subgroup's accumulators within its registers, and worth a subgroup."""
     for along_m, along_n in product(_SUBGROUP_COUNTS, repeat=2):
         if tile_m % (along_m * intrinsic.m) or tile_n % (along_n * intrinsic.n) or along_m * along_n > 16:
             continue
         rows, columns, count = tile_m // along_m, tile_n // along_n, along_m * along_n
-        registers = target.registers_per_simd_lane // -(-count // target.simds_per_unit)
         accumulators = rows * columns // target.subgroup_size
-        fits = accumulators <= 0.7 * min(registers, target.max_registers)
         if (
-            fits
+            accumulators_fit(tile_m * tile_n, count, target)
             and (count <= 4 or accumulators >= 16)
             and (count == 1 or max(rows, columns) <= 10 * min(rows, columns))
         ):

@@ -26,7 +26,7 @@ _SHORT_LOOP = 8
 class GemmOnThreads(ConfigSchedule):
     title = "Threads"
     pipelines = ("Threads",)
-    ops = ("contraction", "convolution")
+    ops: tuple[str, ...] = ("contraction", "convolution")
     knobs = ("tile_m", "tile_n", "tile_k", "thread_m", "thread_n", "prefetch", "waves_per_eu", "pad_shared")
 
     def competes(self, problem: Problem) -> bool:

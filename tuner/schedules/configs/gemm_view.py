@@ -46,13 +46,13 @@ class GemmView:
         )
 
     def shared_bytes(self, config: Config) -> int:
-        """What the two operand tiles take when both are promoted."""
+        """What the operands' tiles take when all are promoted."""
         depth = (self.k[-1], config.number("tile_k"))
         total = 0
         for operand, knob in zip(self.problem.inputs, ("tile_m", "tile_n"), strict=True):
             loop = contiguous_loop(operand)
             along_k = loop < 0 or self.problem.gemm_loops[loop].role == "k"
-            total += shared_tile_bytes(
+            total += (self.problem.results if knob == "tile_n" else 1) * shared_tile_bytes(
                 operand, self.k[-1] if along_k else -1, (depth, (-1, config.number(knob))), config
             )
         return total

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 from math import ceil, prod
 
 from tuner.schedules.columns import KnobColumns
@@ -20,7 +20,7 @@ from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.tiling import divides, indices, ones, per_loop, require, tile_options
 from tuner.values.config import Config
 from tuner.values.lowering import Basis, Lowering, Tiling
-from tuner.values.problem import FusedStage, Problem, terms
+from tuner.values.problem import FusedStage, Loop, Problem, terms
 from tuner.values.target import Target
 
 # The elements that a lane holds of each tensor, in one step.
@@ -92,12 +92,14 @@ class ReductionOnLanes(StagedSchedule):
         lanes, row = target.subgroup_size, problem.loops[inward(problem, "k")[-1]]
         widths = stages.vector_widths(problem)
         if reduces_along_memory(problem):
-            widths = [width for width in widths if divides([row], {0: width})][-2:]
-            shapes = product((1,), widths, (lanes, lanes // 2, lanes // 4, lanes // 8), range(1, 33))
+            # The widest loads that divide the row, and the widest with which a subgroup does.
+            fitting = ([width for width in widths if divides([row], {0: width * n})][-2:] for n in (1, lanes))
+            widths = sorted(set(chain(*fitting)))
+            shapes = [*product((1,), widths, (lanes, lanes // 2, lanes // 4, lanes // 8), range(1, 33))]
         else:
-            shapes = product(widths[-2:], (1, 4), (1, 4, 8), (1, 2, 4, 8, 16))
+            shapes = [*product(widths[-2:], (1, 4), (1, 4, 8), (1, 2, 4, 8, 16)), (1, 1, lanes, 1)]
         for thread_m, thread_k, lanes_k, subgroups_k in shapes:
-            for tile_k in _steps(row.size, subgroups_k * lanes_k * thread_k, exact=not row.dynamic):
+            for tile_k in _steps(row, subgroups_k * lanes_k * thread_k, lanes * thread_k):
                 held = thread_m * tile_k // (subgroups_k * lanes_k)
                 if held > (_MOST_HELD if lanes_k == lanes else thread_m * thread_k):
                     continue
@@ -207,12 +209,15 @@ def _has_window(problem: Problem) -> bool:
     return any(terms(index)[1:] or "*" in index for operand in inputs for index in operand.indices)
 
 
-def _steps(size: int, sweep: int, *, exact: bool) -> list[int]:
-    """The steps along a row, for lanes that read `sweep` elements at once. A last step is masked."""
-    whole = ceil(size / sweep) * sweep
-    if not exact:
-        return [sweep] if sweep.bit_count() == 1 else []
-    if whole == size:
-        return sorted({size, *(step for step in (sweep, 4 * sweep) if size % step == 0)})
-    # Masks cost time, so they are for rows that no sweep of a subgroup divides.
-    return sorted({sweep, whole}) if size % 128 and sweep.bit_count() == 1 and whole < 2 * size else []
+def _steps(row: Loop, sweep: int, narrowest: int) -> list[int]:
+    """The steps along a row for lanes that read `sweep` elements at once. A last step is masked."""
+    whole = ceil(row.size / sweep) * sweep
+    if whole == row.size and not row.dynamic:
+        return sorted({whole, *(step for step in (sweep, 4 * sweep) if whole % step == 0)})
+    if sweep.bit_count() != 1:
+        return []
+    if row.dynamic:
+        return [sweep]
+    # Masks cost time, so they are for rows that a subgroup does not divide.
+    is_thrifty = whole < 2 * row.size or sweep == narrowest
+    return sorted({sweep, whole}) if row.size % 64 and is_thrifty else []

@@ -5,18 +5,21 @@ import numpy as np
 from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand import tiles
 from tuner.schedules.demand.records import GpuDemand
-from tuner.values.dtypes import byte_size
+from tuner.values.config import Config
+from tuner.values.dtypes import byte_size, stored_bits
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
 
 def tiled(problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
     m, n, k = (problem.size(role) for role in "mnk")
-    width, lanes = byte_size(problem.dtype), target.subgroup_size
+    width, lanes = stored_bits(problem.dtype) / 8, target.subgroup_size
     tile_m, tile_n = knobs.size("tile_m", min(m, 64)), knobs.size("tile_n", min(n, 64))
+    # Products side by side ask as much as one that is so much wider.
+    n, tile_n = n * problem.results, tile_n * problem.results
     tile_k = knobs.size("tile_k", min(k, 32))
     scalar = tiles.without_matrix_unit(problem, target, knobs)
-    thread_m, thread_n = knobs.size("thread_m", 4), knobs.size("thread_n", 4)
+    thread_m, thread_n = knobs.size("thread_m", 4), knobs.size("thread_n", 4) * problem.results
     along_m, along_n = knobs.size("subgroups_m", 2), knobs.size("subgroups_n", 2)
     waves = np.where(scalar, np.ceil(tile_m * tile_n / (thread_m * thread_n * lanes)), along_m * along_n)
 
@@ -59,6 +62,11 @@ def tiled(problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         prefetched=tiles.prefetched(target, knobs, scalar),
         waves_per_eu=knobs.number("waves_per_eu"),
     )
+
+
+def scaled(problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
+    """Its rows in shared memory are either padded or swizzled, and both avoid bank conflicts."""
+    return tiled(problem, target, KnobColumns([Config(config, pad_shared=1) for config in knobs.configs]))
 
 
 def reduced(problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:

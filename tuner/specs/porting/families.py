@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tuner.ops.record import Op
+from tuner.ops.registry import STAGED_FAMILIES
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class PortingRules:
 PORTING_RULES = {
     "contraction": PortingRules(folds_static_batch=True),
     "convolution": PortingRules(),
-    "generic": PortingRules(),
+    **dict.fromkeys(STAGED_FAMILIES, PortingRules()),
     "attention": PortingRules(
         keeps_loop_order=False, proves_dynamic_loops=False, head_roles=("k1", "n"), reads_old_scripts=True
     ),

@@ -66,7 +66,11 @@ class Form:
 
         sizes = zip(problem.loops, self.sizes, strict=True)
         loops = tuple(replace(loop, dynamic=size is None) for loop, size in sizes)
-        return replace(problem, loops=loops, inputs=tuple(map(opened, problem.inputs)))
+        stages = tuple(
+            replace(stage, inputs=tuple(map(opened, stage.inputs)), results=tuple(map(opened, stage.results)))
+            for stage in problem.stages
+        )
+        return replace(problem, loops=loops, inputs=tuple(map(opened, problem.inputs)), stages=stages)
 
     def overlaps(self, other: "Form") -> bool:
         """Whether some op could match both, limits aside."""

@@ -141,6 +141,14 @@ def _tiling(config: dict[str, Value], annotations: Annotations) -> Tiling:
         lane_basis=_basis(config.pop("lane_basis", config.pop("thread_basis", None))),
     )
     tiling = replace(tiling, convert_accumulator=config.pop("convert_acc_gemm", False) is True)
+    if "lhs_elem_type" in (types := _members(layout)):
+        copies = config.pop("promotion_types", [])
+        shuffles = (_members(copy).get("swizzle") for copy in (copies if isinstance(copies, list) else []))
+        tiling = replace(
+            tiling,
+            scaled_types=tuple(_keyword(types.get(f"{side}_elem_type")) for side in ("lhs", "rhs", "acc")),
+            swizzles=tuple(numbers(own.arguments) for own in shuffles if isinstance(own, Named)),
+        )
     annotations.unread += [key for key in config if key not in _IMPLIED]
     return tiling
 

@@ -32,7 +32,7 @@ class Matched:
 
     `maps` and `dtypes` are those of the inputs, then of the mask if there is one, then of the output.
     `fusion` and `kernel` are the pattern's. A kernel also states the `image`, the shape of its first
-    input, which may be larger than the loops need. `stages` are those of an op of the family `generic`.
+    input, which may be larger than the loops need. `stages` are those of a staged op.
     """
 
     op: Op
@@ -58,7 +58,7 @@ class Matched:
             Loop(role, size or 1, size is None) for role, size in zip(self.roles, sizes, strict=True)
         )
         if self.stages:
-            return Problem.of_stages(self.op.name, loops, self.stages)
+            return Problem.of_stages(self.op.name, loops, tuple(_resized(own, sizes) for own in self.stages))
         operands = [
             Operand(dtype, _shape(indexing, sizes), indexing.indices)
             for dtype, indexing in zip(self.dtypes, self.maps, strict=True)
@@ -75,7 +75,7 @@ def matched_ops(pattern: Pattern) -> list[Matched]:
     if pattern.unread:
         raise InputError(f"its matcher uses {pattern.unread[0]}, which cannot be carried over")
     if pattern.staged:
-        return [_staged(pattern.staged)]
+        return [_staged(pattern, pattern.staged)]
     found = list(_attentions(pattern) if pattern.wants_attention else _products(pattern))
     if not found:
         named = f" ({', '.join(pattern.names)})" if pattern.names else ""
@@ -83,13 +83,20 @@ def matched_ops(pattern: Pattern) -> list[Matched]:
     return found
 
 
-def _staged(problem: Problem) -> Matched:
+def _staged(pattern: Pattern, problem: Problem) -> Matched:
     loops, operands = problem.loops, (*problem.inputs, problem.output)
+    root = problem.stages[problem.root]
+    limits = {
+        index: pattern.limits[at, axis]
+        for at, operand in enumerate((*root.inputs, *root.results))
+        for axis, index in enumerate(operand.indices)
+        if (at, axis) in pattern.limits
+    }
     return Matched(
         problem.op,
         tuple(loop.role for loop in loops),
         tuple(None if loop.dynamic else loop.size for loop in loops),
-        (SizeLimit(),) * len(loops),
+        tuple(limits.get(f"d{at}", SizeLimit()) for at in range(len(loops))),
         tuple(AffineMap(len(loops), tuple(map(terms, operand.indices))) for operand in operands),
         tuple(operand.dtype for operand in operands),
         stages=problem.stages,
@@ -217,6 +224,17 @@ def _sized(
     return Matched(
         op, tuple(roles), tuple(sizes), tuple(limits), layout, dtypes, pattern.fusion, pattern.kernel, image
     )
+
+
+def _resized(stage: FusedStage, sizes: list[int | None]) -> FusedStage:
+    """With the sizes that were chosen for its open loops."""
+    known = {f"d{loop}": size for loop, size in enumerate(sizes)}
+
+    def sized(operand: Operand) -> Operand:
+        axes = zip(operand.shape, operand.indices, strict=True)
+        return replace(operand, shape=tuple(size or known.get(index) for size, index in axes))
+
+    return replace(stage, inputs=tuple(map(sized, stage.inputs)), results=tuple(map(sized, stage.results)))
 
 
 def _shape(indexing: AffineMap, sizes: list[int | None]) -> tuple[int | None, ...]:

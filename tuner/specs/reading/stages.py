@@ -11,10 +11,11 @@ from tuner.specs.syntax.affine import AffineMap
 from tuner.specs.syntax.attributes import TensorType, read_value
 from tuner.specs.syntax.operations import Operation
 from tuner.specs.syntax.tokens import spell, unquote, walk
-from tuner.values.problem import FusedStage, Loop, Operand, Problem
+from tuner.values.problem import SCALING, FusedStage, Loop, Operand, Problem
 
 _LOOP_NAMES = re.compile(r"affine_map\s*<\s*\(([^)]*)\)")
 _OPERAND = re.compile(r"%op(\d{1,3})_(in|out)\d{1,3}")
+_SCALAR = re.compile(r"%op(\d{1,3})_scalar\d{1,3}")
 _WIRE = re.compile(r"%op(\d{1,3})_from(\d{1,3}) %op(\d{1,3})")
 
 
@@ -34,8 +35,11 @@ def read_stages(library: Library, sequence: NamedSequence) -> Problem | None:
             wires[int(wire[1]), int(wire[2])] = int(wire[3])
         elif values.endswith(" %stored"):
             stored.add(values.split()[0])
-        elif values.endswith("_combiner") and (quoted := [t for t in walk(op.parts) if t.kind == "string"]):
-            combiners[values] = unquote(quoted[0].text)
+        elif values.endswith("_combiner") and (quoted := _quoted(op)):
+            combiners[values] = quoted[0]
+    bodies = _bodies(sequence)
+    for at, body in bodies.items():
+        combiners[f"%op{at}_combiner"] = next((name for name in body if name.startswith("arith.add")), "")
     reducing = [at for at in range(len(layouts)) if f"%op{at}_combiner" in combiners]
     if not layouts or any(source >= at for (at, _), source in wires.items()):
         return None
@@ -53,8 +57,23 @@ def read_stages(library: Library, sequence: NamedSequence) -> Problem | None:
         producers = tuple(wires.get((at, index)) for index in range(len(inputs)))
         combiner = combiners.get(f"%op{at}_combiner", "")
         kept, count = f"%op{at}" in stored or at not in wires.values(), len(inputs)
-        stages.append(FusedStage(loops, operands[:count], operands[count:], producers, combiner, kept))
+        body = bodies.get(at, ())
+        stages.append(FusedStage(loops, operands[:count], operands[count:], producers, combiner, kept, body))
     return _problem(names, tuple(stages))
+
+
+def _bodies(sequence: NamedSequence) -> dict[int, tuple[str, ...]]:
+    """Each scalar op of a product is looked for, and two ops later comes how many there must be."""
+    bodies: dict[int, tuple[str, ...]] = {}
+    for op, wanted in zip(sequence.body, sequence.body[2:], strict=False):
+        found, times = _SCALAR.fullmatch(" ".join(op.results)), re.match(r"\d{1,3}\b", spell(wanted.parts))
+        if found and times:
+            bodies[int(found[1])] = (*bodies.get(int(found[1]), ()), *_quoted(op)[:1] * int(times[0]))
+    return bodies
+
+
+def _quoted(op: Operation) -> list[str]:
+    return [unquote(token.text) for token in walk(op.parts) if token.kind == "string"]
 
 
 def _layout(library: Library, op: Operation) -> tuple[list[str], tuple[AffineMap, ...]]:
@@ -79,7 +98,15 @@ def _problem(names: Sequence[str], stages: tuple[FusedStage, ...]) -> Problem | 
         if size is not None
     }
     loops = tuple(
-        Loop(name[0], sizes.get(f"d{at}", 1), f"d{at}" not in sizes) for at, name in enumerate(names)
+        Loop("batch" if name[0] == "b" else name[0], sizes.get(f"d{at}", 1), f"d{at}" not in sizes)
+        for at, name in enumerate(names)
     )
-    record = op_with("generic", [loop.role for loop in loops])
-    return Problem.of_stages(record.name, loops, stages) if record else None
+    record = op_with(
+        next((stage.family for stage in stages if stage.body), "generic"), [loop.role for loop in loops]
+    )
+    is_whole = all(
+        len(stage.inputs) > max(len(stage.results), 3 * (SCALING in stage.body))
+        for stage in stages
+        if stage.body
+    )
+    return Problem.of_stages(record.name, loops, stages) if record and is_whole else None

@@ -8,6 +8,7 @@ from math import prod
 from iree.compiler import ir
 
 from tuner.ops.registry import op_with
+from tuner.toolchain.ir.bodies import product_body
 from tuner.toolchain.ir.scalars import Scalars
 from tuner.toolchain.ir.traversal import (
     ancestors,
@@ -75,8 +76,11 @@ def _problem(generics: Sequence[_Generic], scalars: Scalars) -> Problem:
     root = next((generic for generic in reversed(generics) if generic.reduced), generics[-1])
     placed = _placed(generics, root)
     stages = tuple(_stage(generic, placed[generic], generics) for generic in generics)
-    loops = _loops(root, scalars)
-    record = op_with("generic", [loop.role for loop in loops])
+    own = stages[generics.index(root)]
+    if any(stage.combiner and stage is not own for stage in stages) and any(stage.body for stage in stages):
+        raise _UntunableError("it fuses a product with another reduction")
+    loops = _loops(root, _product_roles(root) if own.body else _plain_roles(root), scalars)
+    record = op_with(own.family, [loop.role for loop in loops])
     if record is None:
         raise _UntunableError("it computes a single element")
     problem = Problem.of_stages(record.name, loops, stages)
@@ -108,8 +112,17 @@ def _generic(op: ir.Operation) -> _Generic:
     return generic
 
 
-def _loops(root: _Generic, scalars: Scalars) -> tuple[Loop, ...]:
-    roles = dict.fromkeys(root.reduced, "k") or {int(index[1:]): "n" for index in root.indices[-1][-1:]}
+def _plain_roles(root: _Generic) -> dict[int, str]:
+    return dict.fromkeys(root.reduced, "k") or {int(index[1:]): "n" for index in root.indices[-1][-1:]}
+
+
+def _product_roles(root: _Generic) -> dict[int, str]:
+    left, right = ({loop for index in indices for loop, _ in terms(index)} for indices in root.indices[:2])
+    return {loop: "batch" if loop in left else "n" for loop in right} | dict.fromkeys(root.reduced, "k")
+
+
+def _loops(root: _Generic, roles: dict[int, str], scalars: Scalars) -> tuple[Loop, ...]:
+    """A loop that has none of the `roles` counts rows."""
     loops: dict[int, Loop] = {}
     for value, indices in zip(root.op.operands, root.indices, strict=True):
         for index, static, timed in zip(indices, static_shape(value.type), scalars.shape(value), strict=True):
@@ -164,7 +177,9 @@ def _stage(generic: _Generic, loops: tuple[int, ...], generics: Sequence[_Generi
     # A last result may be reshaped on its way to the store.
     last = bool(takers) and not any(user in ops for user in takers)
     stored = last or any(user.name in STORES for user in takers)
-    return FusedStage(loops, operands[:count], operands[count:], producers, _combiner(generic), stored)
+    body = product_body(generic.op) if generic.reduced else ()
+    combiner = next((name for name in body if name.startswith("arith.add")), "") or _combiner(generic)
+    return FusedStage(loops, operands[:count], operands[count:], producers, combiner, stored, body)
 
 
 def _reaches_indirectly(value: ir.Value, generics: Sequence[_Generic], *, direct: bool = True) -> bool:

@@ -13,17 +13,18 @@ from tuner.values.problem import Loop, Operand, Problem
 
 PROBLEM_COLUMNS = ("shape", "dtype", "op", "transposed", "kv_len", "value_dim", "mask")
 
-_DTYPES = {name.lower(): name for name in ("f16", "bf16", "f32", "f8E4M3FN", "f8E4M3FNUZ", "i8")}
+_DTYPES = {name.lower(): name for name in ("f16", "bf16", "f32", "f8E4M3FN", "f8E4M3FNUZ", "i8", "f4E2M1FN")}
 _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
 def describe(problem: Problem) -> dict[str, object]:
-    """A convolution is described as its implicit GEMM."""
+    """A convolution is described as its implicit GEMM, and products side by side as one wide one."""
     batch, m, n = (problem.size(role) for role in ("batch", "m", "n"))
     transposed = "yes" if reduction_is_contiguous(problem, -1) else "no"
     cells = {"shape": "", "dtype": problem.dtype, "op": problem.op.table.name, "transposed": transposed}
     if not _has_keys(problem.op):
-        return {**cells, "shape": "x".join(map(str, [batch] * (batch > 1) + [m, n, problem.size("k")]))}
+        wide = n * problem.results
+        return {**cells, "shape": "x".join(map(str, [batch] * (batch > 1) + [m, wide, problem.size("k")]))}
     heads = prod([loop.size for loop in problem.loops if loop.role == "batch"][-1:])
     return {
         **cells,
