@@ -25,7 +25,7 @@ def write_archive(path: Path, contents: Mapping[str, np.ndarray]) -> None:
 
 def read_weights(files: Iterable[ParameterFile]) -> Weights:
     """Takes `.irpa`, `.safetensors` and `.gguf`. The files are mapped, not copied."""
-    weights = {}
+    weights: dict[tuple[str, str], np.ndarray] = {}
     for file in files:
         check_readable(file.path, sys.maxsize)
         index = rt.ParameterIndex()

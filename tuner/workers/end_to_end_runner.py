@@ -44,6 +44,8 @@ def compare(uri: str, case: EndToEndCase) -> EndToEnd:
         notes.append(f"one device stood in for all {case.devices} that it is for")
     totals, default_fault, confirmed = [0.0] * len(modules), "", True
     calls = Counter(entry.name for entry in case.entry_points)
+    if len(calls) < len(case.entry_points):
+        notes.append("the times are sums over the lengths")
     for entry in case.entry_points:
         name = _name(entry, sized=calls[entry.name] > 1)
         judge = _judge(partial(_outputs, device, first, entry), entry, case, data)
@@ -68,7 +70,8 @@ def compare(uri: str, case: EndToEndCase) -> EndToEnd:
         samples = in_turns([partial(_call_us, module, entry, views) for module in modules])
         times = [statistics.median(own) for own in samples]
         if calls[entry.name] > 1:
-            notes.append(f"of the sum, {name} takes {' and then '.join(f'{us:,.1f}' for us in times)} µs")
+            before = f"{times[0]:,.1f} µs untuned and " if len(times) > 1 else ""
+            notes.append(f"{name} takes {before}{times[-1]:,.1f} µs tuned")
         if len(samples) > 1 and _overlap(*samples):
             notes.append(f"the times of {name} differ by less than their noise")
         totals = [total + us for total, us in zip(totals, times, strict=True)]
@@ -88,7 +91,7 @@ def _judge(
     data: ModelData,
 ) -> _Judge | None:
     if case.recipe:
-        inputs = case.recipe.inputs(case.seed)
+        inputs = case.recipe.inputs(case.seed, [argument.shape for argument in entry.arguments])
         return _Judge(
             inputs, partial(plain_mismatch, expected=case.recipe.outputs(inputs), precision=case.precision)
         )

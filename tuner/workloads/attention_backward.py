@@ -31,18 +31,16 @@ class BackwardRecipe:
     dtype: str
     mask: Mask | None
 
-    def inputs(self, seed: int) -> list[np.ndarray]:
+    def inputs(self, seed: int, shapes: Sequence[tuple[int, ...]] = ()) -> list[np.ndarray]:
+        heads, queries, keys = (
+            (*shapes[0][:2], shapes[1][1]) if shapes else (self.heads, self.queries, self.keys)
+        )
         generator = np.random.default_rng(seed)
         query, key, value, upstream = (
-            random_array(generator, (self.heads, length, self.head_size), self.dtype, scale)
-            for length, scale in (
-                (self.queries, QUERY_SCALE),
-                (self.keys, 1),
-                (self.keys, 1),
-                (self.queries, 1),
-            )
+            random_array(generator, (heads, length, self.head_size), self.dtype, scale)
+            for length, scale in ((queries, QUERY_SCALE), (keys, 1), (keys, 1), (queries, 1))
         )
-        keep = self.mask.array(self.queries, self.keys) if self.mask else None
+        keep = self.mask.array(queries, keys) if self.mask else None
         output, log_sums = attention_reference(query, key, value, keep)
         return [
             query,
@@ -82,13 +80,9 @@ def attention_backward(request: Request, dtype: str, target: Target) -> Workload
     )
     details = shape_details((batch, heads, queries, head_size), keys)
     name = "_".join(["attention_backward", *details, *([str(mask)] if mask else []), dtype])
-    if queries is None or keys is None:
-        # A recipe is for one size, so the whole program is checked as any model is.
-        shapes = [(None, length, head_size) for length in (queries, keys, keys, queries, queries)]
-        batched = () if batch else (*shapes, (None, queries))
-        return with_lengths(
-            Workload(name, payload, request.timed_batch if batch else all_heads), request.batch, batched
-        )
-    return Workload(
-        name, payload, all_heads, recipe=BackwardRecipe(all_heads, queries, keys, head_size, dtype, mask)
-    )
+    recipe = BackwardRecipe(all_heads, queries or 1, keys or 1, head_size, dtype, mask)
+    workload = Workload(name, payload, all_heads, recipe=recipe)
+    if queries and keys:
+        return workload
+    shapes = [(None, length, head_size) for length in (queries, keys, keys, queries, queries)]
+    return with_lengths(workload, request.batch, () if batch else (*shapes, (None, queries)))

@@ -13,9 +13,12 @@ from tuner.workloads.masks import Mask
 
 
 class Recipe(Protocol):
-    """Random inputs for a program's `main`, and its outputs computed without IREE. It must pickle."""
+    """Random inputs for a program's `main`, and its outputs computed without IREE. It must pickle.
 
-    def inputs(self, seed: int) -> list[np.ndarray]: ...
+    `shapes` are those of the arguments at the length that is run.
+    """
+
+    def inputs(self, seed: int, shapes: Sequence[tuple[int, ...]] = ()) -> list[np.ndarray]: ...
 
     def outputs(self, inputs: Sequence[np.ndarray]) -> list[np.ndarray]: ...
 

@@ -1,5 +1,6 @@
 """Gives a model's weights globals that are read from a parameter archive, and writes both files."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,8 @@ class Archive:
         self, function: ir.Operation, key: str, content: np.ndarray | None, stored: ir.Type, seen: ir.Type
     ) -> ir.Value:
         """Loads a weight at the current insertion point. `stored` is its builtin type, and `seen` torch's."""
+        # IREE prints a key without escaping it.
+        key = re.sub(r'["\\\x00-\x1f]', "_", key)
         while key in self._contents:
             key += "_"
         self._contents[key] = content

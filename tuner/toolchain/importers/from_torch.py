@@ -1,5 +1,6 @@
 """Imports an exported PyTorch program with IREE's FX importer. Only a child process imports this."""
 
+import contextlib
 import dataclasses
 import importlib
 import re
@@ -31,8 +32,10 @@ def start() -> None:
 
 
 def import_file(name: str, path: Path, folder: Path) -> ImportedModel:
-    if not zipfile.is_zipfile(path):
-        raise InputError(f"{name} is cut short, or is not a file that torch.export.save wrote")
+    if not _is_export(path):
+        raise InputError(
+            f"{name} is cut short, or is not a file that torch.export.save wrote in PyTorch 2.8 or later"
+        )
     with refusing(f"PyTorch cannot load {name}"):
         saved = _loaded(path)
         program = decomposed(name, saved)
@@ -44,6 +47,12 @@ def import_exported(name: str, path: Path, folder: Path) -> ImportedModel:
     with refusing(f"PyTorch cannot load its export of {name}"):
         program = _loaded(path)
     return _import(name, program, example_tensors(program), folder)
+
+
+def _is_export(path: Path) -> bool:
+    with contextlib.suppress(zipfile.BadZipFile, OSError), zipfile.ZipFile(path) as archive:
+        return any(name.endswith("archive_format") for name in archive.namelist())
+    return False
 
 
 def _loaded(path: Path) -> ExportedProgram:

@@ -4,13 +4,14 @@ import contextlib
 import math
 import threading
 import time
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self, TypeVar
 
 from tuner.errors import COMPILE_FAILURES, ChildCrashError, ChildTimeoutError
+from tuner.log import logging_threads
 from tuner.specs.proof import compile_program
 from tuner.toolchain import guardian
 from tuner.toolchain.child import Child
@@ -29,13 +30,15 @@ _Result = TypeVar("_Result")
 # Beyond these, the reference would take minutes, or several times the model's size in memory.
 _MOST_FLOPS = 5e12
 _MOST_BYTES = 2 << 30
+# What is begun only at the end of a search gets this long, even past the deadline.
+_LATE_SECONDS = 60
 _TOO_LARGE = "the model is too large for the reference"
 
 
 class BaselineModel:
     """Neither depends on a spec, so one serves any number of checks, and `start` begins both early.
 
-    What was started is waited for only until `deadline`, which is on the clock of `time.monotonic`.
+    What began early is waited for only until `deadline`, which is on the clock of `time.monotonic`.
     """
 
     def __init__(self, testbed: Testbed, plan: Plan, deadline: float = math.inf) -> None:
@@ -43,16 +46,17 @@ class BaselineModel:
         self._testbed = testbed
         self._plan = plan
         self._deadline = deadline
-        self._started = False
-        self._stop = threading.Event()
-        self._threads = ThreadPoolExecutor(2)
+        self.started = False
+        self._stop_compile, self._stop_reference = threading.Event(), threading.Event()
+        self._threads = logging_threads(2)
         self._scratch = guardian.scratch_folder()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop.set()
+        self._stop_compile.set()
+        self._stop_reference.set()
         self._threads.shutdown(cancel_futures=True)
         self._scratch.cleanup()
 
@@ -60,7 +64,7 @@ class BaselineModel:
         """On the CPU it does nothing, since the work would disturb the measurements."""
         testbed, plan = self._testbed, self._plan
         if testbed.measuring and testbed.target.is_gpu and not (plan.is_single_op or plan.program.obstacle):
-            self._started = True
+            self.started = True
             _ = self.source, self._module, self._references
 
     @cached_property
@@ -70,24 +74,26 @@ class BaselineModel:
 
     def module(self) -> bytes | None:
         """None if the time is up. Raises if IREE's default does not compile."""
-        return self._awaited(self._module)
+        return self._awaited(self._module, self._stop_compile)
 
     def case(self, untuned: bytes, tuned: bytes) -> EndToEndCase:
-        case, references = self._case.result(), self._awaited(self._references)
+        case, references = self._case.result(), self._awaited(self._references, self._stop_reference)
         if references is None:
             references = dict.fromkeys(case.entry_points, "the reference did not end within the time limit")
         return replace(case, untuned=untuned, tuned=tuned, references=references)
 
-    def _awaited(self, work: Future[_Result]) -> _Result | None:
-        limited = self._started and self._deadline < math.inf
-        with contextlib.suppress(TimeoutError):
-            return work.result(max(0, self._deadline - time.monotonic()) if limited else None)
+    def _awaited(self, work: Future[_Result], stop: threading.Event) -> _Result | None:
+        """Work that is given up is stopped, since it would disturb the measurement that follows."""
+        seconds = max(self._deadline - time.monotonic(), 0 if self.started else _LATE_SECONDS)
+        with contextlib.suppress(TimeoutError, CancelledError):
+            return work.result(None if seconds == math.inf else seconds)
+        stop.set()
         return None
 
     @cached_property
     def _module(self) -> Future[bytes]:
         return self._threads.submit(
-            compile_program, self.compiler, self.source, None, stop=self._stop, yielding=self._started
+            compile_program, self.compiler, self.source, None, stop=self._stop_compile, yielding=self.started
         )
 
     @cached_property
@@ -135,7 +141,7 @@ class BaselineModel:
         small = {entry for own in self._programs if _flops(own) <= _MOST_FLOPS for entry in own.entry_points}
         references: dict[EntryPoint, ReferenceRun | str] = dict.fromkeys(case.entry_points, _TOO_LARGE)
         try:
-            with Child(self._stop) as child:
+            with Child(self._stop_reference) as child:
                 references |= child.call(
                     "tuner.workers.model_data:run_references",
                     replace(case, entry_points=tuple(small)),

@@ -4,6 +4,7 @@ import contextlib
 from dataclasses import replace
 
 from tuner.errors import COMPILE_FAILURES, ChildCrashError, InternalError, TunerError
+from tuner.specs.blocks import render_library
 from tuner.specs.proof import compile_program
 from tuner.specs.splits.split_file import splitting
 from tuner.tuning.plan import Plan
@@ -13,6 +14,8 @@ from tuner.tuning.trials.device_pool import DevicePool
 from tuner.tuning.trials.testbed import Testbed
 from tuner.values.result import EndToEnd
 from tuner.workers.cases import EndToEndCase
+
+_NO_DEFAULT = "IREE's default does not compile it"
 
 
 def check_end_to_end(
@@ -37,38 +40,34 @@ def check_end_to_end(
         try:
             tuned = compile_program(compiler, baseline.source, spec)
         except COMPILE_FAILURES as error:
-            if plan.is_single_op or not _fails_alike(baseline, error):
+            if spec == render_library() and compiler == baseline.compiler:
+                return EndToEnd(note=f"{_NO_DEFAULT}, and the spec has no entries: {error}", failed=True)
+            if plan.is_single_op or not (fault := _untuned(plan, baseline, progress)[1]):
                 raise
-            return EndToEnd(
-                note=f"IREE's default does not compile it, and the spec does not mend that: {error}",
-                failed=True,
-            )
+            also = "" if fault == str(error) else f" ({fault})"
+            return EndToEnd(note=f"{_NO_DEFAULT}{also}, and it fails with the spec too: {error}", failed=True)
         if plan.is_single_op and compiler is testbed.compiler:
             return None
         if not testbed.measuring or plan.program.obstacle:
             reason = plan.program.obstacle if testbed.measuring else "there is no device"
             return EndToEnd(note=f"it compiles with the spec, and was not run: {reason}")
-        progress.stage(f"Running all of {plan.workload.name}, without and with the spec")
-        untuned, missing = _untuned(baseline)
+        untuned, fault = _untuned(plan, baseline, progress)
+        progress.stage(f"Running all of {plan.workload.name}, {'without and ' * bool(untuned)}with the spec")
         result = _compare(testbed, baseline.case(untuned, tuned))
-        return replace(result, note="; ".join(filter(None, (missing, result.note))))
+    if untuned:
+        return result
+    missing = f"{_NO_DEFAULT}: {fault}" if fault else f"{_NO_DEFAULT} within the time limit"
+    return replace(result, note="; ".join(filter(None, (missing, result.note))))
 
 
-def _fails_alike(baseline: BaselineModel, error: TunerError) -> bool:
+def _untuned(plan: Plan, baseline: BaselineModel, progress: Progress) -> tuple[bytes, str]:
+    """The module or the compiler's error. It has neither if the time is up."""
+    if not baseline.started:
+        progress.stage(f"Compiling all of {plan.workload.name} without the spec")
     try:
-        baseline.module()
-    except COMPILE_FAILURES as untuned:
-        return str(untuned) == str(error)
-    return False
-
-
-def _untuned(baseline: BaselineModel) -> tuple[bytes, str]:
-    """The module, or why there is none."""
-    try:
-        module = baseline.module()
+        return baseline.module() or b"", ""
     except COMPILE_FAILURES as error:
-        return b"", f"it compiles only with the spec, since IREE's default fails: {error}"
-    return module or b"", "" if module else "IREE's default did not compile within the time limit"
+        return b"", str(error)
 
 
 def _compare(testbed: Testbed, case: EndToEndCase) -> EndToEnd:

@@ -84,7 +84,8 @@ def opened(
     ):
         hardware = choose_hardware(settings, workers.survey())
         compiler = Compiler(hardware.target, settings.iree_flags)
-        workloads = _workloads(request, file, model, hardware).at(settings.at or _batch_of(request))
+        workloads = _workloads(request, file, model, hardware)
+        workloads = workloads.at(settings.at or _batch_of(request, workloads))
         identity = RunIdentity(
             target=hardware.target,
             device=hardware.model,
@@ -169,8 +170,9 @@ def _as_files(settings: Settings, workload: Workload) -> Settings:
     return replace(settings, inputs=inputs, parameters=tuple(map(str, workload.parameters)))
 
 
-def _batch_of(request: Request) -> tuple[int, ...]:
-    return (request.batch,) if request.batch else ()
+def _batch_of(request: Request, workloads: Workloads) -> tuple[int, ...]:
+    """A shape that has both a dynamic batch and a dynamic length keeps its spread of lengths."""
+    return (request.batch,) if request.batch and not (request.shape and workloads.only.shapes) else ()
 
 
 def _filed(out: Path, workloads: Workloads, hardware: Hardware, run: RunIdentity) -> tuple[RunIdentity, Path]:

@@ -1,0 +1,166 @@
+"""A whole model with its weights and inputs, apart from any search."""
+
+import contextlib
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tuner.errors import CompileError, InputError
+from tuner.specs.spec_file import loadable
+from tuner.toolchain.child import Child
+from tuner.toolchain.compiler import PROGRAM_LIMITS
+from tuner.tuning.plan import make_plan
+from tuner.tuning.progress import Progress
+from tuner.tuning.search import baseline_model, end_to_end
+from tuner.tuning.search.baseline_model import BaselineModel
+from tuner.tuning.search.setup import opened
+from tuner.tuning.settings import Settings
+from tuner.workloads.request import Request
+
+MODELS = Path(__file__).parents[2] / "models"
+EXTERNAL = MODELS / "external_weights.mlir"
+
+
+def archive(path, key="layer.weight", weight=None):
+    weight = np.eye(32, dtype=np.float32) if weight is None else weight
+    with Child() as child:
+        child.call("tuner.toolchain.parameters:write_archive", path, {key: weight}, limits=PROGRAM_LIMITS)
+    return f"model={path}"
+
+
+@pytest.fixture
+def planned(tmp_path):
+    """Gives the arguments of `check_end_to_end` for a model and a spec with no entries."""
+    with contextlib.ExitStack() as stack:
+
+        def plan(model, **options):
+            settings = Settings(**{"target": "cpu", "jobs": 1, "out": tmp_path / "out", **options})
+            setup = stack.enter_context(opened(Request("model"), model, settings, Progress()))
+            spec = loadable(setup.destination.spec.read())
+            return (
+                setup.testbed,
+                make_plan(setup.testbed.compiler, setup.workloads.only),
+                spec,
+                "",
+                Progress(),
+            )
+
+        yield plan
+
+
+def test_the_given_weights_and_inputs_are_the_ones_that_run(planned, tmp_path):
+    """With an identity as the weight, and only so, equal inputs give outputs that tell nothing."""
+    parameters = (archive(tmp_path / "w.irpa"),)
+
+    varied = end_to_end.check_end_to_end(*planned(EXTERNAL, parameters=parameters))
+    equal = end_to_end.check_end_to_end(*planned(EXTERNAL, parameters=parameters, inputs=("16x32xf32=1",)))
+
+    assert varied.outputs_match and "made up" not in varied.note
+    assert equal.note == "@forward gives only constants or NaN on these inputs"
+
+
+def test_weights_and_inputs_that_do_not_fit_are_refused_before_any_file_changes(planned, tmp_path):
+    whole = archive(tmp_path / "whole.irpa")
+    (tmp_path / "short.irpa").write_bytes((tmp_path / "whole.irpa").read_bytes()[:2000])
+    refused = {
+        "needs 1 of --input \\(16x32xf32\\), but got 2": {"inputs": ("16x32xf32", "1xf32")},
+        "argument 1 of @forward is 16x32xf32, but its --input is \\?x32xf32": {"inputs": ("?x32xf32",)},
+        "but its --input is 16x32xf16": {"inputs": ("16x32xf16",)},
+        "needs --parameters model=FILE": {"parameters": (whole.removeprefix("model="),)},
+        "model::layer.weight, which no file": {"parameters": (archive(tmp_path / "key.irpa", "other"),)},
+        "4,096 bytes, but its file holds 8": {
+            "parameters": (archive(tmp_path / "s.irpa", weight=np.ones(1)),)
+        },
+        "cannot read the parameters in .*short": {"parameters": (f"model={tmp_path}/short.irpa",)},
+        "cannot read .*missing": {"parameters": (f"model={tmp_path}/missing.irpa",)},
+    }
+
+    for cause, options in refused.items():
+        with pytest.raises(InputError, match=cause):
+            planned(EXTERNAL, **options)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_shape_takes_no_inputs(cli):
+    ran = cli("search", "matmul", "--shape", "8x8x8", "--target", "cpu", "--input", "8x8xf16")
+    assert (ran.status, ran.err) == (2, "error: --input applies only to a model\n")
+
+
+def test_a_dynamic_model_is_run_at_each_length(planned):
+    whole = end_to_end.check_end_to_end(*planned(MODELS / "mlp_torch.mlir", at=(3, 40)))
+
+    assert whole.outputs_match and "@forward on 3x" in whole.note and "@forward on 40x" in whole.note
+
+
+def refuse(*_, **__):
+    raise CompileError("failed to distribute")
+
+
+def test_a_model_that_compiles_only_with_the_spec_is_still_run_and_checked(planned, monkeypatch):
+    monkeypatch.setattr(baseline_model, "compile_program", refuse)
+
+    whole = end_to_end.check_end_to_end(*planned(EXTERNAL))
+
+    assert whole.tuned_us and whole.outputs_match and (whole.default_us, whole.failed) == (None, False)
+    assert "IREE's default does not compile it: failed to distribute" in whole.note
+
+
+def test_the_spec_is_blamed_only_for_a_failure_that_the_default_does_not_have(planned, monkeypatch):
+    testbed, plan, empty, *rest = planned(EXTERNAL)
+    monkeypatch.setattr(end_to_end, "compile_program", refuse)
+
+    def note(spec):
+        whole = end_to_end.check_end_to_end(testbed, plan, spec, *rest)
+        assert whole.failed
+        return whole.note
+
+    assert note(empty).startswith("IREE's default does not compile it, and the spec has no entries")
+    with pytest.raises(CompileError):
+        note(empty + "// edited")
+    monkeypatch.setattr(baseline_model, "compile_program", refuse)
+    assert note(empty + "// edited").startswith("IREE's default does not compile it, and it fails with")
+
+
+def test_beside_a_gpu_the_baseline_begins_early_and_is_not_awaited_past_the_deadline(
+    planned, amd_host, monkeypatch
+):
+    amd_host()
+    begun = threading.Event()
+
+    def endless(*_, stop, **__):
+        begun.set()
+        stop.wait()
+
+    monkeypatch.setattr(baseline_model, "compile_program", endless)
+    arguments = planned(EXTERNAL, target="mi300x")
+
+    with BaselineModel(*arguments[:2], deadline=time.monotonic()) as baseline:
+        baseline.start()
+        assert begun.wait(60)
+        whole = end_to_end.check_end_to_end(*arguments, baseline)
+
+    assert whole.tuned_us and whole.default_us is None and not whole.failed
+    assert "IREE's default does not compile it within the time limit" in whole.note
+
+
+def test_a_model_for_two_devices_runs_on_one(planned):
+    flags = tuple(f"--iree-hal-target-device=local[{number}]" for number in range(2))
+    with pytest.raises(
+        InputError, match=r"name each device after --, as in '--iree-hal-target-device=local\[0"
+    ):
+        planned(MODELS / "two_devices.mlir")
+
+    whole = end_to_end.check_end_to_end(*planned(MODELS / "two_devices.mlir", iree_flags=flags))
+
+    assert whole.outputs_match and "one device stood in for all 2" in whole.note
+
+
+def test_a_slash_in_a_functions_name_fails_no_trial(cli):
+    options = ["--target", "h100", "--device", "none", "--schedule", "config", "--trials", 1, "--json"]
+
+    ran = cli("search", "model", MODELS / "slash_in_name.mlir", *options)
+
+    assert ran.status == 0 and [row["status"] for row in ran.rows] == ["ok"]
