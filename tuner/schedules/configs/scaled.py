@@ -94,7 +94,8 @@ class ScaledOnIntrinsics(ConfigSchedule):
                     )
 
     def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
-        return [{"prefetch": prefetch, "pad_shared": pad} for prefetch, pad in ((2, 0), (2, 1), (0, 0))]
+        usual: Variant = {"prefetch": 2, "pad_shared": 0, "waves_per_eu": 0}
+        return [usual, usual | {"pad_shared": 1}, usual | {"prefetch": 0}, usual | {"waves_per_eu": 2}]
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         return contraction.scaled(problem, target, knobs)
@@ -107,7 +108,7 @@ class ScaledOnIntrinsics(ConfigSchedule):
             pipeline=lowering.pipeline,
             intrinsic=totals.intrinsic.name,
             **totals.on_intrinsics(totals.intrinsic),
-            **self.options_in(lowering, target, "prefetch", "pad_shared"),
+            **self.options_in(lowering, target, "prefetch", "pad_shared", "waves_per_eu"),
         )
 
 

@@ -44,6 +44,9 @@ def lowering_for(old: OldKnobs, problem: Problem, target: Target, config: Config
         return None
     new = schedule.lower(problem, target, schedule.validated(problem, target, config))
     new = replace(new, flush_denormals=new.flush_denormals or old.lowering.flush_denormals)
+    # Only our own entries are staged, and they have the shares that their knobs give.
+    if problem.op.staged:
+        return new
     if not rules_for(problem.op).keeps_loop_order or config != old.config or not new.tiling.intrinsic:
         return new
     tiling = replace(new.tiling, col_major=old.lowering.tiling.col_major)
