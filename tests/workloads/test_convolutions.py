@@ -11,6 +11,7 @@ import pytest
 from tests.reference.samples import MI300X, dispatch_of
 from tuner.errors import InputError
 from tuner.files.targets import load_target
+from tuner.schedules.space import legal_configs
 from tuner.toolchain.compiler import Compiler
 from tuner.values.naming import layout_text
 from tuner.workloads.catalog import workload_for
@@ -154,6 +155,11 @@ def test_the_name_leaves_out_what_is_the_default(options, details):
 def test_bad_options_are_named(options, cause):
     with pytest.raises(InputError, match=cause):
         workload_for(Request("conv", "2x4x4x6x3x3x8", **options), MI300X)
+
+
+def test_a_depthwise_filters_gradient_has_configs_though_it_fills_no_subgroup():
+    problem = dispatch_of(Request("conv", "2x8x8x32x3x3x32", groups=32, direction="backward-weight")).problem
+    assert {config["tile_m"] for config in legal_configs(problem, MI300X)} >= {3, 9}
 
 
 def test_a_search_tunes_and_checks_a_grouped_gradient(cli):

@@ -47,6 +47,8 @@ class GemmOnThreads(ConfigSchedule):
             "thread_m or thread_n must be 1, or IREE transposes a thread's tile of this convolution wrongly",
         )
         threads = tile_m // thread_m * (tile_n // thread_n)
+        if _has_tiny_results(problem, target):
+            threads = max(threads, target.subgroup_size)
         require(
             threads % target.subgroup_size == 0,
             f"the tiles give {threads} threads, which do not fill whole subgroups of {target.subgroup_size}",
@@ -66,6 +68,7 @@ class GemmOnThreads(ConfigSchedule):
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
         view = gemm_view(problem, igemm=True)
+        fewest = 1 if _has_tiny_results(problem, target) else target.subgroup_size
 
         def sizes(positions: list[int], unit: int, largest: int) -> list[int]:
             small = not positions or view.loops[positions[-1]].size < unit
@@ -75,7 +78,7 @@ class GemmOnThreads(ConfigSchedule):
             sizes(view.m, 16, 256), sizes(view.n, 16, 256), _THREAD_TILES, _THREAD_TILES
         ):
             threads = tile_m * tile_n // (thread_m * thread_n)
-            if tile_m % thread_m == 0 and tile_n % thread_n == 0 and target.subgroup_size <= threads <= 512:
+            if tile_m % thread_m == 0 and tile_n % thread_n == 0 and fewest <= threads <= 512:
                 for tile_k in sizes(view.k[-1:], 8, 32):
                     yield Config(
                         pipeline="Threads",
@@ -111,3 +114,9 @@ class GemmOnThreads(ConfigSchedule):
 
 
 SCHEDULES = (GemmOnThreads(),)
+
+
+def _has_tiny_results(problem: Problem, target: Target) -> bool:
+    """A depthwise filter's gradient cannot fill a subgroup in any group. The idle lanes still copy."""
+    is_small = problem.size("n") == 1 and problem.size("m") < 2 * target.subgroup_size
+    return problem.op.has_implicit_gemm and is_small
