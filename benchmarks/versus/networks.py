@@ -42,13 +42,13 @@ class LlamaLayer(nn.Module):
             for project in (self.q, self.k, self.v)
         )
         q, k = _rotated(q, cos, sin), _rotated(k, cos, sin)
-        if cache:
+        if len(cache) > 0:
             k, v = torch.cat((cache[0], k), dim=2), torch.cat((cache[1], v), dim=2)
-        mixed = F.scaled_dot_product_attention(q, k, v, is_causal=not cache, enable_gqa=True)
+        mixed = F.scaled_dot_product_attention(q, k, v, is_causal=len(cache) == 0, enable_gqa=True)
         x = x + self.o(mixed.transpose(1, 2).flatten(2))
         normed = self.mlp_norm(x)
         x = x + self.down(F.silu(self.gate(normed)) * self.up(normed))
-        return (x, k, v) if cache else (x,)
+        return (x, k, v) if len(cache) > 0 else (x,)
 
 
 class Llama(nn.Module):
