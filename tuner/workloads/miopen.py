@@ -10,7 +10,7 @@ from tuner.workloads.convolution import layout_name
 from tuner.workloads.geometry import ImageAxis
 from tuner.workloads.request import BACKWARD_DATA, BACKWARD_WEIGHT, DIRECTIONS, FORWARD, Request
 
-# The inputs' type and the result's. None is given where the result is the accumulator.
+# The inputs' type and the result's. The latter is empty where it is the accumulator's.
 _DRIVERS = {
     "conv": ("f32", ""),
     "convfp16": ("f16", "f16"),
@@ -75,11 +75,10 @@ def requests_of(line: DriverLine) -> list[Request] | str:
         return reason
     transposed = _choice(options, "mode", ("conv", "trans")) == "trans"
     axes = [_axis(options, letter, transposed=transposed) for letter in "dhw"[-_rank(options) :]]
-    channels = [_number(options, "in_channels"), _number(options, "out_channels")]
-    layouts = [_LAYOUTS[options[f"{name}_layout"].upper()] for name in ("in", "fil", "out")]
-    (inputs, outputs), (image, weights, output) = (
-        own[:: -1 if transposed else 1] for own in (channels, layouts)
-    )
+    inputs, outputs = _number(options, "in_channels"), _number(options, "out_channels")
+    image, weights, output = (_LAYOUTS[options[f"{name}_layout"].upper()] for name in ("in", "fil", "out"))
+    if transposed:
+        inputs, outputs, image, output = outputs, inputs, output, image
     batch = _number(options, "batchsize")
     sizes = [batch, *(axis.output for axis in axes), outputs, *(axis.window for axis in axes), inputs]
     dtype, result_dtype = _DRIVERS[line.driver]

@@ -1,6 +1,6 @@
 """Renders a program whose one op is a given problem."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from tuner.errors import InputError
@@ -185,7 +185,7 @@ def _spread(problem: Problem, spread: Spread) -> dict[str, object]:
 
 
 # By the family of an op.
-PAYLOADS = {
+PAYLOADS: dict[str, Callable[..., str]] = {
     "contraction": _linalg,
     "convolution": _linalg,
     "attention": _attention,
