@@ -195,6 +195,8 @@ OPS: dict[str, Callable[[IrOp, Sequence[Any], Scope], Any]] = {
     **dict.fromkeys(("tensor.collapse_shape", "memref.collapse_shape"), _collapse),
     **dict.fromkeys(("tensor.expand_shape", "memref.expand_shape", "flow.tensor.reshape"), _reshape),
     **dict.fromkeys(("iree_tensor_ext.bitcast", "flow.tensor.bitcast"), _reshape),
+    # A layout changes where elements lie, which matters only once they are stored.
+    "iree_encoding.set_encoding": lambda _, operands, __: operands[0],
     "tensor.bitcast": lambda op, operands, _: reinterpreted(
         operands[0], operands[0].shape, op.results[0].dtype
     ),

@@ -26,6 +26,9 @@ def unstaged_reason(function: ir.Operation) -> str:
     """Nothing if the function has generics, and besides them only fills."""
     ops = walk(function)
     names = [str(op.name) for op in ops]
+    computing = [op for op in ops if op.name.startswith("linalg.") and op.name not in _PLAIN[1:]]
+    if any(getattr(value.type, "encoding", None) is not None for op in computing for value in op.operands):
+        return "data tiling gives it another form after a spec has run"
     if deed := next((deed for name, deed in _DEEDS.items() if name in names), ""):
         return deed
     for name in names:
@@ -33,6 +36,8 @@ def unstaged_reason(function: ir.Operation) -> str:
             return f"it is a {name}, which no schedule serves"
     generics = [op for op in ops if op.name == "linalg.generic"]
     if not any(op.results for op in generics):
+        if not computing and any("iree_encoding." in str(value.type) for op in ops for value in op.results):
+            return "it only lays a tensor out anew, for data tiling"
         return (
             "it only fills a buffer" if "linalg.fill" in names else "it only copies, as a pad or a slice does"
         )
