@@ -70,6 +70,7 @@ def run_on_cpu(request, inputs, folder):
     ("asked", "layouts", "direction", "image"),
     [
         (GROUPED, "nhwc-fhwc-nhwc", "forward", (6, 6)),
+        (replace(GROUPED, shape="2x?x4x6x3x2x4"), "nchw-fchw-nchw", "forward", (5, 6)),
         (GROUPED, "nchw-fchw-nchw", "backward-data", (6, 6)),
         (replace(GROUPED, image="5x6", shape="Bx3x4x6x3x2x4"), "nhwc-hwcf-nchw", "backward-data", (5, 6)),
         (GROUPED, "nhwc-fhwc-nhwc", "backward-weight", (6, 6)),
@@ -81,7 +82,7 @@ def run_on_cpu(request, inputs, folder):
 )
 def test_the_payload_computes_the_definition(asked, layouts, direction, image, tmp_path):
     tensors, results = by_definition(
-        replace(asked, shape=asked.shape.replace("B", "2")), image, np.random.default_rng(0)
+        replace(asked, shape=asked.shape.replace("B", "2").replace("?", "3")), image, np.random.default_rng(0)
     )
     (x, w, y), (dx, dw, output) = (map(stored, own, layouts.split("-")) for own in (tensors, results))
     *inputs, expected = {

@@ -9,7 +9,7 @@ from tuner.values.dtypes import accumulator
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 from tuner.workloads.lengths import with_lengths
-from tuner.workloads.payloads import Spread, payload_for, spread_payload
+from tuner.workloads.payloads import Spread, product_payload
 from tuner.workloads.request import Request
 from tuner.workloads.shapes import check_size, loop, operand, parse_shape, size_name
 from tuner.workloads.workload import Workload
@@ -68,7 +68,7 @@ def linalg_workload(
     result = request.result_for(problem.dtype)
     types = problem.dtype if result == problem.output.dtype else f"{problem.dtype}_to_{result}"
     problem = replace(problem, fusion=replace(problem.fusion, stored_dtype=result))
-    payload = spread_payload(problem, spread) if spread else payload_for(problem)
+    payload = product_payload(problem, spread)
     return Workload(f"{name}_{shape}_{types}", payload, request.timed_batch)
 
 

@@ -14,6 +14,7 @@ from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
 from tuner.workloads.contraction import linalg_workload
 from tuner.workloads.geometry import ImageAxis, image_axes
+from tuner.workloads.lengths import with_lengths
 from tuner.workloads.payloads import Spread
 from tuner.workloads.request import BACKWARD_DATA, BACKWARD_WEIGHT, FORWARD, Request
 from tuner.workloads.shapes import loop, operand, parse_shape
@@ -44,7 +45,7 @@ class ConvShape:
 
 
 def convolution(request: Request, dtype: str, target: Target) -> Workload:
-    sizes = parse_shape(request.shape, *_FORMS)
+    sizes = parse_shape(request.shape, *_FORMS, lengths=("OD", "OH", "OW"))
     rest, rank = [size or 0 for size in sizes[1:]], (len(sizes) - 3) // 2
     axes = image_axes(request, rest[:rank], rest[rank + 1 : -1])
     shape = ConvShape(sizes[0], rest[rank], rest[-1], request.groups, axes)
@@ -68,6 +69,9 @@ def windowed(
 ) -> Workload:
     """`sizes` are the shape as the user gave it."""
     direction, layouts = request.checked_direction, _layouts(request)
+    dynamic = [axis for axis in shape.axes if not axis.output]
+    if dynamic and direction != FORWARD:
+        raise InputError(f"{direction} needs an image of static size")
     size_of = _loop_sizes(shape, is_depthwise=is_depthwise)
     slid, window, result = (_dimensions(tensor, layouts[tensor], size_of) for tensor in _TENSORS[direction])
     stored = window
@@ -94,7 +98,11 @@ def windowed(
         fusion=Fusion(padding=tuple(zip(margins, margins, strict=True)) if any(margins) else ()),
     )
     name = "_".join([name, *_details(request, layouts, shape.axes)])
-    return linalg_workload(name, request, problem, sizes, spread)
+    workload = linalg_workload(name, request, problem, sizes, spread)
+    if not dynamic:
+        return workload
+    workload = with_lengths(workload, request.batch, () if shape.batch else [problem.sources[0].shape])
+    return replace(workload, dynamic_size=max(axis.reach + axis.stride + 1 for axis in dynamic))
 
 
 def image_size(request: Request, output: int, window: int) -> int:
@@ -128,7 +136,7 @@ def _loop_sizes(shape: ConvShape, *, is_depthwise: bool) -> dict[str, int | None
     if not is_depthwise:
         sizes |= {"oc": shape.outputs // shape.groups, "ic": shape.inputs // shape.groups}
     for at, axis in enumerate(shape.axes):
-        sizes |= {f"i{at}": axis.image, f"k{at}": axis.window, f"o{at}": axis.output}
+        sizes |= {f"i{at}": axis.image or None, f"k{at}": axis.window, f"o{at}": axis.output or None}
     return sizes
 
 
@@ -149,9 +157,10 @@ def _role(name: str, slid: Sequence[str], window: Sequence[str], result: Sequenc
     return "oc" if name not in slid else "depth" if name in window else "batch"
 
 
-def _extent(axis: ImageAxis, direction: str) -> int:
+def _extent(axis: ImageAxis, direction: str) -> int | None:
     """Of the tensor over which the window slides, with its zeros."""
-    return axis.image + (axis.reach if direction == BACKWARD_DATA else 2 * axis.padding)
+    zeros = axis.reach if direction == BACKWARD_DATA else 2 * axis.padding
+    return axis.image + zeros if axis.image else None
 
 
 def _slide(name: str, axis: ImageAxis, order: Sequence[str]) -> str:
@@ -182,7 +191,7 @@ def _spread(
 
 def _details(request: Request, layouts: Mapping[str, str], axes: Sequence[ImageAxis]) -> list[str]:
     """The parts of a workload's name. They leave out what is at its default."""
-    if all(axis.image == axis.usual_image for axis in axes):
+    if all(axis.image in (0, axis.usual_image) for axis in axes):
         request = replace(request, image=None)
     direction = request.checked_direction
     return [

@@ -9,7 +9,7 @@ from tuner.workloads.request import Request
 
 @dataclass(frozen=True)
 class ImageAxis:
-    """One axis of the forward pass. `image` is its size before padding."""
+    """One axis of the forward pass. `image` is its size before padding. A dynamic axis has no `output`."""
 
     output: int
     window: int
@@ -44,6 +44,10 @@ def image_axes(request: Request, outputs: Sequence[int], windows: Sequence[int])
 
 
 def _with_image(axis: ImageAxis) -> ImageAxis:
+    if not axis.output:
+        if axis.image:
+            raise InputError("--image needs a static size of the output")
+        return axis
     if not axis.images:
         raise InputError(f"--padding {axis.padding} leaves no image for an output of size {axis.output}")
     if axis.image and axis.image not in axis.images:

@@ -51,8 +51,9 @@ def sequence_first_payload(problem: Problem, permutation: Sequence[int]) -> str:
     return _attention(problem, permutation, sequence_first=True)
 
 
-def spread_payload(problem: Problem, spread: Spread) -> str:
-    return _linalg(problem, (), spread=spread)
+def product_payload(problem: Problem, spread: Spread | None = None) -> str:
+    """As a model has it, so the size of a dynamic image decides that of the result."""
+    return _linalg(problem, (), spread=spread, slides=True)
 
 
 def fused_payload(problem: Problem) -> str:
@@ -132,14 +133,19 @@ def _mask(problem: Problem) -> dict[str, object]:
 
 
 def _linalg(
-    problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = False, spread: Spread | None = None
+    problem: Problem,
+    permutation: Sequence[int],
+    *,
+    one_dispatch: bool = False,
+    spread: Spread | None = None,
+    slides: bool = False,
 ) -> str:
     arguments = spread.arguments(*problem.inputs) if spread else problem.sources
     accumulator = problem.output.dtype
     stored = replace(problem.output, dtype=problem.fusion.stored_dtype or accumulator)
     return render(
         "payloads/linalg.mlir.j2",
-        **_signature(problem, problem.output),
+        **_signature(problem, problem.output, slides=slides),
         **_named_op(problem),
         argument_types=[tensor_type(operand) for operand in arguments],
         spread=spread and _spread(problem, spread),
@@ -193,20 +199,20 @@ PAYLOADS: dict[str, Callable[..., str]] = {
 }
 
 
-def _signature(problem: Problem, result: Operand) -> dict[str, object]:
+def _signature(problem: Problem, result: Operand, *, slides: bool = False) -> dict[str, object]:
     operands = [*problem.inputs, *([problem.mask] if problem.mask else [])]
     return {
         "types": [tensor_type(operand) for operand in operands],
         "maps": [affine_map(problem, operand.indices) for operand in operands],
         "result": tensor_type(result),
         "result_map": affine_map(problem, result.indices),
-        "result_sizes": _dynamic_sizes(problem, result),
+        "result_sizes": _dynamic_sizes(problem, result, slides=slides),
     }
 
 
-def _dynamic_sizes(problem: Problem, result: Operand) -> list[tuple[int, int] | int]:
+def _dynamic_sizes(problem: Problem, result: Operand, *, slides: bool = False) -> list[tuple[int, ...] | int]:
     """For each dynamic size of the result, the (input, axis) that has it, or a constant if none does."""
-    sizes: list[tuple[int, int] | int] = []
+    sizes: list[tuple[int, ...] | int] = []
     for size, index in zip(result.shape, result.indices, strict=True):
         if size is None:
             found = [
@@ -214,8 +220,21 @@ def _dynamic_sizes(problem: Problem, result: Operand) -> list[tuple[int, int] | 
                 for at, tensor in enumerate(problem.inputs)
                 if index in tensor.indices
             ]
-            sizes.append(found[0] if found else problem.loops[int(index[1:])].size)
+            loop = int(index[1:])
+            sizes.append(
+                found[0] if found else _positions(problem, loop) if slides else problem.loops[loop].size
+            )
     return sizes
+
+
+def _positions(problem: Problem, loop: int) -> tuple[int, int, int, int]:
+    """The input and the axis along which this loop moves a window, that axis's least size, and the stride."""
+    windows = [dict(terms(index)) for index in problem.inputs[0].indices]
+    axis = next(axis for axis, steps in enumerate(windows) if loop in steps)
+    stride = windows[axis].pop(loop)
+    reach = sum((problem.loops[tap].size - 1) * step for tap, step in windows[axis].items())
+    zeros = sum(problem.fusion.padding[axis]) if problem.fusion.padding else 0
+    return 0, axis, reach + 1 - zeros, stride
 
 
 def _named_op(problem: Problem) -> dict[str, object]:

@@ -25,7 +25,7 @@ WORKLOADS = {
     "contraction": ShapeWorkload("contraction:contraction", "see --equation", ("equation", "result_dtype")),
     "conv": ShapeWorkload(
         "convolution:convolution",
-        "NxOHxOWxOCxKHxKWxIC",
+        "NxOHxOWxOCxKHxKWxIC, or the same with one or three axes",
         ("stride", "dilation", "padding", "image", "groups", "direction", "layout", "result_dtype"),
     ),
     "depthwise": ShapeWorkload("depthwise:depthwise", "NxOHxOWxCxKHxKW", ("stride", "layout")),

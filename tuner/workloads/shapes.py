@@ -28,7 +28,7 @@ def parse_shape(
         if part in _DYNAMIC and (index == 0 or dynamic_anywhere or names[index] in lengths):
             sizes.append(None)
         elif part in _DYNAMIC:
-            allowed = " and ".join(["the first size", *lengths])
+            allowed = " and ".join(["the first size", *(name for name in lengths if name in names)])
             raise InputError(f"in the shape {text!r}, only {allowed} may be dynamic")
         elif re.fullmatch(r"[0-9]{1,30}", part) and int(part) > 0:
             sizes.append(int(part))
