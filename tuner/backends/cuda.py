@@ -13,6 +13,7 @@ CUDA = Backend(
     target_flag="iree-cuda-target",
     implied_target="sm_80",
     reads_tuning_specs=False,
+    exports_share_memory=True,
     entry_pattern="<NV_",
     machine_code="ptx",
     load_probe="nvidia-smi",

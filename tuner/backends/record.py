@@ -64,6 +64,9 @@ class Backend:
     implied_target: str = ""
     # False if IREE silently ignores a tuning spec, which must then be loaded as a transform library.
     reads_tuning_specs: bool = True
+    # Whether each kernel of an executable is given the shared memory of them all, so that a kernel for one
+    # range of sizes would crowd out the others.
+    exports_share_memory: bool = False
     # The flag that turns on IREE's hand-written kernels, if it has any.
     ukernel_flag: str = ""
     # A pattern that gives away a hand-written entry for this backend.

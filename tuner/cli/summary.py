@@ -110,7 +110,8 @@ def _lengths(result: DispatchResult) -> str:
 
 def _at_length(own: LengthResult, source: Source) -> str:
     gain = f", {own.speedup:.2f}×" if own.speedup else ""
-    return f"default {_time(own.default_us, source)}, best {_time(own.best_us, source)}{gain}"
+    entry = f"\n{'':<11}with an entry for sizes {own.sizes}: {own.config}" if own.sizes else ""
+    return f"default {_time(own.default_us, source)}, best {_time(own.best_us, source)}{gain}{entry}"
 
 
 def _kernel(result: DispatchResult) -> str:

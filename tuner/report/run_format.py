@@ -90,7 +90,10 @@ def _relative(path: Path, folder: Path) -> str:
 
 
 def _with_value(flag: str, old: set[str], new: str) -> str:
+    """A path is a flag's whole value, or stands in quotes among the options of a pass."""
     name, _, value = flag.partition("=")
+    for spelling in old:
+        flag = flag.replace(f'="{spelling}"', f'="{new}"')
     return f"{name}={new}" if value in old else flag
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from tuner.resources import render
 from tuner.specs.attribution import FUNCTION_MARK, instrumented
 from tuner.specs.entries import RenderedEntry
+from tuner.specs.ranges import unspecialized
 from tuner.specs.reading.library import Library
 
 # IREE's own specs leave the same marker on an op as our entries do, so that one proves nothing.
@@ -29,5 +30,6 @@ def marked_entry(entry: RenderedEntry) -> MarkedSpec:
 def marked_library(library: Library) -> MarkedSpec:
     """For a spec that someone else wrote."""
     return MarkedSpec(
-        instrumented(library), FUNCTION_MARK if any(e.listed for e in library.entries) else None
+        unspecialized(instrumented(library)),
+        FUNCTION_MARK if any(e.listed for e in library.entries) else None,
     )

@@ -28,7 +28,7 @@ class Note:
     """An entry of a split op has its `splits`.
 
     One that makes them also names the tuning spec's entries for the op: `unsplit` and `partial`.
-    The times of a dynamic op are geometric means over its `lengths`.
+    The times of a dynamic op are geometric means over its `lengths`. An entry may be for one `range`.
     """
 
     target: str
@@ -42,11 +42,12 @@ class Note:
     unsplit: str = ""
     partial: str = ""
     lengths: tuple[int, ...] = ()
+    range: str = ""
 
 
 def note_lines(note: Note, config: Config | None) -> list[str]:
     times = {"default_us": note.default_us, "tuned_us": note.tuned_us}
-    names = {"unsplit": note.unsplit, "partial": note.partial}
+    names = {"unsplit": note.unsplit, "partial": note.partial, "range": note.range}
     return [
         f"tuner: target={note.target} arch={note.arch} iree={note.iree} source={note.source}"
         + "".join(f" {name}={time:.1f}" for name, time in times.items() if time is not None)
@@ -73,8 +74,8 @@ def read_notes(text: str) -> list[Note]:
             )
             note = Note(target, arch, iree, source, default_us, tuned_us, checked_on, splits)
             lengths = tuple(map(int, re.findall(r"[0-9]{1,10}", fields.get("lengths", ""))))
-            unsplit, partial = fields.get("unsplit", ""), fields.get("partial", "")
-            notes.append(replace(note, unsplit=unsplit, partial=partial, lengths=lengths))
+            unsplit, partial, sizes = (fields.get(key, "") for key in ("unsplit", "partial", "range"))
+            notes.append(replace(note, unsplit=unsplit, partial=partial, lengths=lengths, range=sizes))
     return notes
 
 

@@ -15,7 +15,7 @@ from tuner.values.naming import general_name, problem_name
 from tuner.values.problem import Problem
 from tuner.values.result import Skipped
 from tuner.workloads.masks import Mask
-from tuner.workloads.shapes import MOST_OPERAND_BYTES
+from tuner.workloads.shapes import MOST_OPERAND_BYTES, check_size
 from tuner.workloads.workload import Workload
 
 
@@ -108,6 +108,9 @@ def make_plan(
     workload = replace(workload, lengths=tuple(spread.programs))
     if not program.dispatches:
         raise InputError(f"{workload.name} has no dispatch: it is empty, or computes nothing")
+    for dispatch in program.dispatches if workload.is_shape else ():
+        if dispatch.problem and dispatch.length and not dispatch.problem.op.auxiliary:
+            check_size(dispatch.problem)
     if workload.is_shape and (dense := sum(dense_mask_bytes(program))) > MOST_OPERAND_BYTES:
         raise InputError(
             f"the shape is too large: its dense mask takes {dense / (1 << 30):.3g} GiB, and the limit is"

@@ -7,6 +7,7 @@ from pathlib import Path
 from tuner.values.config import Config
 from tuner.values.measurement import CheckedOn, Source, Trial
 from tuner.values.parameters import ParameterFile
+from tuner.values.ranges import SizeRange
 
 LOG_FILE = "run.log"
 
@@ -17,9 +18,13 @@ def lengths_text(lengths: Iterable[int]) -> str:
 
 @dataclass(frozen=True)
 class LengthResult:
+    """If a range of `sizes` around this length has an entry of its own, `config` is that entry's."""
+
     length: int
     default_us: float | None
     best_us: float | None
+    sizes: SizeRange | None = None
+    config: Config | None = None
 
     @property
     def speedup(self) -> float | None:

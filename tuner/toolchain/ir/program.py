@@ -16,6 +16,10 @@ from tuner.toolchain.ir.traversal import symbol, text, walk
 from tuner.values.dispatch import APPLIED_MARKER, Dispatch, Program, Sizing
 
 _UKERNEL_REASON = "the IREE flags give it a hand-written kernel, which a spec cannot configure"
+_SPECIALIZED_REASON = (
+    "the IREE flags give it a kernel for each of several ranges of sizes;"
+    " without them the tuner chooses ranges itself"
+)
 _CONFIGURATION = (
     "translation_info",
     "lowering_config",
@@ -55,6 +59,8 @@ def read_program(sources: Path, seen: Path, configured: Path, sizing: Sizing, ru
         seen_modules = [ir.Module.parse(path.read_bytes()).operation for path in sorted(seen.rglob("*.mlir"))]
         seen_functions = {name: op for inner in seen_modules for name, op in _functions(inner).items()}
         functions = _functions(module)
+        exports = walk(configured_module, "hal.executable.export")
+        specialized = {symbol(export) for export in exports if "condition_fallback" in export.attributes}
         dynamic_size = sizing.length
         length, is_batch = apply_sizing(module, sizing)
         calls = read_calls(module, dynamic_size)
@@ -76,6 +82,10 @@ def read_program(sources: Path, seen: Path, configured: Path, sizing: Sizing, ru
         )
     if not length and any(dispatch.launch.workload for dispatch in dispatches):
         length = sizing.length
+    dispatches = tuple(
+        Dispatch(own.name, None, own.calls, _SPECIALIZED_REASON) if own.name in specialized else own
+        for own in dispatches
+    )
     if isinstance(entry_points, str):
         return Program(dispatches, obstacle=entry_points, length=length, is_batch=is_batch)
     return Program(dispatches, entry_points, length=length, is_batch=is_batch)

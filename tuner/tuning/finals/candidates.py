@@ -9,6 +9,7 @@ from tuner.specs.attribution import entries_seen, instrumented
 from tuner.specs.entries import render_entry
 from tuner.specs.marked import marked_entry
 from tuner.specs.notes import read_knobs
+from tuner.specs.ranges import unspecialized
 from tuner.specs.reading.annotations import lowering_of
 from tuner.specs.reading.library import Entry, Library
 from tuner.toolchain.builds import configure
@@ -47,7 +48,7 @@ def hand_written(
         library = specs[label]
         entry = _taker(testbed, group, library)
         config = _knobs(testbed, group, library, entry) if entry else None
-        found.append(_candidate(testbed, group, "hand_written", label, library.text, config))
+        found.append(_candidate(testbed, group, "hand_written", label, unspecialized(library.text), config))
         found += [own(testbed, group, config)] if config else []
     return found
 
@@ -58,7 +59,7 @@ def incumbent(testbed: Testbed, group: DispatchGroup, library: Library) -> Candi
     if entry is None:
         return None
     config = _knobs(testbed, group, library, entry)
-    return _candidate(testbed, group, "incumbent", entry.name, library.text, config)
+    return _candidate(testbed, group, "incumbent", entry.name, unspecialized(library.text), config)
 
 
 def ukernel_program(testbed: Testbed, workload: Workload) -> Program | None:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from tuner.toolchain.builds import BuildJob
 from tuner.tuning.finals.margin import needs_margin
 from tuner.tuning.finals.ranking import Finalist, wrong_numbers
 from tuner.tuning.trials.evaluator import Evaluator
 from tuner.tuning.trials.testbed import Testbed
+from tuner.values.dispatch import Dispatch
 from tuner.values.measurement import NumbersCheck, worst
 from tuner.workers.emulated import no_emulator_for
 
@@ -45,6 +47,20 @@ def with_last_checks(
     return [done.get(finalist.candidate, finalist) for finalist in kept]
 
 
+def last_check(
+    testbed: Testbed,
+    evaluator: Evaluator,
+    digest: str,
+    job: BuildJob,
+    raced: NumbersCheck,
+    rebuilt: Dispatch | None = None,
+) -> NumbersCheck:
+    """All that is known of a kernel's numbers. `raced` is what its race found."""
+    if testbed.measuring:
+        return worst([raced, evaluator.check_awkward(digest, job)]) if evaluator.dispatch.awkward else raced
+    return raced if no_emulator_for(testbed.target) else evaluator.emulate(digest, job, rebuilt)
+
+
 def _has_last_checks(testbed: Testbed, evaluators: Sequence[Evaluator]) -> bool:
     if testbed.measuring:
         return any(evaluator.dispatch.awkward for evaluator in evaluators)
@@ -59,16 +75,14 @@ def _held_to(default: Finalist, finalist: Finalist) -> Finalist:
 
 def _checked(testbed: Testbed, evaluators: Sequence[Evaluator], finalist: Finalist) -> Finalist:
     candidate = finalist.candidate
-    checks: dict[str, NumbersCheck] = dict(finalist.checks) if testbed.measuring else {}
+    checks: dict[str, NumbersCheck] = {}
     for evaluator in evaluators:
         name = evaluator.dispatch.name
         if name not in finalist.digests:
             continue
         job = candidate.jobs.get(name) or testbed.job(evaluator.dispatch, None, patient=True)
-        if not testbed.measuring:
-            checks[name] = evaluator.emulate(finalist.digests[name], job, candidate.rebuilt.get(name))
-        elif evaluator.dispatch.awkward:
-            checks[name] = worst([checks[name], evaluator.check_awkward(finalist.digests[name], job)])
+        raced, rebuilt = finalist.checks[name], candidate.rebuilt.get(name)
+        checks[name] = last_check(testbed, evaluator, finalist.digests[name], job, raced, rebuilt)
         if checks[name].fault:
             fault = wrong_numbers(checks[name], f" in {name}" if len(evaluators) > 1 else "")
             return replace(finalist, checks=checks, fault=fault)

@@ -10,6 +10,7 @@ from tuner.specs.spec_file import loadable
 from tuner.tuning.finals import candidates
 from tuner.tuning.finals.decision import Decision, decide, remarks
 from tuner.tuning.finals.margin import needs_margin
+from tuner.tuning.finals.ranges import RangeWinner, range_winners
 from tuner.tuning.finals.ranking import LEAST_LEAD, Candidate, Finalist
 from tuner.tuning.finals.rounds import run_finals
 from tuner.tuning.plan import DispatchGroup
@@ -29,7 +30,7 @@ _OUT_OF_REACH = 1.2
 
 @dataclass(frozen=True)
 class GroupResult:
-    """`spec_before` is the user's spec as the finals saw it."""
+    """`spec_before` is the user's spec as the finals saw it. `ranges` go with a new entry."""
 
     group: DispatchGroup
     trials: tuple[Trial, ...]
@@ -38,6 +39,8 @@ class GroupResult:
     decision: Decision
     remarks: tuple[str, ...]
     spec_before: str
+    ranges: tuple[RangeWinner, ...] = ()
+    unchecked_lengths: frozenset[int] = frozenset()
 
 
 def select_winner(
@@ -82,8 +85,18 @@ def select_winner(
     trials = tuple(amended(trial, evaluators[0].checks) for trial in trials)
     decision = decide(ranking, trials, margin)
     held = next((finalist for finalist in ranking if finalist.candidate is incumbent), None)
+    best, unchecked = decision.best, frozenset(n for own in evaluators for n in own.unchecked_lengths)
+    ranges = range_winners(testbed, group, evaluators, trials, best) if best and decision.wins else []
     return GroupResult(
-        group, trials, ranking[0], held, decision, tuple(remarks(ranking, decision.best)), spec
+        group,
+        trials,
+        ranking[0],
+        held,
+        decision,
+        tuple(remarks(ranking, best)),
+        spec,
+        tuple(ranges),
+        unchecked,
     )
 
 

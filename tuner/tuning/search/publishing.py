@@ -10,11 +10,14 @@ from tuner.specs.entries import RenderedEntry, entry_name, render_entry
 from tuner.specs.incumbents import HAND_WRITTEN, Holder, holders
 from tuner.specs.notes import Note, Origin, read_note
 from tuner.specs.proof import obstacle, obstacles
+from tuner.specs.ranges import entries_applied, obstacle_to_ranges, range_names, with_ranges
 from tuner.specs.reading.library import read_library
 from tuner.specs.spec_file import SpecFile, loadable
 from tuner.specs.splits.split_file import SplitFile, splits_anything, splitting
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.installation import iree_version
+from tuner.tuning.finals.ranges import RangeWinner
+from tuner.tuning.finals.ranking import Finalist
 from tuner.tuning.finals.selection import GroupResult
 from tuner.tuning.plan import Plan, program_of
 from tuner.tuning.progress import Progress
@@ -36,6 +39,7 @@ from tuner.values.dtypes import short_name
 from tuner.values.measurement import NumbersCheck, mean_us
 from tuner.values.naming import layout_text
 from tuner.values.result import DispatchResult, EndToEnd, LengthResult, lengths_text
+from tuner.values.target import Target
 
 _NEVER_RUN = ("estimated", "unranked")
 _CHANGED = "its entry changed during the finals; run the command again to compare with it"
@@ -53,16 +57,20 @@ class Destination:
 class _Submission:
     """An entry and a change to the op's split are written together, unless they have a `refusal`.
 
-    `former_lengths` are those of the entry that it replaces, if they are not its own.
+    `former_lengths` are those of the entry that it replaces, if they are not its own. `ranges` go with the
+    entry, and `remark` says what became of others.
     """
 
     outcome: GroupResult
+    target: Target
     split: SplitResult | None = None
     entry: RenderedEntry | None = None
     change: SplitChange = field(default_factory=SplitChange)
     refusal: str = ""
     failed: bool = False
     former_lengths: tuple[int, ...] = ()
+    ranges: tuple[RangeWinner, ...] = ()
+    remark: str = ""
 
     @property
     def chosen(self) -> ChosenSplit | None:
@@ -103,6 +111,7 @@ def publish(
         submissions = [_submit(testbed, outcome, split, current) for outcome, split in outcomes]
         _admit(testbed, destination, [each for each in submissions if each.accepted], spec)
         _prove(testbed.compiler, plan, submissions, current)
+        _prove_ranges(testbed, destination, plan, submissions, current)
         staged = _staged(submissions, current)
         end_to_end = None
         if staged != current or not plan.is_single_op:
@@ -136,7 +145,7 @@ def publish(
 def _submit(
     testbed: Testbed, outcome: GroupResult, split: SplitResult | None, current: _Texts
 ) -> _Submission:
-    submission = _Submission(outcome, split)
+    submission = _Submission(outcome, testbed.target, split)
     tuned, chosen, target = submission.tuned, submission.chosen, testbed.target
     best, problem = tuned.decision.best, tuned.group.problem
     name = free_name(current.spec, entry_name(problem))
@@ -155,11 +164,14 @@ def _submit(
             lengths=lengths,
         )
         submission.entry = render_entry(problem, target, best.candidate.config, note, name)
+        submission.ranges = tuple(_noted(winner, note, tuned.default) for winner in tuned.ranges)
         if (replaced := own_body(current.spec, name)) != own_body(tuned.spec_before, name):
             submission.refusal = _CHANGED
         old = read_note(replaced) if replaced else None
         sources += [old.source if old else None] if replaced else []
         submission.former_lengths = old.lengths if old and old.lengths != lengths else ()
+    elif range_names(current.spec, name):
+        submission.remark = "the file's entries for ranges of sizes stay, and are not in these times"
     if split:
         note = replace(
             origin,
@@ -175,6 +187,12 @@ def _submit(
     if not (submission.refusal or testbed.measuring or all(own in _NEVER_RUN for own in sources)):
         submission.refusal = _OUTRANKED
     return submission
+
+
+def _noted(winner: RangeWinner, general: Note, default: Finalist) -> RangeWinner:
+    times = default.at(winner.length).time_us(0), winner.finalist.time_us(0)
+    note = replace(general, default_us=times[0], tuned_us=times[1], lengths=(winner.length,))
+    return replace(winner, choice=replace(winner.choice, note=note))
 
 
 def _admit(
@@ -231,6 +249,32 @@ def _prove(compiler: Compiler, plan: Plan, submissions: Sequence[_Submission], c
             submission.fail(reason)
 
 
+def _prove_ranges(
+    testbed: Testbed,
+    destination: Destination,
+    plan: Plan,
+    submissions: Sequence[_Submission],
+    current: _Texts,
+) -> None:
+    """An op whose ranges cannot be seen to apply keeps its one entry."""
+    ranged = [each for each in submissions if each.accepted and each.ranges]
+    if not ranged:
+        return
+    reason, applied = obstacle_to_ranges(current.spec, destination.spec.path.absolute()), set()
+    staged = current if reason else _staged(submissions, current)
+    try:
+        if not reason:
+            with splitting(testbed.compiler, staged.splits) as compiler:
+                applied = entries_applied(compiler, plan.workload.source, read_library(loadable(staged.spec)))
+    except COMPILE_FAILURES as error:
+        reason = f"the program fails with them: {error}"
+    for each in ranged:
+        names = range_names(staged.spec, each.entry.name) if each.entry else []
+        if reason or not applied.issuperset(f"match_{name}" for name in names):
+            each.ranges = ()
+            each.remark = f"it has no entries for ranges of sizes, because {reason or 'they do not apply'}"
+
+
 def _deployed(
     compiler: Compiler, plan: Plan, submissions: Sequence[_Submission], splits: str
 ) -> list[Sequence[Dispatch] | str]:
@@ -255,7 +299,12 @@ def _staged(submissions: Sequence[_Submission], current: _Texts) -> _Texts:
     accepted = [each for each in submissions if each.accepted]
     splits = staged_splits(current.splits, [each.change for each in accepted])
     spec = without_entries(current.spec, orphans(current.splits, splits))
-    return _Texts(with_entries(spec, [each.entry for each in accepted if each.entry]), splits)
+    spec = with_entries(spec, [each.entry for each in accepted if each.entry])
+    for each in accepted:
+        if each.entry and (each.ranges or range_names(spec, each.entry.name)):
+            choices = [winner.choice for winner in each.ranges]
+            spec = with_ranges(spec, each.entry.name, each.tuned.group.problem, each.target, choices)
+    return _Texts(spec, splits)
 
 
 def _results(hardware: Hardware, submission: _Submission) -> list[DispatchResult]:
@@ -277,12 +326,27 @@ def _results(hardware: Hardware, submission: _Submission) -> list[DispatchResult
         own = outcome.default.time_us(index)
         return own and own + (chosen.removed_us if chosen else 0)
 
+    def at_length(index: int, length: int) -> LengthResult:
+        default = outcome.default.at(length).time_us(index)
+        for winner in submission.ranges:
+            if winner.length == length:
+                choice = winner.choice
+                return LengthResult(
+                    length, default, winner.finalist.time_us(index), choice.sizes, choice.config
+                )
+        return LengthResult(length, default, best.at(length).time_us(index) if best else None)
+
+    def best_us(index: int, dispatch: Dispatch) -> float | None:
+        if submission.ranges:
+            return mean_us([at_length(index, length).best_us or 0 for length in dispatch.lengths])
+        return chosen.time_us if chosen else best.time_us(index) if best else None
+
     return [
         DispatchResult(
             name=label,
             source=hardware.source,
             default_us=default_us(index),
-            best_us=chosen.time_us if chosen else best.time_us(index) if best else None,
+            best_us=best_us(index, dispatch),
             config=best.candidate.config if best else None,
             trials=() if index else (*outcome.trials, *(split.trials if split else ())),
             written=submission.accepted,
@@ -297,13 +361,12 @@ def _results(hardware: Hardware, submission: _Submission) -> list[DispatchResult
             checked_on=chosen.checked_on if chosen else best.checked_on if best else None,
             default_fault=outcome.default.checks.get(dispatch.name, NumbersCheck()).fault,
             splits=chosen.variant.splits if chosen else 1,
-            by_length=tuple(
-                LengthResult(
-                    n, outcome.default.at(n).time_us(index), best.at(n).time_us(index) if best else None
-                )
-                for n in dispatch.lengths
+            by_length=tuple(at_length(index, length) for length in dispatch.lengths),
+            awkward_lengths=tuple(
+                own.length
+                for own in dispatch.awkward
+                if best and best.checked_on and own.length not in outcome.unchecked_lengths
             ),
-            awkward_lengths=tuple(own.length for own in dispatch.awkward if best and best.checked_on),
         )
         for index, (label, dispatch) in enumerate(
             zip(outcome.group.labels, outcome.group.dispatches, strict=True)
@@ -327,4 +390,5 @@ def _verdict(submission: _Submission) -> str:
         parts.append("the file's split is removed")
     if submission.accepted and submission.former_lengths:
         parts.append(f"it replaces an entry that was ranked at {lengths_text(submission.former_lengths)}")
+    parts.append(submission.remark)
     return ("written: " if submission.accepted else "not written: ") + "; ".join(filter(None, parts))

@@ -6,7 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 
-from tuner.errors import COMPILE_FAILURES, ChildCrashError, ChildTimeoutError, TunerError
+from tuner.errors import (
+    COMPILE_FAILURES,
+    ChildCrashError,
+    ChildTimeoutError,
+    DeviceLostError,
+    InternalError,
+    TunerError,
+)
 from tuner.specs.marked import MarkedSpec
 from tuner.toolchain.builds import Build, BuildJob
 from tuner.tuning.plan import DispatchGroup
@@ -42,7 +49,8 @@ class Evaluation:
 class Evaluator:
     """Thread-safe. Each distinct kernel is measured once, at each length over which its dispatch is ranked.
 
-    `checks` has, by a kernel's digest, what was learnt of its numbers after its trial.
+    `checks` has, by a kernel's digest, what was learnt of its numbers after its trial. `unchecked_lengths`
+    are the awkward ones at which a kernel could not be checked.
     """
 
     def __init__(
@@ -55,6 +63,7 @@ class Evaluator:
     ) -> None:
         self.dispatch = dispatch
         self.checks: dict[str, NumbersCheck] = {}
+        self.unchecked_lengths: set[int] = set()
         self._testbed = testbed
         self._problem = dispatch.problem or problem
         self._mask = mask
@@ -82,6 +91,14 @@ class Evaluator:
             if (baseline := future.result()).failure:
                 self._warn(f"IREE's default for {self.dispatch.name} {baseline.failure}")
         return future.result()
+
+    def within(self, dispatch: Dispatch) -> "Evaluator":
+        """For this dispatch as IREE specialises it. It has this one's baseline at its one ranked length."""
+        own = next(b for b in self.baseline().each_length if b.case.dispatch.length == dispatch.length)
+        narrower = Evaluator(self._testbed, dispatch, self._problem, self._mask, self._warn)
+        narrower._baseline = Future()
+        narrower._baseline.set_result(replace(own, each_length=(own,)))
+        return narrower
 
     def recall(self, measurements: Iterable[Measurement]) -> None:
         for measurement in measurements:
@@ -164,8 +181,9 @@ class Evaluator:
                 return NumbersCheck(reason=f"it does not compile into a module: {error}")
 
         if digest not in self.checks:
-            each = [dispatch] if dispatch else [*self.dispatch.awkward, *self.dispatch.ranked]
-            self.checks[digest] = self._until_wrong(each, check)
+            self.checks[digest] = (
+                check(dispatch) if dispatch else self._until_wrong(check, self.dispatch.ranked)
+            )
         return self.checks[digest]
 
     def check_awkward(self, digest: str, job: BuildJob) -> NumbersCheck:
@@ -181,22 +199,31 @@ class Evaluator:
                 ).check
             except COMPILE_FAILURES as error:
                 return NumbersCheck(fault=f"it does not run: {error}")
+            except (InternalError, DeviceLostError):
+                raise
+            except TunerError as error:
+                return NumbersCheck(reason=str(error))
 
         if digest not in self._awkward:
-            self._awkward[digest] = self._until_wrong(self.dispatch.awkward, check)
+            self._awkward[digest] = self._until_wrong(check)
             if self._awkward[digest].fault:
                 self.checks[digest] = self._awkward[digest]
         return self._awkward[digest]
 
     def _until_wrong(
-        self, dispatches: Sequence[Dispatch], check: Callable[[Dispatch], NumbersCheck]
+        self, check: Callable[[Dispatch], NumbersCheck], ranked: Sequence[Dispatch] = ()
     ) -> NumbersCheck:
+        """The awkward lengths come first. One that cannot be checked is noted, and does not count."""
         checks = []
-        for own in dispatches:
-            checks.append(at_length(check(own), self.dispatch, own))
-            if checks[-1].fault:
-                break
-        return worst(checks)
+        for own in (*self.dispatch.awkward, *ranked):
+            found = at_length(check(own), self.dispatch, own)
+            if found.fault:
+                return found
+            if found.reason and any(own is awkward for awkward in self.dispatch.awkward):
+                self.unchecked_lengths.add(own.length)
+            else:
+                checks.append(found)
+        return worst(checks) if checks else NumbersCheck()
 
     def _is_outclassed(self, entrants: Sequence[tuple[Build, Config | None]], position: int) -> bool:
         """Whether the first is the default, and too slow at this length for a race to matter."""
