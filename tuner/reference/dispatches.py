@@ -10,6 +10,7 @@ import numpy as np
 from tuner.reference import attention, interpreter, layout
 from tuner.reference.arrays import rounded
 from tuner.reference.dataflow import LOADS, SUBSPAN
+from tuner.reference.packing import tiled
 from tuner.reference.scope import Scope
 from tuner.reference.tensors import Indices, Numbers, Tensor, unspecified
 from tuner.values.dispatch import Dispatch
@@ -63,6 +64,8 @@ def _interpreted(
         if op.name == SUBSPAN:
             result, at = op.results[0], op.attributes["binding"]
             bindings[result] = at
+            if buffers[at].packing:
+                return [unspecified(layout.result_shape(op, operands), result.dtype)]
             return [layout.reinterpreted(contents[at], layout.result_shape(op, operands), result.dtype)]
         if op.name in LOADS:
             whole = "static_sizes" not in op.attributes
@@ -70,7 +73,9 @@ def _interpreted(
         if op.name in STORES:
             (value, view, *_), at = operands, bindings[op.operands[1]]
             written[at] += prod(value.shape)
-            if "static_sizes" in op.attributes:
+            if packing := buffers[at].packing:
+                value = tiled(layout.Window(op, operands, op.operands[0]).inserted(value, view), packing)
+            elif "static_sizes" in op.attributes:
                 before = layout.reinterpreted(contents[at], view.shape, view.dtype)
                 value = layout.Window(op, operands, op.operands[0]).inserted(value, before)
             contents[at] = layout.reinterpreted(value, buffers[at].shape, buffers[at].dtype)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from tuner.values.dtypes import bits
 from tuner.values.graph import IrBlock
+from tuner.values.packing import Packing
 from tuner.values.problem import Problem
 
 Access = Literal["read", "write", "readwrite"]
@@ -29,12 +30,16 @@ class Sizing:
 
 @dataclass(frozen=True)
 class Buffer:
-    """A tensor at its timed size. `argument` is the program's argument that it is, if it is one."""
+    """A tensor at its timed size. `argument` is the program's argument that it is, if it is one.
+
+    One that data tiling has laid out has a `packing`, and its shape is that of the tiles.
+    """
 
     shape: tuple[int, ...]
     dtype: str
     access: Access = "read"
     argument: int | None = None
+    packing: Packing | None = None
 
     @property
     def byte_size(self) -> int:

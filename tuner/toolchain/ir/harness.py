@@ -14,6 +14,7 @@ from tuner.backends.registry import BACKENDS
 from tuner.resources import render
 from tuner.toolchain.ir.graphs import DISPATCH_TENSOR
 from tuner.toolchain.ir.host import Calls
+from tuner.toolchain.ir.packing import packing_of
 from tuner.toolchain.ir.scalars import Scalars, UnknownValueError, fill_shape
 from tuner.toolchain.ir.traversal import ancestors, operand_groups, static_shape, symbol, text, users, walk
 from tuner.values.dispatch import Access, Buffer, Launch
@@ -103,14 +104,17 @@ def _buffer(views: list[ir.Operation], calls: Calls, scalars: Scalars) -> Buffer
     first = views[0]
     dispatch_tensor = DISPATCH_TENSOR.fullmatch(str(first.results[0].type))
     shaped = ir.Type.parse(dispatch_tensor[2]) if dispatch_tensor else first.results[0].type
-    if not isinstance(shaped, ir.ShapedType) or getattr(shaped, "encoding", None) is not None:
+    accesses = {_access(view) for view in views}
+    # The reference can tile a result, but takes its inputs plain.
+    packing = packing_of(shaped) if accesses == {"write"} else None
+    if not isinstance(shaped, ir.ShapedType) or not (packing or getattr(shaped, "encoding", None) is None):
         raise UnknownValueError
     shape = fill_shape(static_shape(shaped), [scalars.value(size) for size in operand_groups(first)[1]])
-    accesses = {_access(view) for view in views}
     binding = first.attributes["binding"].value
     argument = calls.arguments[binding] if binding < len(calls.arguments) else None
+    access = accesses.pop() if len(accesses) == 1 else "readwrite"
     return Buffer(
-        shape, str(shaped.element_type), accesses.pop() if len(accesses) == 1 else "readwrite", argument
+        packing.shape(shape) if packing else shape, str(shaped.element_type), access, argument, packing
     )
 
 
