@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
+from tuner.errors import InputError
 from tuner.values.dispatch import Dispatch, Program, Sizing
 from tuner.values.result import lengths_text
 from tuner.values.target import Target
@@ -72,6 +73,9 @@ def read_spread(
             longest //= 2
         asked = own.ending_at(at(longest).length)
     ranked = {at(length).length: at(length) for length in sorted(asked or [workload.dynamic_size])}
+    longest_ops = [dispatch for dispatch in ranked[max(ranked)].dispatches if dispatch.problem]
+    if workload.is_shape and not all(map(_can_run, longest_ops)):
+        raise InputError(f"{workload.name} has no result, or too large a one, at a length of {max(ranked)}")
     if moved := [length for length in workload.lengths if length not in ranked]:
         warn(
             f"{workload.name} rules out a length of {lengths_text(moved)},"

@@ -93,3 +93,13 @@ def test_a_wrong_config_sets_no_margin():
 def test_a_search_that_leaves_configs_out_has_no_margin():
     ranking = [exact("default", 100), exact("script", 90)]
     assert decide(ranking, [], margin_for("script", measuring=False)).wins
+
+
+def test_noise_excuses_a_small_loss_at_one_length_but_not_a_large_one():
+    def timed(short_us, long_us):
+        noisy = {length: (0.5 * us, us, 1.5 * us) for length, us in ((16, short_us), (128, long_us))}
+        return Finalist(Candidate("config"), (), (1,), by_length_us=(noisy,))
+
+    default = timed(10, 100)
+    assert timed(4, 105).lengths_lost_to(default) == ()
+    assert timed(4, 120).lengths_lost_to(default) == (128,)

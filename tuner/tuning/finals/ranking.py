@@ -14,6 +14,8 @@ from tuner.values.measurement import CheckedOn, NumbersCheck, mean_us
 # With 11 samples each, noise alone passes that about 4 times in 10,000.
 LEAST_LEAD = 0.01
 LEAST_SHARE_OF_PAIRS = 0.9
+# However noisy the device, a median this far behind at one length counts as slower.
+MOST_NOISE = 1.1
 
 Role = Literal["default", "incumbent", "ukernel", "hand_written", "config"]
 
@@ -90,7 +92,10 @@ class Finalist:
         """Where there are several, those at which `other` is faster beyond noise."""
         lengths = [own.keys() for own in (*self.by_length_us, *other.by_length_us)]
         shared = [length for length in lengths[0] if all(length in own for own in lengths)] if lengths else []
-        return tuple(n for n in shared if len(shared) > 1 and other.at(n).beats(self.at(n)))
+        return tuple(n for n in shared if len(shared) > 1 and self.at(n)._is_behind(other.at(n)))
+
+    def _is_behind(self, other: "Finalist") -> bool:
+        return other.beats(self) or self.total_us > MOST_NOISE * other.total_us
 
 
 def mean_samples(each_length: Sequence[tuple[float, ...]]) -> tuple[float, ...]:
