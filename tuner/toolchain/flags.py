@@ -21,6 +21,12 @@ _DEVICE = "iree-hal-target-device"
 _LEGACY_BACKENDS = "iree-hal-target-backends"
 # An entry that sets its executable's target leaves a module that cannot load if executables are linked.
 _OWN_TARGET, _LINK = b"#hal.executable.target", "iree-hal-link-executables"
+# Runs a spec's @__transform_main on each executable's source, before IREE specialises its exports.
+_HAS_RANGES = b"// TUNING_RANGES_BEGIN"
+_RANGES_FLAG = (
+    "--iree-hal-preprocess-executables-with="
+    "builtin.module(hal.executable.variant(builtin.module(iree-preprocessing-transform-interpreter{})))"
+)
 _RESERVED = {
     _TUNING_SPEC: "name the spec as an argument of the tuner",
     _LIBRARY: "name the spec as an argument of the tuner",
@@ -79,6 +85,8 @@ def compile_flags(target: Target, user_flags: Sequence[str], spec: Path | None =
         check_library_path(spec)
     if _OWN_TARGET in text and _LINK not in given:
         ours.append(f"--{_LINK}=false")
+    if _HAS_RANGES in text:
+        ours.append(_RANGES_FLAG.format(f'{{transform-spec-path="{spec}"}}'))
     return (*ours, *user_flags, f"{flag}={spec}")
 
 

@@ -33,6 +33,9 @@ class GemmKernel(WholeKernel):
             return f"{self.title} needs operands with at least one dimension, each indexed by a sum of loops"
         if all(size == 1 for size in problem.output.shape):
             return f"{self.title} needs a result of more than one element"
+        axes = {index for own in problem.inputs for index in own.indices}
+        if any(loop.dynamic and f"d{at}" not in axes for at, loop in enumerate(problem.loops)):
+            return f"{self.title} needs an image of static size"
         padded = zip(problem.inputs[0].shape, problem.fusion.padding, strict=False)
         if any(size is None and any(amounts) for size, amounts in padded):
             return f"{self.title} needs a static size for each dimension that is padded"

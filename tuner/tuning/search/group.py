@@ -161,6 +161,11 @@ class GroupSearch:
         best = outcome and outcome.decision.best
         trials = outcome.trials if outcome else self.trials
         configs = finalists(self._setup.testbed, self.group, trials, best.candidate.config if best else None)
+        configs = (
+            tuple(dict.fromkeys([*configs, *(r.choice.config for r in outcome.ranges)]))
+            if outcome
+            else configs
+        )
         if not (configs and self._total):
             return None
         effort = effort_of(self._setup.settings, complete=self._done >= self.budget)
