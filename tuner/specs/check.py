@@ -45,7 +45,7 @@ class CheckedEntry:
 
 @dataclass(frozen=True)
 class CheckResult:
-    """`untuned` names the tunable dispatches that no entry took. `warnings` concern no single entry."""
+    """`untuned` names the primary ops that no entry took. `warnings` concern no single entry."""
 
     entries: tuple[CheckedEntry, ...]
     untuned: tuple[str, ...]
@@ -100,7 +100,8 @@ def check(pool: CompilePool, spec: Path, programs: Sequence[Path]) -> CheckResul
         entries.append(
             CheckedEntry(first.name, status, tuple(kernels), reason, warnings, first.line, superseded)
         )
-    untuned = tuple(o.executable.name for o in outcomes if o.executable.problem and not o.taken)
+    left = [outcome.executable for outcome in outcomes if not outcome.taken]
+    untuned = tuple(each.name for each in left if each.problem and not each.problem.op.auxiliary)
     others = [f"{o.executable.name} fails though no entry takes it: {o.error}" for o in outcomes if o.error]
     others += [f"{path} holds no dispatch" for path, executables in inputs.items() if not executables]
     if read_bytes(spec, MAX_BYTES).startswith(BYTE_ORDER_MARKS):

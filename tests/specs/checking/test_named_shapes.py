@@ -68,7 +68,10 @@ def test_check_names_the_shape_whose_entry_applies(cli, tmp_path, missing, model
 
     def checked(shape, spec):
         assert cli("generate", *shlex.split(shape), "--target", target, "-o", spec).status == 0
-        (entry,) = cli("check", spec, "model.mlir", "--target", target, "--json").json["entries"]
+        printed = cli("check", spec, "model.mlir", "--target", target, "--json").json
+        (entry,) = printed["entries"]
+        # A transpose or a mask beside the op is never listed.
+        assert len(printed["untuned"]) == (entry["status"] != "applied")
         return entry
 
     entry = checked(missing, "missing.mlir")
