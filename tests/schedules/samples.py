@@ -20,6 +20,7 @@ REQUESTS = [
     stage_models.softmax("16x256"),
     stage_models.column_reduction(24, 256),
     stage_models.transpose(256, 256),
+    stage_models.pad("2x32x32x32"),
     stage_models.side_by_side(32, 64, 64),
     stage_models.mxfp4(32, 32, 8),
 ]

@@ -81,6 +81,22 @@ func.func @main(%x: {x}) -> {y} {{
 }}"""
 
 
+def pad(shape, dtype="f16"):
+    """By one element on each side of the middle axes."""
+    first, *middle, last = shape.split("x")
+    padded = "x".join([first, *(size if size == "?" else str(int(size) + 2) for size in middle), last])
+    x, y, amounts = f"tensor<{shape}x{dtype}>", f"tensor<{padded}x{dtype}>", [0, *[1] * len(middle), 0]
+    return f"""
+func.func @main(%x: {x}) -> {y} {{
+  %zero = arith.constant 0.0 : {dtype}
+  %y = tensor.pad %x low{amounts} high{amounts} {{
+  ^bb0({", ".join(f"%i{at}: index" for at in range(len(amounts)))}):
+    tensor.yield %zero : {dtype}
+  }} : {x} to {y}
+  return %y : {y}
+}}"""
+
+
 def side_by_side(m, n, k):
     """Two products of one input, as IREE's horizontal fusion leaves them."""
     a, b, c = f"tensor<{m}x{k}xf16>", f"tensor<{n}x{k}xf16>", f"tensor<{m}x{n}xf32>"

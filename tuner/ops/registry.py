@@ -14,6 +14,7 @@ _RECORDS = (
     "scaled:SCALED",
     "reduction:REDUCTION",
     "elementwise:ELEMENTWISE",
+    "copy:COPY",
 )
 
 OPS: dict[str, Op] = {op.name: op for op in (resolve_name(f"tuner.ops.{record}") for record in _RECORDS)}

@@ -23,6 +23,7 @@ _MODULES = (
     "configs.reduction",
     "configs.elementwise",
     "configs.stages_cpu",
+    "configs.copy",
     "scripts.attention",
     "scripts.matmul_intrinsic",
     "scripts.matmul_threads",

@@ -8,7 +8,7 @@ from tuner.ops.registry import STAGED_FAMILIES
 from tuner.resources import render
 from tuner.schedules.tiling import indices
 from tuner.specs.reading.pattern import SizeLimit
-from tuner.values.dtypes import product_ops, zero
+from tuner.values.dtypes import bits, product_ops, zero
 from tuner.values.naming import affine_map, axes_map, band_text, mask_layouts, stage_maps, tensor_type
 from tuner.values.problem import STORES, Operand, Problem
 
@@ -104,6 +104,17 @@ def _stages(name: str, problem: Problem, guards: Guards, kernel: bool) -> str:
     )
 
 
+def _copy(name: str, problem: Problem, guards: Guards, kernel: bool) -> str:
+    return render(
+        "specs/match_copy.mlir.j2",
+        name=name,
+        maps=stage_maps(problem, problem.stages[0]),
+        sizes=[-1 if loop.dynamic else loop.size for loop in problem.loops],
+        width=bits(problem.dtype),
+        guards=guards,
+    )
+
+
 def _on_root(problem: Problem, guards: Guards) -> Guards:
     """A staged op's input need not be an operand of its root, but the root has the same loops."""
     root, moved = problem.stages[problem.root], defaultdict[int, dict[int, SizeLimit]](dict)
@@ -122,4 +133,5 @@ MATCHERS = {
     "convolution": _linalg,
     "attention": _attention,
     **dict.fromkeys(STAGED_FAMILIES, _stages),
+    "copy": _copy,
 }

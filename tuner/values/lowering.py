@@ -33,7 +33,10 @@ class Tiling:
 
 @dataclass(frozen=True)
 class Lowering:
-    """`pipeline` is IREE's name for it. `qk` and `pv` tile the two matmuls inside attention."""
+    """`pipeline` is IREE's name for it. `qk` and `pv` tile the two matmuls inside attention.
+
+    The `threads` lie along x, unless they have a `thread_grid`.
+    """
 
     pipeline: str
     tiling: Tiling
@@ -48,3 +51,4 @@ class Lowering:
     igemm: bool = False
     flush_denormals: bool = False
     peel_loops: bool = False
+    thread_grid: tuple[int, ...] = ()

@@ -9,7 +9,7 @@ from tuner.resources import render
 from tuner.values.dtypes import bits, is_float, zero
 from tuner.values.naming import affine_map, axes_map, loop_names, spelled, tensor_type
 from tuner.values.problem import Operand, Problem, terms
-from tuner.workloads.stages import stages_payload
+from tuner.workloads.stages import copy_payload, stages_payload
 
 _NAMED_CONTRACTIONS = {("m", "n", "k"): "matmul", ("b", "m", "n", "k"): "batch_matmul"}
 _NAMED_CONVOLUTIONS: dict[tuple[str, ...], tuple[str, str]] = {
@@ -196,6 +196,7 @@ PAYLOADS: dict[str, Callable[..., str]] = {
     "convolution": _linalg,
     "attention": _attention,
     **dict.fromkeys(STAGED_FAMILIES, stages_payload),
+    "copy": copy_payload,
 }
 
 

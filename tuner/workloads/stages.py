@@ -8,6 +8,8 @@ from tuner.values.dtypes import bits, is_float, zero
 from tuner.values.naming import stage_maps, tensor_type
 from tuner.values.problem import FusedStage, Operand, Problem
 
+_GAP = 16
+
 
 def stages_payload(problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = True) -> str:
     """It is always one dispatch, since IREE would otherwise fuse or part the ops anew."""
@@ -45,6 +47,16 @@ def stages_payload(problem: Problem, permutation: Sequence[int], *, one_dispatch
         conversions=_conversions,
         is_float=is_float,
         zero=zero,
+    )
+
+
+def copy_payload(problem: Problem, permutation: Sequence[int], *, one_dispatch: bool = True) -> str:
+    """Into longer rows, or IREE would need no dispatch."""
+    (source,) = problem.inputs
+    *outer, inner = source.shape
+    whole = replace(source, shape=(*outer, inner and inner + _GAP))
+    return render(
+        "payloads/copy.mlir.j2", source=tensor_type(source), whole=tensor_type(whole), shape=source.shape
     )
 
 

@@ -58,11 +58,15 @@ def emulated():
         (stage_models.softmax("21x32", axis=0), on_lanes(tile_m=16, thread_m=2, tile_k=16, subgroups_k=2)),
         (stage_models.max_pool(3, 7), Config(pipeline="Threads", tile_m=49, tile_k=3, thread_m=1)),
         (
+            stage_models.pad("3x?x5x24"),
+            Config(pipeline="Threads", tile_m=20, tile_n=24, thread_m=1, thread_n=8),
+        ),
+        (
             stage_models.dequantised(2, 8, 16),
             Config(pipeline="Reduction", tile_m=2, tile_n=2, tile_k=2048, subgroups_k=2, thread_k=16),
         ),
     ],
-    ids=["layer norm", "ragged softmax", "softmax down columns", "pooling", "int4 across groups"],
+    ids=["layer norm", "ragged softmax", "softmax down columns", "pooling", "pad", "int4 across groups"],
 )
 def test_a_config_applies_and_gives_the_right_numbers(emulated, text, config):
     dispatch = dispatch_of(text)

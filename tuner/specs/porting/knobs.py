@@ -30,6 +30,8 @@ class OldKnobs:
 def old_knobs(annotations: Annotations, problem: Problem, target: Target) -> OldKnobs:
     """`problem` is the op as the old matcher states it. Raises InputError if no knobs describe the entry."""
     lowering = annotations.lowering
+    if problem.op.staged and (own := config_of(problem, target, lowering)):
+        return OldKnobs(own, lowering, problem.loops)
     if target.is_gpu and lowering.pipeline not in _GPU_PIPELINES:
         raise InputError(
             f"its pipeline, {lowering.pipeline or 'unnamed'}, has no counterpart on {target.name}"

@@ -107,6 +107,7 @@ def read_annotations(attributes: Mapping[str, Value]) -> Annotations | None:
         igemm=options.pop("use_igemm_convolution", False) is True,
         flush_denormals=any(_keyword(mode).startswith("preserve-sign") for mode in denormals),
         peel_loops=options.pop("enable_loop_peeling", False) is True,
+        thread_grid=threads if pipeline == "Distribute" else (),
     )
     annotations.unread += [
         key for key, value in options.items() if key not in _IMPLIED and value is not False

@@ -7,7 +7,7 @@ from tuner.specs.reading.dags import indexing_maps
 from tuner.specs.reading.library import Library
 from tuner.specs.reading.modules import NamedSequence
 from tuner.specs.reading.pattern import Pattern
-from tuner.specs.reading.stages import read_stages
+from tuner.specs.reading.stages import read_copy, read_stages
 from tuner.specs.syntax.attributes import TensorType, Value, read_value
 from tuner.specs.syntax.tokens import spell
 from tuner.values.fusion import Formula
@@ -21,8 +21,8 @@ _PAD_SIDE = re.compile(r"static_(low|high)\s*=\s*array\s*<\s*i64\s*:(\s*\d{1,9}(
 def read_assumption(library: Library, sequence: NamedSequence, pattern: Pattern) -> bool:
     """Adds to `pattern` what the sequence proves. False if it is not one of those."""
     part = sequence.name.rpartition("_")[2]
-    if part == "stages":
-        pattern.staged = read_stages(library, sequence)
+    if part in ("stages", "copy"):
+        pattern.staged = (read_copy if part == "copy" else read_stages)(library, sequence)
         return pattern.staged is not None
     if part in _OF_A_KERNEL:
         pattern.kernel = True

@@ -11,6 +11,7 @@ from tuner.specs.syntax.affine import AffineMap
 from tuner.specs.syntax.attributes import TensorType, read_value
 from tuner.specs.syntax.operations import Operation
 from tuner.specs.syntax.tokens import spell, unquote, walk
+from tuner.values.copies import copy_problem
 from tuner.values.problem import SCALING, FusedStage, Loop, Operand, Problem
 
 _LOOP_NAMES = re.compile(r"affine_map\s*<\s*\(([^)]*)\)")
@@ -60,6 +61,22 @@ def read_stages(library: Library, sequence: NamedSequence) -> Problem | None:
         body = bodies.get(at, ())
         stages.append(FusedStage(loops, operands[:count], operands[count:], producers, combiner, kept, body))
     return _problem(names, tuple(stages))
+
+
+def read_copy(library: Library, sequence: NamedSequence) -> Problem | None:
+    demands = {
+        op.operands[0]: [
+            int(size) for size in re.findall(r"-?\d{1,10}", spell(op.groups("[")).replace(" ", ""))
+        ]
+        for op in sequence.body
+        if op.name.endswith(".dims_equal") and op.operands and op.groups("[")
+    }
+    sizes, widths = demands.get("%sizes"), demands.get("%bits")
+    if not (sizes and widths and widths[0] > 0):
+        return None
+    return copy_problem(
+        [size if size > 0 else None for size in sizes], [max(size, 1) for size in sizes], widths[0]
+    )
 
 
 def _bodies(sequence: NamedSequence) -> dict[int, tuple[str, ...]]:

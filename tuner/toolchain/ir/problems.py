@@ -8,6 +8,7 @@ from iree.compiler import ir
 from iree.compiler.dialects import iree_codegen, linalg
 
 from tuner.ops.registry import op_with
+from tuner.toolchain.ir.copies import read_copy
 from tuner.toolchain.ir.fusions.attention import ATTENTION, attention_fusion
 from tuner.toolchain.ir.fusions.products import contraction_fusion, convolution_fusion
 from tuner.toolchain.ir.reasons import unstaged_reason
@@ -47,7 +48,7 @@ def read_problem(seen: ir.Operation, configured: ir.Operation, scalars: Scalars)
     # On the CPU, IREE merges a dequantisation into its product after the spec has run.
     merged = not problems and len(visible) == 1 and [visible[0][1]] == reducing_ops(seen)
     if len(problems) != 1 and not merged:
-        return unstaged_reason(seen) or read_stages(seen, scalars)
+        return read_copy(seen, scalars) or unstaged_reason(seen) or read_stages(seen, scalars)
     same = [(problem, op) for problem, op in visible if problem in problems]
     if not same and len(visible) != 1:
         return "IREE lays out its operands anew after a spec has run"

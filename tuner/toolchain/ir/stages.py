@@ -61,6 +61,13 @@ def read_stages(function: ir.Operation, scalars: Scalars) -> Problem | str:
     return problem if once else "it does not store each of its results once"
 
 
+def too_small(problem: Problem, kind: str) -> str:
+    elements = prod(loop.size for loop in problem.loops)
+    if elements >= _FEWEST_ELEMENTS or any(loop.dynamic for loop in problem.loops):
+        return ""
+    return f"{kind}, and {elements:,} elements are too few to gain from a config"
+
+
 def reducing_ops(function: ir.Operation) -> list[ir.Operation]:
     """The generics that reduce, and the named ops of linalg, but for fills."""
     named = (op for op in walk(function) if op.name.startswith("linalg.") and op.regions)
@@ -85,11 +92,8 @@ def _problem(generics: Sequence[_Generic], scalars: Scalars) -> Problem:
         raise _UntunableError("it computes a single element")
     problem = Problem.of_stages(record.name, loops, stages)
     _check_sinks(problem)
-    elements = prod(loop.size for loop in loops)
-    if not (root.reduced or any(loop.dynamic for loop in loops)) and elements < _FEWEST_ELEMENTS:
-        raise _UntunableError(
-            f"it is elementwise, and {elements:,} elements are too few to gain from a config"
-        )
+    if not root.reduced and (reason := too_small(problem, "it is elementwise")):
+        raise _UntunableError(reason)
     return problem
 
 

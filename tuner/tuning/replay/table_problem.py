@@ -13,7 +13,10 @@ from tuner.values.problem import Loop, Operand, Problem
 
 PROBLEM_COLUMNS = ("shape", "dtype", "op", "transposed", "kv_len", "value_dim", "mask")
 
-_DTYPES = {name.lower(): name for name in ("f16", "bf16", "f32", "f8E4M3FN", "f8E4M3FNUZ", "i8", "f4E2M1FN")}
+_DTYPES = {
+    name.lower(): name
+    for name in ("f16", "bf16", "f32", "f8E4M3FN", "f8E4M3FNUZ", "i8", "f4E2M1FN", "i16", "i32", "i64")
+}
 _YES_OR_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
