@@ -71,7 +71,9 @@ class GemmOnThreads(ConfigSchedule):
         fewest = 1 if _has_tiny_results(problem, target) else target.subgroup_size
 
         def sizes(positions: list[int], unit: int, largest: int) -> list[int]:
-            small = not positions or view.loops[positions[-1]].size < unit
+            inner = view.loops[positions[-1]] if positions else None
+            # Only a tile of 1 divides a dynamic image, which IREE cannot pad.
+            small = inner is None or inner.size < unit or (inner.dynamic and not view.can_pad)
             return tile_options(view.loops, positions, 1 if small else unit, largest, ragged=True)
 
         for tile_m, tile_n, thread_m, thread_n in product(
