@@ -21,6 +21,7 @@ from tuner.toolchain.builds import BuildJob, build, configure
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload
 from tuner.values.config import Config
+from tuner.values.copies import copy_problem
 from tuner.values.measurement import CheckedOn
 from tuner.values.problem import FusedStage, Loop, Operand, Problem
 from tuner.workers.emulated import local_checker
@@ -158,6 +159,7 @@ def test_any_sizes_have_a_config(target):
         assert legal_configs(rows_of((m, k), axes), target)
         if None in (m, k) or m * k >= 1 << 16:
             assert legal_configs(copy_of((m, k), axes), target)
+            assert legal_configs(copy_problem((m, k), (m or 512, k or 512), 16), target)
 
 
 @pytest.mark.parametrize("sizes", [(2048, 4096), (2, 4096), (6304, 768)])

@@ -17,7 +17,7 @@ _DEEDS = {
     "iree_linalg_ext.map_load": "it loads its input from another layout, element by element",
     "linalg.pack": "it packs a tensor into tiles",
     "linalg.unpack": "it unpacks a tensor from tiles",
-    "tensor.pad": "it pads a tensor",
+    "tensor.pad": "it has a fused pad",
 }
 _PLAIN = ("linalg.generic", "linalg.fill", "linalg.index", "linalg.yield", "iree_linalg_ext.yield")
 
@@ -38,7 +38,5 @@ def unstaged_reason(function: ir.Operation) -> str:
     if not any(op.results for op in generics):
         if not computing and any("iree_encoding." in str(value.type) for op in ops for value in op.results):
             return "it only lays a tensor out anew, for data tiling"
-        return (
-            "it only fills a buffer" if "linalg.fill" in names else "it only copies, as a pad or a slice does"
-        )
+        return "it only fills a buffer" if "linalg.fill" in names else "it only copies"
     return ""
