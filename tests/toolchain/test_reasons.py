@@ -7,7 +7,8 @@ from tuner.toolchain.dispatches import read_payload
 
 SORT = """
 func.func @main(%x: tensor<4x64xf32>) -> tensor<4x64xf32> {
-  %y = iree_linalg_ext.sort dimension(1) outs(%x : tensor<4x64xf32>) {
+  %e = tensor.empty() : tensor<4x64xf32>
+  %y = iree_linalg_ext.sort dimension(1) ins(%x : tensor<4x64xf32>) outs(%e : tensor<4x64xf32>) {
   ^bb0(%a: f32, %b: f32):
     %less = arith.cmpf olt, %a, %b : f32
     iree_linalg_ext.yield %less : i1
