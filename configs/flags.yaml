@@ -10,6 +10,10 @@
   needs: convolution
 - flag: --iree-dispatch-creation-enable-fuse-horizontal-contractions
   needs: contraction
+# By default, the CPU dequantises weights in a dispatch of their own.
+- flag: --iree-dispatch-creation-block-matmul-producer-fusion=false
+  needs: contraction
+  backends: [cpu]
 # From O1 on, a concatenation is transposed to its outermost axis, which copies a KV cache twice.
 - flag: --iree-opt-outer-dim-concat=false
 

@@ -62,6 +62,9 @@ class ClusterWorkers:
         percent: float | None = self._call("busy_percent", device, on=device)
         return percent
 
+    def warm_up(self, device: Device) -> None:
+        """A worker opens it for its first task, since a call here would wait for a worker that has left."""
+
     def build(self, job: BuildJob) -> Build:
         built: Build = self._call("build", job)
         return built

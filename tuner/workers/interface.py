@@ -21,6 +21,9 @@ class Workers(Protocol):
 
     def busy_percent(self, device: Device) -> float | None: ...
 
+    def warm_up(self, device: Device) -> None:
+        """Begins to open the device, which takes seconds."""
+
     def build(self, job: BuildJob) -> Build: ...
 
     def trial(self, device: Device, case: Case, module: bytes, hopeless_us: float, seconds: float) -> Timed:

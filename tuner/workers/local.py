@@ -42,6 +42,9 @@ class LocalWorkers:
     def busy_percent(self, device: Device) -> float | None:
         return load.busy_percent(device)
 
+    def warm_up(self, device: Device) -> None:
+        self._pool(device).warm_up()
+
     def build(self, job: BuildJob) -> Build:
         if cached := self._cache.get(job):
             return cached

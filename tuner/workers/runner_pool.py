@@ -7,6 +7,7 @@ import tempfile
 import threading
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -59,7 +60,19 @@ class RunnerPool:
         self._idle = list(self._history)
         self._turn = threading.Condition()
         self._bytes_in_use = 0
+        self._starting: list[threading.Thread] = []
         self._fixtures = FixtureStore(self._prepare)
+
+    def warm_up(self) -> None:
+        """Starts all runners at once, and does not wait for them."""
+
+        def start() -> None:
+            with contextlib.suppress(TunerError, CancelledError), self._runner():
+                pass
+
+        for _ in self._history:
+            self._starting.append(threading.Thread(target=start))
+            self._starting[-1].start()
 
     def trial(self, case: Case, module: bytes, hopeless_us: float, seconds: float) -> Timed:
         with self._fixtures.held(case) as folder, self._runner(case) as runner:
@@ -103,6 +116,8 @@ class RunnerPool:
         return result
 
     def close(self) -> None:
+        for thread in self._starting:
+            thread.join()
         for runner in self._history:
             runner.close()
         self._fixtures.close()

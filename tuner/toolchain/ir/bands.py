@@ -70,7 +70,7 @@ def read_band(generic: ir.Operation, problem: Problem, mask: Operand) -> Band | 
         return None
     if body.has_period:
         row = _counted(rows)
-        return row and _band(margins, key, Linear.of(Wrapped(row)), None, len(rows))
+        return _band(margins, key, Linear.of(Wrapped(row)), None, len(rows)) if row else None
     periods = {atom.divisor for margin in margins for atom, _ in margin.terms if isinstance(atom, Quotient)}
     bands = (_band(margins, key, *position) for position in _positions(rows, sorted(periods)))
     return next(filter(None, bands), None)

@@ -50,6 +50,8 @@ def run_search(
         try:
             with setup.reporter.bugs_named():
                 _warn_if_busy(setup)
+                for device in setup.testbed.hardware.devices if setup.model else ():
+                    setup.testbed.workers.warm_up(device)
                 planning = time.monotonic()
                 plans, skipped = _plan(setup, runnable=bool(settings.time_limit or settings.tune_flags))
                 limit = deadline = start + (settings.time_limit or math.inf)

@@ -15,14 +15,14 @@ from tuner.values.dispatch import Dispatch
 from tuner.values.target import Target
 from tuner.workers.interface import Workers
 
-_LEAST_CPU_SECONDS = 8
+_LEAST_CPU_SECONDS, _LEAST_PATIENT_CPU_SECONDS = 8, 25
 
 
 @dataclass(frozen=True)
 class Testbed:
     """`seed` is that of the random inputs. With `cold_cache`, operands stay out of the device's cache.
 
-    As the `deadline` nears, a slow candidate is given up sooner.
+    As the `deadline` nears, a slow compile is given up sooner.
     """
 
     compiler: Compiler
@@ -52,10 +52,12 @@ class Testbed:
             job = BuildJob(self.compiler, dispatch.harness, spec, "module")
         else:
             job = BuildJob(self.compiler, dispatch.executable, spec, "kernel")
-        left = max(math.ceil(min(self.deadline - time.monotonic(), PATIENT_CPU_SECONDS)), _LEAST_CPU_SECONDS)
-        return replace(
-            job, cpu_seconds=PATIENT_CPU_SECONDS if patient else min(job.cpu_seconds or left, left)
-        )
+        left = self.deadline - time.monotonic()
+        if patient:
+            return replace(
+                job, cpu_seconds=_within(left / 3, _LEAST_PATIENT_CPU_SECONDS, PATIENT_CPU_SECONDS)
+            )
+        return replace(job, cpu_seconds=_within(left, _LEAST_CPU_SECONDS, job.cpu_seconds or left))
 
     @contextlib.contextmanager
     def threads(self, count: int) -> Iterator[ThreadPoolExecutor]:
@@ -66,3 +68,7 @@ class Testbed:
             except KeyboardInterrupt:
                 self.workers.cancel()
                 raise
+
+
+def _within(seconds: float, least: float, most: float) -> float:
+    return float(round(min(max(seconds, least), most)))
