@@ -39,4 +39,5 @@ def unstaged_reason(function: ir.Operation) -> str:
         if not computing and any("iree_encoding." in str(value.type) for op in ops for value in op.results):
             return "it only lays a tensor out anew, for data tiling"
         return "it only fills a buffer" if "linalg.fill" in names else "it only copies"
-    return ""
+    is_scalar = not any(op.attributes["indexing_maps"][0].value.n_dims for op in generics)
+    return "it computes a single element" if is_scalar else ""

@@ -215,12 +215,16 @@ def _combiner(generic: _Generic) -> str:
 def _check_sinks(problem: Problem) -> None:
     """A workgroup takes whole rows, so every op must keep them apart."""
     rows = {at for at, loop in enumerate(problem.loops) if loop.role != "k"}
-    for stage in problem.stages:
+    # An op that is merely computed where it is used may be read along any loops.
+    tied: set[int] = set()
+    for at, stage in enumerate(problem.stages):
+        if stage.combiner or stage.stored or tied.intersection(stage.producers):
+            tied.add(at)
         wired = zip(stage.inputs, stage.producers, strict=True)
         same = (
             own.indices in (result.indices for result in problem.stages[source].results)
             for own, source in wired
-            if source is not None
+            if source is not None and source in tied
         )
         kept = {loop for index in stage.results[0].indices for loop, _ in terms(index)}
         if not all(same) or ((stage.combiner or stage.stored) and not rows <= kept):
