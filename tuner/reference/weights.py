@@ -14,6 +14,8 @@ _STEP = re.compile(r"scale", re.IGNORECASE)
 # A quantised weight times its step is then about as large as a trained one.
 _STEP_SIZE = 1e-3
 _OFFSET_SIZE = 0.02
+# Drawing billions of numbers takes minutes. They repeat after a prime, so that no two rows are equal.
+_PERIOD = 4_194_301
 
 
 def plausible_weight(parameter: Parameter, seed: int) -> np.ndarray:
@@ -27,4 +29,5 @@ def plausible_weight(parameter: Parameter, seed: int) -> np.ndarray:
         return random_array(generator, shape, dtype, _STEP_SIZE, positive=True)
     if len(long_axes) < 2:
         return random_array(generator, shape, dtype, positive=True)
-    return random_array(generator, shape, dtype, prod(long_axes[1:]) ** -0.5)
+    values = random_array(generator, [min(prod(shape), _PERIOD)], dtype, prod(long_axes[1:]) ** -0.5)
+    return np.resize(values, shape)

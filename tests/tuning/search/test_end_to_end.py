@@ -4,20 +4,24 @@ import contextlib
 import threading
 import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
-from tuner.errors import CompileError, InputError
+from tuner.errors import ChildCrashError, CompileError, InputError
 from tuner.specs.spec_file import loadable
 from tuner.toolchain.child import Child
 from tuner.toolchain.compiler import PROGRAM_LIMITS
+from tuner.toolchain.devices import host_processor
 from tuner.tuning.plan import make_plan
 from tuner.tuning.progress import Progress
 from tuner.tuning.search import baseline_model, end_to_end
 from tuner.tuning.search.baseline_model import BaselineModel
 from tuner.tuning.search.setup import opened
 from tuner.tuning.settings import Settings
+from tuner.values.result import EndToEnd
+from tuner.workers.cases import EndToEndCase
 from tuner.workloads.request import Request
 
 MODELS = Path(__file__).parents[2] / "models"
@@ -122,6 +126,35 @@ def test_the_spec_is_blamed_only_for_a_failure_that_the_default_does_not_have(pl
         note(empty + "// edited")
     monkeypatch.setattr(baseline_model, "compile_program", refuse)
     assert note(empty + "// edited").startswith("IREE's default does not compile it, and it fails with")
+
+
+@pytest.mark.parametrize(
+    ("fault", "fails", "note"),
+    [
+        ("RESOURCE_EXHAUSTED", lambda builds: len(builds) == 2, "the device cannot hold both builds"),
+        ("illegal address", lambda builds: b"untuned" in builds, "IREE's default does not run"),
+        ("illegal address", lambda builds: True, "it compiles with the spec, but does not run"),
+        ("illegal address", lambda builds: b"tuned" in builds, None),
+    ],
+)
+def test_a_failure_on_the_device_is_held_against_the_build_that_has_it(fault, fails, note):
+    def run(_, case):
+        if fails({case.untuned, case.tuned} - {b""}):
+            raise ChildCrashError(fault)
+        return EndToEnd(tuned_us=1.0)
+
+    testbed = Mock(hardware=Mock(devices=[host_processor()]), workers=Mock(end_to_end=run))
+    case = EndToEndCase((), "f32", 0, None, b"untuned", b"tuned", {})
+
+    with contextlib.nullcontext() if note else pytest.raises(ChildCrashError):
+        assert end_to_end._compare(testbed, case).note.startswith(note)
+
+
+def test_weights_that_the_host_cannot_hold_are_not_made_up(planned, monkeypatch):
+    arguments = planned(EXTERNAL)
+    monkeypatch.setattr(baseline_model, "psutil", Mock(virtual_memory=lambda: Mock(total=10_000)))
+
+    assert end_to_end.check_end_to_end(*arguments).note.endswith("give them with --parameters")
 
 
 def test_beside_a_gpu_the_baseline_begins_early_and_is_not_awaited_past_the_deadline(

@@ -1,6 +1,7 @@
 """Gives a model's weights globals that are read from a parameter archive, and writes both files."""
 
 import re
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +42,7 @@ class Archive:
         known = {key: content for key, content in self._contents.items() if content is not None}
         if whole := 0 < len(known) == len(self._contents):
             write_archive(folder / WEIGHTS_FILE, known)
+            shutil.copymode(folder / MODEL_FILE, folder / WEIGHTS_FILE)
         return whole
 
 

@@ -100,6 +100,11 @@ def needs_import(path: Path) -> bool:
     return path.suffix.lower() in _FORMATS
 
 
+def import_warning(path: Path) -> str:
+    kind = _FORMATS.get(path.suffix.lower())
+    return f"{path}: {kind.warning}" if kind and kind.warning else ""
+
+
 def import_file(path: Path, folder: Path, warn: Callable[[str], None]) -> ImportedModel:
     check_readable(path, sys.maxsize)
     kind = _FORMATS[path.suffix.lower()]
@@ -108,8 +113,8 @@ def import_file(path: Path, folder: Path, warn: Callable[[str], None]) -> Import
             f"importing {path} needs the extra `{kind.package}`: pip install {kind.package},"
             f" or pip install '.[{kind.package}]' in the tuner's source folder"
         )
-    if kind.warning:
-        warn(f"{path}: {kind.warning}")
+    if warning := import_warning(path):
+        warn(warning)
     with Child() as child:
         return _called(child, f"{kind.module}:import_file", str(path), path.absolute(), folder.absolute())
 

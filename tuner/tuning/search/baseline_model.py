@@ -10,6 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self, TypeVar
 
+import psutil
+
 from tuner.errors import COMPILE_FAILURES, ChildCrashError, ChildTimeoutError
 from tuner.log import logging_threads
 from tuner.specs.proof import compile_program
@@ -18,6 +20,7 @@ from tuner.toolchain.child import Child
 from tuner.toolchain.compiler import PROGRAM_LIMITS
 from tuner.toolchain.dispatches import compilable, read_graphs
 from tuner.toolchain.interfaces import read_interface
+from tuner.toolchain.limits import GIB
 from tuner.tuning.plan import Plan
 from tuner.tuning.trials.testbed import Testbed
 from tuner.values.dispatch import EntryPoint, Program
@@ -71,6 +74,10 @@ class BaselineModel:
     def source(self) -> Path:
         """A module holds its source's path, so only builds of one file can be seen to be the same."""
         return compilable(self._plan.workload.source, Path(self._scratch.name))
+
+    def obstacle(self) -> str:
+        """Why the model cannot be run, if it cannot."""
+        return self._plan.program.obstacle or _lack_of_memory(self._case.result())
 
     def module(self) -> bytes | None:
         """None if the time is up. Raises if IREE's default does not compile."""
@@ -136,7 +143,7 @@ class BaselineModel:
 
     def _run_references(self, reading: Future[EndToEndCase]) -> dict[EntryPoint, ReferenceRun | str]:
         case = reading.result()
-        if case.recipe or isinstance(case.graphs, str):
+        if case.recipe or isinstance(case.graphs, str) or _lack_of_memory(case):
             return {}
         small = {entry for own in self._programs if _flops(own) <= _MOST_FLOPS for entry in own.entry_points}
         references: dict[EntryPoint, ReferenceRun | str] = dict.fromkeys(case.entry_points, _TOO_LARGE)
@@ -150,6 +157,14 @@ class BaselineModel:
         except (ChildCrashError, ChildTimeoutError) as error:
             references |= dict.fromkeys(small, f"the reference stopped: {error}")
         return references
+
+
+def _lack_of_memory(case: EndToEndCase) -> str:
+    """Made-up weights are held by the reference and the runner, and on the CPU by each build too."""
+    size = 0 if case.parameter_files else sum(each.tensor.byte_size for each in case.parameters)
+    if 4 * size <= psutil.virtual_memory().total:
+        return ""
+    return f"this host cannot make up its {size / GIB:,.0f} GiB of weights; give them with --parameters"
 
 
 def _flops(program: Program) -> int:

@@ -16,6 +16,7 @@ from tuner.values.result import EndToEnd
 from tuner.workers.cases import EndToEndCase
 
 _NO_DEFAULT = "IREE's default does not compile it"
+_OUT_OF_MEMORY = "RESOURCE_EXHAUSTED"
 
 
 def check_end_to_end(
@@ -48,16 +49,14 @@ def check_end_to_end(
             return EndToEnd(note=f"{_NO_DEFAULT}{also}, and it fails with the spec too: {error}", failed=True)
         if plan.is_single_op and compiler is testbed.compiler:
             return None
-        if not testbed.measuring or plan.program.obstacle:
-            reason = plan.program.obstacle if testbed.measuring else "there is no device"
+        if reason := baseline.obstacle() if testbed.measuring else "there is no device":
             return EndToEnd(note=f"it compiles with the spec, and was not run: {reason}")
         untuned, fault = _untuned(plan, baseline, progress)
         progress.stage(f"Running all of {plan.workload.name}, {'without and ' * bool(untuned)}with the spec")
         result = _compare(testbed, baseline.case(untuned, tuned))
     if untuned:
         return result
-    missing = f"{_NO_DEFAULT}: {fault}" if fault else f"{_NO_DEFAULT} within the time limit"
-    return replace(result, note="; ".join(filter(None, (missing, result.note))))
+    return _noted(result, f"{_NO_DEFAULT}: {fault}" if fault else f"{_NO_DEFAULT} within the time limit")
 
 
 def _untuned(plan: Plan, baseline: BaselineModel, progress: Progress) -> tuple[bytes, str]:
@@ -71,23 +70,35 @@ def _untuned(plan: Plan, baseline: BaselineModel, progress: Progress) -> tuple[b
 
 
 def _compare(testbed: Testbed, case: EndToEndCase) -> EndToEnd:
+    """A failure on the device is held against the spec only if the untuned build is seen not to share it."""
     devices = DevicePool(testbed.hardware.devices)
 
-    def run(case: EndToEndCase) -> EndToEnd:
-        return devices.on_first(lambda device: testbed.workers.end_to_end(device, case))
-
-    try:
-        result = run(case)
-    except InternalError:
-        raise
-    except TunerError as fault:
+    def run(case: EndToEndCase) -> EndToEnd | TunerError:
         try:
-            if case.untuned:
-                run(replace(case, tuned=case.untuned))
-        except TunerError:
-            inputs = "these" if case.inputs else "random"
-            return EndToEnd(
-                note=f"it compiles with the spec, but does not run on {inputs} inputs even without: {fault}"
-            )
-        raise ChildCrashError(str(fault)) from None
-    return replace(result, failed=result.outputs_match is False)
+            result = devices.on_first(lambda device: testbed.workers.end_to_end(device, case))
+        except InternalError:
+            raise
+        except TunerError as fault:
+            return fault
+        return replace(result, failed=result.outputs_match is False)
+
+    fault = run(case)
+    if isinstance(fault, EndToEnd):
+        return fault
+    default_runs = not case.untuned or isinstance(run(replace(case, tuned=case.untuned)), EndToEnd)
+    # Each build has its own copy of the weights.
+    if case.untuned and (not default_runs or _OUT_OF_MEMORY in str(fault)):
+        alone = run(replace(case, untuned=b"")) if case.tuned != case.untuned else fault
+        if isinstance(alone, EndToEnd):
+            cause = "the device cannot hold both builds" if default_runs else "IREE's default does not run"
+            return _noted(alone, f"{cause}: {fault}")
+    if default_runs:
+        raise ChildCrashError(str(fault))
+    inputs = "these" if case.inputs else "random"
+    return EndToEnd(
+        note=f"it compiles with the spec, but does not run on {inputs} inputs even without: {fault}"
+    )
+
+
+def _noted(result: EndToEnd, note: str) -> EndToEnd:
+    return replace(result, note="; ".join(filter(None, (note, result.note))))
