@@ -107,7 +107,9 @@ class Winners:
         self._families: dict[str, list[Winner]] = defaultdict(list)
         self.flag_choices: list[FlagChoice] = []
         for path in () if fresh else sorted(folder.parent.glob(f"*/{WINNERS_FILE}")):
-            with contextlib.suppress(InputError, OSError, KeyError, TypeError, ValueError, RecursionError):
+            with contextlib.suppress(
+                InputError, OSError, KeyError, TypeError, ValueError, OverflowError, RecursionError
+            ):
                 self._read(path)
 
     def earlier(self, signature: Signature, wanted: Effort) -> Winner | None:

@@ -90,14 +90,15 @@ class Scheduler:
 
     def run(self, stakes: Sequence[Stake], deadline: float, *, insist: bool = True) -> None:
         """Returns early enough for the finals to end by `deadline`. It may `insist` on one trial."""
-        start = time.monotonic()
+        start, end = time.monotonic(), deadline
         with self._testbed.threads(_MOST_THREADS) as threads:
             while True:
                 if deadline == math.inf:
                     self._fill_in_order(stakes, threads)
                 else:
                     reserved = min(self._closing_seconds(stakes), _MOST_RESERVED * (deadline - start))
-                    self._fill_by_gain(stakes, threads, deadline - max(reserved, 0), insist)
+                    end = deadline - max(reserved, 0) if time.monotonic() <= end else end
+                    self._fill_by_gain(stakes, threads, end, insist)
                 if not self._in_flight:
                     break
                 self._finish_some()
