@@ -89,8 +89,10 @@ def test_a_program_that_amplifies_rounding_gets_the_room_that_it_needs(tmp_path)
     sums = lhs.astype(np.float32) @ rhs.astype(np.float32)
 
     slightly_off = np.floor(sums * np.float32(1.0003))
+    assert reference.quick_mismatch([slightly_off])
     assert plain_mismatch([slightly_off], reference.outputs, "f32") and not reference.mismatch([slightly_off])
     assert reference.mismatch([np.floor(sums * np.float32(1.2))])
+    assert not reference.quick_mismatch([slightly_off])
 
 
 def test_weights_inside_a_model_are_read(compared):

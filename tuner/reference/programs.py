@@ -1,7 +1,6 @@
 """What a whole program should return, and whether another result is close enough to that."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -52,17 +51,19 @@ class ProgramReference:
         precision: str,
         weights: Mapping[Parameter, Tensor] | None = None,
         outputs: Sequence[np.ndarray] = (),
+        shaken: Sequence[np.ndarray] = (),
     ) -> None:
-        """`outputs` are those of an earlier reference with the same arguments."""
+        """`outputs` and `shaken` are those of an earlier reference with the same arguments."""
         self._graph, self._inputs, self._precision = graph, inputs, precision
         self._weights = weights or {}
         self.outputs = list(outputs) or _run(graph, inputs, self._weights, None)
+        self._shaken = list(shaken)
 
     def mismatch(self, actual: Sequence[np.ndarray]) -> str:
         """A program that amplifies rounding gets the room that it is seen to need."""
         if not plain_mismatch(actual, self.outputs, self._precision):
             return ""
-        for output, right, shaken in zip(actual, self.outputs, self._shaken, strict=True):
+        for output, right, shaken in zip(actual, self.outputs, self.shaken(), strict=True):
             if right.dtype.kind == "f":
                 moved = np.abs(np.nan_to_num(shaken - right, posinf=0, neginf=0))
                 errors = allowed_errors(right, self._precision) + _DEVIATIONS * _typical(moved) + moved
@@ -74,9 +75,18 @@ class ProgramReference:
                 return mismatch(output, expected)
         return ""
 
-    @cached_property
-    def _shaken(self) -> list[np.ndarray]:
-        return _run(self._graph, self._inputs, self._weights, np.random.default_rng(0))
+    def quick_mismatch(self, actual: Sequence[np.ndarray]) -> str:
+        """Gives that room only if it is known already."""
+        return (
+            self.mismatch(actual) if self._shaken else plain_mismatch(actual, self.outputs, self._precision)
+        )
+
+    def shaken(self) -> list[np.ndarray]:
+        """The outputs with random rounding errors, which take several times as long."""
+        self._shaken = self._shaken or _run(
+            self._graph, self._inputs, self._weights, np.random.default_rng(0)
+        )
+        return self._shaken
 
     def _flips(self, *names: str) -> float:
         return _FLIPS * any(op.name in names for op in self._graph.walk())

@@ -61,8 +61,11 @@ class Timed:
 
 @dataclass(frozen=True)
 class ReferenceRun:
+    """`shaken` are the outputs with random rounding errors, if they have been computed."""
+
     inputs: Sequence[np.ndarray]
     outputs: Sequence[np.ndarray]
+    shaken: Sequence[np.ndarray] = ()
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,7 @@ class EndToEndCase:
 
     Unless it has a recipe, `graphs` are its entry points, or the reason why the reference cannot have them.
     A dynamic function is among `entry_points` once for each length. `references` were computed beforehand.
+    If `hurried`, the reference is not run again only to excuse the untuned build.
     """
 
     entry_points: tuple[EntryPoint, ...]
@@ -85,3 +89,9 @@ class EndToEndCase:
     parameter_files: tuple[ParameterFile, ...] = ()
     devices: int = 1
     references: Mapping[EntryPoint, ReferenceRun | str] = field(default_factory=dict)
+    hurried: bool = False
+
+    @property
+    def has_references(self) -> bool:
+        known = (isinstance(self.references.get(entry), ReferenceRun) for entry in self.entry_points)
+        return self.recipe is not None or all(known)

@@ -29,6 +29,7 @@ class _Judge:
     inputs: Sequence[np.ndarray]
     mismatch: Callable[[Sequence[np.ndarray]], str]
     doubt: str = ""
+    quick_mismatch: Callable[[Sequence[np.ndarray]], str] | None = None
 
 
 def compare(uri: str, case: EndToEndCase) -> EndToEnd:
@@ -54,11 +55,14 @@ def compare(uri: str, case: EndToEndCase) -> EndToEnd:
                 note=f"{name} gives only constants or NaN on {'these' if case.inputs else 'random'} inputs"
             )
         where = f"in the output of {name}"
-        if case.untuned and (fault := judge.mismatch(_outputs(device, first, entry, judge.inputs))):
-            default_fault = default_fault or f"{where}, {fault}"
+        untuned_outputs = _outputs(device, first, entry, judge.inputs) if case.untuned else []
         # Memory is reused, so a kernel that skips a tile would inherit the right numbers.
         _outputs(device, first, entry, [np.flip(array) for array in judge.inputs])
-        if fault := judge.mismatch(_outputs(device, tuned, entry, judge.inputs)):
+        fault = judge.mismatch(_outputs(device, tuned, entry, judge.inputs))
+        of_default = (case.hurried and judge.quick_mismatch) or judge.mismatch
+        if case.untuned and not default_fault and (wrong := of_default(untuned_outputs)):
+            default_fault = f"{where}, {wrong}"
+        if fault:
             proviso = ", if the untuned build is right" if case.untuned else ", from one call to the next"
             note = f"with the spec, {where}, {fault}" + proviso * bool(judge.doubt)
             return EndToEnd(outputs_match=False, note=note, default_fault=default_fault)
@@ -102,7 +106,8 @@ def _judge(
         return _Judge(seen.inputs, mismatch, known) if telling_share(seen.outputs) else None
     if not telling_share(known.outputs):
         return None
-    return _Judge(known.inputs, data.reference(entry, known.inputs, known.outputs).mismatch)
+    reference = data.reference(entry, known)
+    return _Judge(known.inputs, reference.mismatch, quick_mismatch=reference.quick_mismatch)
 
 
 def _upload(device: Session, entry: EntryPoint, inputs: Sequence[np.ndarray]) -> list[View]:

@@ -2,7 +2,8 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -30,10 +31,27 @@ _CORES_PER_THREAD = 8
 
 def run_references(case: EndToEndCase) -> dict[EntryPoint, ReferenceRun | str]:
     """It needs no device and no module, so it can run beside a search."""
-    os.nice(_NICENESS)
-    data = ModelData(case)
-    with threadpool_limits(max(1, usable_cores() // _CORES_PER_THREAD)):
+    with _in_background():
+        data = ModelData(case)
         return {entry: data.reference_run(entry) for entry in case.entry_points}
+
+
+def shake_references(case: EndToEndCase) -> dict[EntryPoint, ReferenceRun | str]:
+    runs = {entry: run for entry, run in case.references.items() if isinstance(run, ReferenceRun)}
+    if runs:
+        with _in_background():
+            data = ModelData(case)
+            runs = {
+                entry: replace(run, shaken=data.reference(entry, run).shaken()) for entry, run in runs.items()
+            }
+    return {**case.references, **runs}
+
+
+@contextlib.contextmanager
+def _in_background() -> Iterator[None]:
+    os.nice(_NICENESS)
+    with threadpool_limits(max(1, usable_cores() // _CORES_PER_THREAD)):
+        yield
 
 
 class ModelData:
@@ -53,7 +71,7 @@ class ModelData:
             return case.graphs
 
         def outputs(inputs: Sequence[np.ndarray]) -> list[np.ndarray]:
-            return self.reference(entry, inputs).outputs
+            return self.reference(entry, ReferenceRun(inputs, ())).outputs
 
         try:
             if limits := Dataflow(case.graphs[entry.name]).lookups():
@@ -63,11 +81,9 @@ class ModelData:
         except NoReferenceError as error:
             return str(error)
 
-    def reference(
-        self, entry: EntryPoint, inputs: Sequence[np.ndarray], outputs: Sequence[np.ndarray] = ()
-    ) -> ProgramReference:
+    def reference(self, entry: EntryPoint, run: ReferenceRun) -> ProgramReference:
         assert not isinstance(self._case.graphs, str)
-        tensors = [stored(array, a.dtype) for array, a in zip(inputs, entry.arguments, strict=True)]
+        tensors = [stored(array, a.dtype) for array, a in zip(run.inputs, entry.arguments, strict=True)]
         weights = {
             each: stored(
                 unpacked(self.weights[each.name], each.tensor.shape, each.tensor.dtype), each.tensor.dtype
@@ -75,7 +91,7 @@ class ModelData:
             for each in self._case.parameters
         }
         return ProgramReference(
-            self._case.graphs[entry.name], tensors, self._case.precision, weights, outputs
+            self._case.graphs[entry.name], tensors, self._case.precision, weights, run.outputs, run.shaken
         )
 
     def telling_run(

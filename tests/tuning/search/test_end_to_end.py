@@ -179,6 +179,22 @@ def test_beside_a_gpu_the_baseline_begins_early_and_is_not_awaited_past_the_dead
     assert "IREE's default does not compile it within the time limit" in whole.note
 
 
+def test_beside_a_gpu_the_room_for_rounding_is_computed_early_and_the_untuned_build_can_be_left_out(
+    planned, amd_host
+):
+    amd_host()
+    arguments = planned(EXTERNAL, target="mi300x")
+
+    with BaselineModel(*arguments[:2]) as baseline:
+        baseline.start()
+        whole = end_to_end.check_end_to_end(*arguments, baseline, untuned=False)
+        baseline._shaken.result()
+        (run,) = baseline.case(b"").references.values()
+
+    assert whole.outputs_match and whole.tuned_us and whole.default_us is None and "default" not in whole.note
+    assert 0 < np.abs(run.shaken[0] - run.outputs[0]).max() < 0.1 * np.abs(run.outputs[0]).max()
+
+
 def test_a_model_for_two_devices_runs_on_one(planned):
     flags = tuple(f"--iree-hal-target-device=local[{number}]" for number in range(2))
     with pytest.raises(

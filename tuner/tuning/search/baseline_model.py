@@ -29,6 +29,7 @@ from tuner.values.graph import IrBlock
 from tuner.workers.cases import EndToEndCase, ReferenceRun
 
 _Result = TypeVar("_Result")
+_References = dict[EntryPoint, ReferenceRun | str]
 
 # Beyond these, the reference would take minutes, or several times the model's size in memory.
 _MOST_FLOPS = 5e12
@@ -68,7 +69,7 @@ class BaselineModel:
         testbed, plan = self._testbed, self._plan
         if testbed.measuring and testbed.target.is_gpu and not (plan.is_single_op or plan.program.obstacle):
             self.started = True
-            _ = self.source, self._module, self._references
+            _ = self.source, self._module, self._references, self._shaken
 
     @cached_property
     def source(self) -> Path:
@@ -83,11 +84,13 @@ class BaselineModel:
         """None if the time is up. Raises if IREE's default does not compile."""
         return self._awaited(self._module, self._stop_compile)
 
-    def case(self, untuned: bytes, tuned: bytes) -> EndToEndCase:
+    def case(self, tuned: bytes) -> EndToEndCase:
         case, references = self._case.result(), self._awaited(self._references, self._stop_reference)
         if references is None:
             references = dict.fromkeys(case.entry_points, "the reference did not end within the time limit")
-        return replace(case, untuned=untuned, tuned=tuned, references=references)
+        elif self.started and self._shaken.done() and not self._shaken.exception():
+            references = self._shaken.result()
+        return replace(case, tuned=tuned, references=references, hurried=self._deadline < math.inf)
 
     def _awaited(self, work: Future[_Result], stop: threading.Event) -> _Result | None:
         """Work that is given up is stopped, since it would disturb the measurement that follows."""
@@ -108,8 +111,24 @@ class BaselineModel:
         return self._threads.submit(self._read_case)
 
     @cached_property
-    def _references(self) -> Future[dict[EntryPoint, ReferenceRun | str]]:
+    def _references(self) -> Future[_References]:
         return self._threads.submit(self._run_references, self._case)
+
+    @cached_property
+    def _shaken(self) -> Future[_References]:
+        """Only outputs beyond the plain tolerance need these, and nobody waits for them."""
+
+        def shake(case: Future[EndToEndCase], plain: Future[_References]) -> _References:
+            return self._in_child("shake_references", replace(case.result(), references=plain.result()))
+
+        return self._threads.submit(shake, self._case, self._references)
+
+    def _in_child(self, function: str, case: EndToEndCase) -> _References:
+        with Child(self._stop_reference) as child:
+            found: _References = child.call(
+                f"tuner.workers.model_data:{function}", case, limits=PROGRAM_LIMITS
+            )
+        return found
 
     @property
     def _programs(self) -> list[Program]:
@@ -141,19 +160,14 @@ class BaselineModel:
         except COMPILE_FAILURES as error:
             return f"the reference cannot read the model: {error}"
 
-    def _run_references(self, reading: Future[EndToEndCase]) -> dict[EntryPoint, ReferenceRun | str]:
+    def _run_references(self, reading: Future[EndToEndCase]) -> _References:
         case = reading.result()
         if case.recipe or isinstance(case.graphs, str) or _lack_of_memory(case):
             return {}
         small = {entry for own in self._programs if _flops(own) <= _MOST_FLOPS for entry in own.entry_points}
-        references: dict[EntryPoint, ReferenceRun | str] = dict.fromkeys(case.entry_points, _TOO_LARGE)
+        references: _References = dict.fromkeys(case.entry_points, _TOO_LARGE)
         try:
-            with Child(self._stop_reference) as child:
-                references |= child.call(
-                    "tuner.workers.model_data:run_references",
-                    replace(case, entry_points=tuple(small)),
-                    limits=PROGRAM_LIMITS,
-                )
+            references |= self._in_child("run_references", replace(case, entry_points=tuple(small)))
         except (ChildCrashError, ChildTimeoutError) as error:
             references |= dict.fromkeys(small, f"the reference stopped: {error}")
         return references

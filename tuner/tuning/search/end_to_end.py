@@ -1,9 +1,12 @@
 """The last check of a workload: all of it, compiled with the final spec, and run if it can be."""
 
 import contextlib
+import time
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tuner.errors import COMPILE_FAILURES, ChildCrashError, InternalError, TunerError
+from tuner.log import log
 from tuner.specs.blocks import render_library
 from tuner.specs.proof import compile_program
 from tuner.specs.splits.split_file import splitting
@@ -26,10 +29,13 @@ def check_end_to_end(
     splits: str,
     progress: Progress,
     baseline: BaselineModel | None = None,
+    *,
+    untuned: bool = True,
 ) -> EndToEnd | None:
     """Raises if the specs break the program. A single op that its trials have covered is only compiled.
 
-    The tuned build has the testbed's flags, and the untuned one those of `baseline`.
+    The tuned build has the testbed's flags, and the untuned one those of `baseline`. Without `untuned`, that
+    one is run only if there is no reference to check the tuned one against.
     """
     if plan.program.dump:
         return None
@@ -39,7 +45,8 @@ def check_end_to_end(
     ):
         progress.stage(f"Compiling all of {plan.workload.name} with the spec")
         try:
-            tuned = compile_program(compiler, baseline.source, spec)
+            with _timed("compiling the model with the spec"):
+                tuned = compile_program(compiler, baseline.source, spec)
         except COMPILE_FAILURES as error:
             if spec == render_library() and compiler == baseline.compiler:
                 return EndToEnd(note=f"{_NO_DEFAULT}, and the spec has no entries: {error}", failed=True)
@@ -51,12 +58,23 @@ def check_end_to_end(
             return None
         if reason := baseline.obstacle() if testbed.measuring else "there is no device":
             return EndToEnd(note=f"it compiles with the spec, and was not run: {reason}")
-        untuned, fault = _untuned(plan, baseline, progress)
-        progress.stage(f"Running all of {plan.workload.name}, {'without and ' * bool(untuned)}with the spec")
-        result = _compare(testbed, baseline.case(untuned, tuned))
-    if untuned:
+        with _timed("waiting for the reference"):
+            case = baseline.case(tuned)
+        wanted = untuned or not case.has_references
+        module, fault = _untuned(plan, baseline, progress) if wanted else (b"", "")
+        progress.stage(f"Running all of {plan.workload.name}, {'without and ' * bool(module)}with the spec")
+        with _timed("running and checking the model"):
+            result = _compare(testbed, replace(case, untuned=module))
+    if module or not wanted:
         return result
     return _noted(result, f"{_NO_DEFAULT}: {fault}" if fault else f"{_NO_DEFAULT} within the time limit")
+
+
+@contextlib.contextmanager
+def _timed(step: str) -> Iterator[None]:
+    start = time.monotonic()
+    yield
+    log.info("%s took %.1f s", step, time.monotonic() - start)
 
 
 def _untuned(plan: Plan, baseline: BaselineModel, progress: Progress) -> tuple[bytes, str]:
@@ -64,7 +82,8 @@ def _untuned(plan: Plan, baseline: BaselineModel, progress: Progress) -> tuple[b
     if not baseline.started:
         progress.stage(f"Compiling all of {plan.workload.name} without the spec")
     try:
-        return baseline.module() or b"", ""
+        with _timed("waiting for the untuned build"):
+            return baseline.module() or b"", ""
     except COMPILE_FAILURES as error:
         return b"", str(error)
 
