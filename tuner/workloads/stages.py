@@ -88,11 +88,11 @@ def _result(problem: Problem, stage: int, index: int) -> str:
     return f"%op{stage}#{index}" if len(problem.stages[stage].results) > 1 else f"%op{stage}"
 
 
-def _size(problem: Problem, loop: int) -> tuple[int, int] | int:
-    """The (argument, axis) that has a dynamic loop's size, or a constant if none does."""
+def _size(problem: Problem, loop: int) -> tuple[int, int] | None:
+    """The (argument, axis) that has a dynamic loop's size. If none does, the size is an argument itself."""
     index, reads = f"d{loop}", enumerate(problem.reads)
     found = ((at, read.indices.index(index)) for at, read in reads if index in read.indices)
-    return next(found, problem.loops[loop].size)
+    return next(found, None)
 
 
 def _conversions(operand: Operand, wanted: str) -> list[tuple[str, str, str]]:

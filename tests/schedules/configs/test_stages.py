@@ -10,6 +10,7 @@ from tuner.cost.prior import prior_us
 from tuner.files.targets import load_target
 from tuner.schedules.space import legal_configs, violation
 from tuner.specs.blocks import render_library
+from tuner.specs.checking.causes import ConfiguredOp, why_unmatched
 from tuner.specs.entries import render_entry
 from tuner.specs.marked import marked_entry
 from tuner.specs.notes import Note
@@ -110,6 +111,16 @@ def test_an_entry_takes_no_dispatch_of_another_form():
     dispatches = read_payload(MI300X, model).dispatches
     taken = [spec.shows_in(configure(MI300X, dispatch.executable, spec.text)) for dispatch in dispatches]
     assert taken == [True, False, False, False]
+
+
+def test_check_says_what_differs_in_the_nearest_dispatch():
+    problem, target = dispatch_of(stage_models.column_reduction(24, 256)).problem, MI300X.target
+    note = Note(target.name, target.arch, "3.14.0", "unranked")
+    library = read_library(render_library([render_entry(problem, target, first_pick(problem, target), note)]))
+    other = dispatch_of(stage_models.column_reduction(24, 256, "arith.maximumf %in, %out : f32"))
+
+    reason = why_unmatched(library, library.entries, [ConfiguredOp("peaks", other.problem, "")])
+    assert reason.endswith("peaks, where generic 1 reduces with arith.maximumf, not arith.addf")
 
 
 def test_a_matcher_reads_back_as_its_stages():

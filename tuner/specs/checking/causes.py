@@ -13,7 +13,7 @@ from tuner.specs.reading.matched import Matched, matched_ops
 from tuner.specs.reading.pattern import Pattern
 from tuner.values.fusion import Fusion
 from tuner.values.naming import band_text
-from tuner.values.problem import Operand, Problem
+from tuner.values.problem import FusedStage, Operand, Problem
 
 _ROOT_LINE = re.compile(r"= ((?:linalg|iree_linalg_ext)\.\w+) .*lowering_config = .*")
 _ELEMENTWISE = re.compile(r'iterator_types = \[(?:"parallel"(?:, )?)*\]')
@@ -119,6 +119,8 @@ def _differences(pattern: Pattern, matched: Matched, problem: Problem) -> Iterat
             yield f"the {name} is {operand.dtype}, not {pattern.dtypes[position]}"
     if len(matched.maps) == 5 and problem.mask is None:
         yield "the op has no mask"
+    elif matched.stages:
+        yield from _stages(matched.stages, problem.stages)
     elif matched.is_exact:
         yield from _fused(matched.problem(), problem, kernel=matched.kernel)
     for role in dict.fromkeys([*matched.roles, *(loop.role for loop in problem.loops)]):
@@ -132,6 +134,23 @@ def _differences(pattern: Pattern, matched: Matched, problem: Problem) -> Iterat
             if operand.indices != indexing.indices:
                 actual, wanted = (", ".join(side.indices) for side in (operand, indexing))
                 yield f"the {name} is indexed by ({actual}), not ({wanted})"
+
+
+def _stages(wanted: Sequence[FusedStage], actual: Sequence[FusedStage]) -> Iterator[str]:
+    if len(wanted) != len(actual):
+        yield f"the dispatch has {len(actual)} generics, not {len(wanted)}"
+        return
+    for number, (ours, theirs) in enumerate(zip(wanted, actual, strict=True), start=1):
+        stated, found = (
+            ", ".join(f"{own.dtype}({', '.join(own.indices)})" for own in (*stage.inputs, *stage.results))
+            for stage in (ours, theirs)
+        )
+        if stated != found:
+            yield f"generic {number} has the operands {found}, not {stated}"
+        elif ours.combiner != theirs.combiner:
+            yield f"generic {number} reduces with {theirs.combiner}, not {ours.combiner}"
+        elif (ours.producers, ours.stored, ours.body) != (theirs.producers, theirs.stored, theirs.body):
+            yield f"generic {number} is fed, stored or computed otherwise"
 
 
 def _fused(wanted: Problem, problem: Problem, *, kernel: bool) -> Iterator[str]:
