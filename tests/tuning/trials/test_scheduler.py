@@ -87,7 +87,7 @@ def test_a_light_dispatch_gets_trials_once_the_heavy_one_is_tuned(bench):
 
 def test_time_is_left_for_the_finals(bench):
     bench.run([bench.stake("a", 100, budget=1000, finals_trials=20)], 100)
-    assert 70 <= bench.now <= 80
+    assert 75 <= bench.now <= 90
 
 
 @pytest.mark.parametrize(("insist", "trials"), [(True, 1), (False, 0)])

@@ -219,7 +219,9 @@ class FlagSearch:
             ]
             spec = with_entries(render_library(), entries)
             try:
-                whole = check_end_to_end(testbed, entrant.flag_set.plan, spec, "", Progress(), self._baseline)
+                whole = check_end_to_end(
+                    testbed, entrant.flag_set.plan, spec, "", Progress(), self._baseline, untuned=False
+                )
             except COMPILE_FAILURES as error:
                 entrant.time_us, entrant.note = None, f"the model fails: {error}"
                 return None
