@@ -2,6 +2,14 @@
 
 from tuner.workloads.workload import Workload
 
+CONV_1D = """
+func.func @main(%x: tensor<1x8x34xf32>, %w: tensor<16x8x3xf32>, %y: tensor<1x16x32xf32>)
+    -> tensor<1x16x32xf32> {
+  %sums = linalg.conv_1d_ncw_fcw {dilations = dense<1> : tensor<1xi64>, strides = dense<1> : tensor<1xi64>}
+    ins(%x, %w : tensor<1x8x34xf32>, tensor<16x8x3xf32>) outs(%y : tensor<1x16x32xf32>) -> tensor<1x16x32xf32>
+  return %sums : tensor<1x16x32xf32>
+}"""
+
 
 def workload(text):
     return Workload("model", text, dynamic_size=8)
@@ -54,10 +62,10 @@ func.func @main(%x: {x}) -> {y} {{
 }}"""
 
 
-def max_pool(channels, side):
+def max_pool(channels, side, batch=2):
     x, y = (
-        f"tensor<2x{channels}x{2 * side + 1}x{2 * side + 1}xf32>",
-        f"tensor<2x{channels}x{side}x{side}xf32>",
+        f"tensor<{batch}x{channels}x{2 * side + 1}x{2 * side + 1}xf32>",
+        f"tensor<{batch}x{channels}x{side}x{side}xf32>",
     )
     return f"""
 func.func @main(%x: {x}) -> {y} {{

@@ -97,6 +97,22 @@ def test_every_op_that_reduces_or_is_stored_gets_a_config():
     assert (configured.count("partial_reduction = [0, 256]"), configured.count("serial = [0, 256]")) == (2, 2)
 
 
+@pytest.mark.parametrize(
+    ("text", "knobs"),
+    [(stage_models.max_pool(4, 8, batch=1), {}), (stage_models.CONV_1D, {"tile_n": 4, "vector_n": 4})],
+    ids=["pooling", "1-D convolution"],
+)
+def test_an_op_on_one_image_keeps_its_config_on_the_cpu(text, knobs):
+    cpu = Compiler(load_target("cpu"))
+    dispatch = dispatch_of(text, cpu)
+    configs = (Config(knobs, pipeline="Cpu", tile_m=8, vector_m=width, vector_k=1) for width in (1, 8))
+
+    specs = [marked_entry(render_entry(dispatch.problem, cpu.target, config)).text for config in configs]
+    assert (
+        len({build(BuildJob(cpu, dispatch.executable, spec, "kernel")).kernel.digest for spec in specs}) == 2
+    )
+
+
 def test_an_entry_takes_no_dispatch_of_another_form():
     sums = stage_models.column_reduction(24, 256)
     problem = dispatch_of(sums).problem

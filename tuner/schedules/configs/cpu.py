@@ -107,7 +107,7 @@ class AttentionOnCpu(CpuSchedule):
 
 
 class ConvolutionOnCpu(CpuSchedule):
-    """IREE rebuilds a 2-D convolution with no batch after the spec has run, and so loses its config."""
+    """IREE rebuilds a convolution with no batch after the spec has run, and so loses its config."""
 
     ops = ("convolution",)
     iree_pipeline = "ConvTileAndDecomposeExpert"
@@ -118,18 +118,7 @@ class ConvolutionOnCpu(CpuSchedule):
     def render_lowering(self, name: str, problem: Problem, target: Target, lowering: Lowering) -> str:
         if not _is_rebuilt(problem):
             return super().render_lowering(name, problem, target, lowering)
-        levels = {
-            level: (int(level != "vector_reduction"), *sizes)
-            for level, sizes in lowering.tiling.levels.items()
-        }
-        kinds = ["reduction" if loop.role == "k" else "parallel" for loop in problem.gemm_loops]
-        return render(
-            "specs/apply_later.mlir.j2",
-            name=name,
-            lowering=replace(lowering, tiling=replace(lowering.tiling, levels=levels)),
-            iterators=["parallel", *kinds],
-            marker=APPLIED_MARKER,
-        )
+        return render_rebuilt(name, problem, lowering)
 
 
 SCHEDULES = (
@@ -139,8 +128,25 @@ SCHEDULES = (
 )
 
 
+def render_rebuilt(name: str, problem: Problem, lowering: Lowering) -> str:
+    """The action for an op to which IREE adds a batch loop."""
+    levels = {
+        level: (int(level != "vector_reduction"), *sizes) for level, sizes in lowering.tiling.levels.items()
+    }
+    kinds = ["reduction" if loop.role == "k" else "parallel" for loop in problem.gemm_loops]
+    return render(
+        "specs/apply_later.mlir.j2",
+        name=name,
+        lowering=replace(lowering, tiling=replace(lowering.tiling, levels=levels)),
+        iterators=["parallel", *kinds],
+        marker=APPLIED_MARKER,
+    )
+
+
 def _is_rebuilt(problem: Problem) -> bool:
-    return [len(indices(problem.loops, role)) for role in ("batch", "image", "filter")] == [0, 2, 2]
+    roles = {loop.role for loop in problem.loops}
+    # IREE leaves alone one that has lost the loop over its single input or output channel.
+    return "batch" not in roles and ("depth" in roles or {"ic", "oc"} <= roles)
 
 
 def _roles(problem: Problem) -> tuple[tuple[Loop, ...], list[int], list[int], list[int]]:

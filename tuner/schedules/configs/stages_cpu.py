@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from tuner.schedules.columns import KnobColumns
+from tuner.schedules.configs.cpu import render_rebuilt
 from tuner.schedules.configs.recovery import Totals
 from tuner.schedules.configs.stages import (
     StagedSchedule,
@@ -18,7 +19,7 @@ from tuner.schedules.demand.records import CpuDemand
 from tuner.schedules.tiling import divides, ones, per_loop, require
 from tuner.values.config import Config
 from tuner.values.lowering import Lowering, Tiling
-from tuner.values.problem import FusedStage, Problem
+from tuner.values.problem import FusedStage, Problem, terms
 from tuner.values.target import Target
 
 _MOST_IN_REGISTERS = 128
@@ -84,6 +85,14 @@ class ReductionOnCpu(StagesOnCpu):
     knobs = ("tile_m", "vector_m", "vector_k")
     parallel = "m"
 
+    def attributes(self, problem: Problem, target: Target, config: Config) -> Lowering | None:
+        return None if _pools_one_image(problem) else super().attributes(problem, target, config)
+
+    def render_lowering(self, name: str, problem: Problem, target: Target, lowering: Lowering) -> str:
+        if _pools_one_image(problem):
+            return render_rebuilt(name, problem, lowering)
+        return super().render_lowering(name, problem, target, lowering)
+
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
         along = reduces_along_memory(problem)
         most = 64 if along else 4096
@@ -114,6 +123,13 @@ class ElementwiseOnCpu(StagesOnCpu):
 
 
 SCHEDULES = (ReductionOnCpu(), ElementwiseOnCpu())
+
+
+def _pools_one_image(problem: Problem) -> bool:
+    """IREE gives such an op a batch loop after the spec has run, as it does a convolution."""
+    inputs = problem.stages[problem.root].inputs
+    windows = [len(terms(index)) > 1 for operand in inputs[:1] for index in operand.indices]
+    return len(inputs) == 2 and any(windows) and windows.count(False) == 1
 
 
 def _spaced(tiles: list[int]) -> list[int]:
