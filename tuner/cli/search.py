@@ -138,9 +138,14 @@ def run(
     )
     from tuner.cli import summary
     from tuner.cli.progress import shown_progress
+    from tuner.cli.spec_commands import say
     from tuner.report.records import to_json
+    from tuner.toolchain.importers.models import import_warning
     from tuner.tuning.search.run import list_dispatches, run_search
 
+    # The summary would tell of it too late.
+    if file and Path(file).is_file() and (warning := import_warning(Path(file))):
+        say([f"warning: {warning}"], err=True)
     if list_only:
         with shown_progress(verbose=options.is_verbose(ctx)) as progress:
             rows = list_dispatches(options.request_of(ctx), file, settings, progress)

@@ -34,7 +34,7 @@ def read_weights(files: Iterable[ParameterFile]) -> Weights:
             weights |= {(file.scope, key): _content(entry) for key, entry in index.items()}
         except (RuntimeError, ValueError, IndexError) as error:
             cause = message_of(error, 1000).split("; ", 2)[-1][:300]
-            raise InputError(f"IREE cannot read the parameters in {file.path}: {cause}") from None
+            raise InputError(f"{file.path} is cut short, or is not a file of parameters: {cause}") from None
     return weights
 
 

@@ -66,6 +66,18 @@ def test_an_import_is_kept_until_the_file_of_its_weights_changes(tmp_path):
     assert not bare.parameters and bare.path.read_bytes() == kept.path.read_bytes()
 
 
+def test_a_weight_in_a_constant_node_is_external_too(tmp_path):
+    model = onnx.load(save(tmp_path / "net.onnx"))
+    weight = model.graph.initializer.pop()
+    model.graph.input.pop()
+    model.graph.node.insert(0, onnx.helper.make_node("Constant", [], [weight.name], value=weight))
+    onnx.save(model, tmp_path / "net.onnx")
+
+    found = imported(tmp_path / "net.onnx", tmp_path / "import")
+
+    assert WEIGHT.tobytes() in found.parameters[0].path.read_bytes() and "dense" not in found.path.read_text()
+
+
 @pytest.mark.parametrize("damage", [lambda whole: whole[:1000], lambda _: b"", lambda _: b"func.func @f()"])
 def test_a_damaged_file_is_refused_and_nothing_is_written(cli, tmp_path, damage):
     path = save(tmp_path / "net.onnx")

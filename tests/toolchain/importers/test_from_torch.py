@@ -1,4 +1,5 @@
 import collections
+import importlib.util
 
 import numpy as np
 import pytest
@@ -118,3 +119,12 @@ def test_a_module_that_cannot_be_taken_is_refused_with_the_cause(model, cause, t
 def test_arguments_that_do_not_go_together_are_refused(arguments, options, cause, tmp_path):
     with pytest.raises(tuner.InputError, match=cause):
         tuner.search(*arguments, **options, target="cpu", out=tmp_path)
+
+
+def test_the_command_says_first_that_a_saved_program_can_run_code(cli, tmp_path, monkeypatch):
+    (tmp_path / "net.pt2").touch()
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
+
+    warning, error = cli("search", "model", "net.pt2", "--target", "cpu", "--list").err.splitlines()
+
+    assert "can run code when it is loaded" in warning and "pip install torch" in error

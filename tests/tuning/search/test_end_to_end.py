@@ -78,7 +78,7 @@ def test_weights_and_inputs_that_do_not_fit_are_refused_before_any_file_changes(
         "4,096 bytes, but its file holds 8": {
             "parameters": (archive(tmp_path / "s.irpa", weight=np.ones(1)),)
         },
-        "cannot read the parameters in .*short": {"parameters": (f"model={tmp_path}/short.irpa",)},
+        "short.irpa is cut short": {"parameters": (f"model={tmp_path}/short.irpa",)},
         "cannot read .*missing": {"parameters": (f"model={tmp_path}/missing.irpa",)},
     }
 

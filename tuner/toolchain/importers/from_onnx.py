@@ -27,6 +27,7 @@ def import_file(name: str, path: Path, folder: Path) -> ImportedModel:
             f"{name} is cut short, or is not an ONNX model: it has no outputs or no operator set"
         )
     with refusing(f"cannot read the weights of {name}"):
+        _lift_constants(model.graph)
         files = {file for tensor in model.graph.initializer if (file := _file_of(tensor, path.parent))}
         weights = _taken_out(model, path.parent)
     with refusing(f"ONNX finds a fault in {name}"):
@@ -39,6 +40,15 @@ def import_file(name: str, path: Path, folder: Path) -> ImportedModel:
         _define_main(info, module, weights, archive)
         has_weights = archive.write(module, folder)
     return ImportedModel(folder, has_weights, sources=tuple(map(str, (path, *sorted(files)))))
+
+
+def _lift_constants(graph: onnx.GraphProto) -> None:
+    """Some exporters write weights as nodes."""
+    for position, node in reversed(list(enumerate(graph.node))):
+        if node.op_type == "Constant" and any(prod(own.t.dims) > MOST_INLINE for own in node.attribute):
+            graph.initializer.append(node.attribute[0].t)
+            graph.initializer[-1].name = node.output[0]
+            del graph.node[position]
 
 
 def _file_of(tensor: onnx.TensorProto, folder: Path) -> Path | None:
