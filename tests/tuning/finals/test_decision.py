@@ -101,5 +101,5 @@ def test_noise_excuses_a_small_loss_at_one_length_but_not_a_large_one():
         return Finalist(Candidate("config"), (), (1,), by_length_us=(noisy,))
 
     default = timed(10, 100)
-    assert timed(4, 105).lengths_lost_to(default) == ()
-    assert timed(4, 120).lengths_lost_to(default) == (128,)
+    assert timed(4, 104).lengths_lost_to(default) == ()
+    assert timed(4, 109).lengths_lost_to(default) == (128,)

@@ -15,7 +15,7 @@ from tuner.values.measurement import CheckedOn, NumbersCheck, mean_us
 LEAST_LEAD = 0.01
 LEAST_SHARE_OF_PAIRS = 0.9
 # However noisy the device, a median this far behind at one length counts as slower.
-MOST_NOISE = 1.1
+MOST_NOISE = 1.05
 
 Role = Literal["default", "incumbent", "ukernel", "hand_written", "config"]
 
