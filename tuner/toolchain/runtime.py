@@ -23,6 +23,7 @@ _ELEMENT_TYPES = {
     "f8E4M3FNUZ": "FLOAT_8_E4M3_FNUZ",
     "f8E5M2": "FLOAT_8_E5M2",
     "f8E5M2FNUZ": "FLOAT_8_E5M2_FNUZ",
+    "f8E8M0FNU": "FLOAT_8_E8M0_FNU",
     "i1": "BOOL_8",
     "i4": "INT_4",
     "i8": "INT_8",

@@ -1,13 +1,16 @@
 """Compares a whole program with and without a spec. It runs in a child process of its own."""
 
+import contextlib
 import statistics
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
+from tuner.files.locking import locked
 from tuner.reference.arrays import packed, unpacked
 from tuner.reference.programs import plain_mismatch
 from tuner.toolchain.runtime import Loaded, Session, View, dtype_of, session
@@ -32,8 +35,27 @@ class _Judge:
     quick_mismatch: Callable[[Sequence[np.ndarray]], str] | None = None
 
 
-def compare(uri: str, case: EndToEndCase) -> EndToEnd:
-    """The times are those of whole calls, summed over the entry points and the lengths."""
+def compare(uri: str, case: EndToEndCase, device_lock: Path) -> EndToEnd:
+    """The times are those of whole calls, summed over the entry points and the lengths.
+
+    Several programs may be loaded and checked at once. Each has the device to itself while it is timed.
+    """
+    with contextlib.ExitStack() as sharing:
+        sharing.enter_context(locked(device_lock, shared=True))
+
+        def alone(samplers: Sequence[Callable[[], float]]) -> list[tuple[float, ...]]:
+            sharing.close()
+            with locked(device_lock):
+                samples = in_turns(samplers)
+            sharing.enter_context(locked(device_lock, shared=True))
+            return samples
+
+        return _compare(uri, case, alone)
+
+
+def _compare(
+    uri: str, case: EndToEndCase, timed: Callable[[Sequence[Callable[[], float]]], list[tuple[float, ...]]]
+) -> EndToEnd:
     device, data = session(uri, serving=True, devices=case.devices), ModelData(case)
     # Timing one module twice would report noise as a gain.
     modules = [device.load(own, data.weights) for own in dict.fromkeys((case.untuned, case.tuned)) if own]
@@ -71,7 +93,7 @@ def compare(uri: str, case: EndToEndCase) -> EndToEnd:
             agrees = " agrees with its untuned build, but" if case.untuned else ""
             notes.append(f"{name}{agrees} was not checked: {judge.doubt}")
         views = _upload(device, entry, judge.inputs)
-        samples = in_turns([partial(_call_us, module, entry, views) for module in modules])
+        samples = timed([partial(_call_us, module, entry, views) for module in modules])
         times = [statistics.median(own) for own in samples]
         if calls[entry.name] > 1:
             before = f"{times[0]:,.1f} µs untuned and " if len(times) > 1 else ""

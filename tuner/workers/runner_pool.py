@@ -109,9 +109,9 @@ class RunnerPool:
         return samples
 
     def end_to_end(self, case: EndToEndCase) -> EndToEnd:
-        with Child(self._stop) as runner, locked(self._lock):
+        with Child(self._stop) as runner:
             result: EndToEnd = runner.call(
-                "tuner.workers.end_to_end_runner:compare", self._uri, case, limits=_UNHURRIED
+                "tuner.workers.end_to_end_runner:compare", self._uri, case, self._lock, limits=_UNHURRIED
             )
         return result
 

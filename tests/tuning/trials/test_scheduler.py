@@ -10,6 +10,7 @@ import pytest
 from tuner.errors import EmptySpaceError
 from tuner.tuning.trials import scheduler
 from tuner.tuning.trials.scheduler import OPENING_TRIALS, Scheduler, Stake
+from tuner.tuning.trials.testbed import Cutoff
 
 CAPACITY = 4
 
@@ -33,7 +34,9 @@ class Bench:
         return Stake(opened, lambda: self.open.remove(name), 1, default_us, floor_us, **more)
 
     def run(self, stakes, deadline=math.inf, **options):
-        bed = SimpleNamespace(capacity=CAPACITY, measuring=False, threads=contextlib.nullcontext)
+        bed = SimpleNamespace(
+            capacity=CAPACITY, measuring=False, threads=contextlib.nullcontext, cutoff=Cutoff()
+        )
         Scheduler(bed, contextlib.nullcontext).run(stakes, deadline, **options)
 
 

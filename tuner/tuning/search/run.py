@@ -37,8 +37,7 @@ from tuner.version import __version__
 from tuner.workloads.request import Request
 
 _BUSY_PERCENT = 20
-# Of the time limit, for proving the spec on a whole model. Its compiles also repeat the work of planning.
-_CLOSING_SHARE = 0.1
+_CLOSING_SECONDS, _CLOSING_SHARES = 10.0, (0.1, 0.25)
 
 
 def run_search(
@@ -56,7 +55,7 @@ def run_search(
                 plans, skipped = _plan(setup, runnable=bool(settings.time_limit or settings.tune_flags))
                 limit = deadline = start + (settings.time_limit or math.inf)
                 if settings.time_limit and not all(plan.is_single_op for plan in plans):
-                    deadline -= _CLOSING_SHARE * settings.time_limit + time.monotonic() - planning
+                    deadline -= _closing_seconds(settings.time_limit) + time.monotonic() - planning
                 with _alone_in(setup.folder):
                     keep_earlier_lengths(setup.folder, plans, setup.reporter.warn)
                     run_log.open(setup.folder)
@@ -111,6 +110,12 @@ def _plan(setup: Setup, *, runnable: bool) -> tuple[list[Plan], list[Skipped]]:
             f"--only {' '.join(setup.settings.only)} selects no tunable dispatch; --list shows them"
         )
     return plans, skipped
+
+
+def _closing_seconds(time_limit: float) -> float:
+    """For proving the spec on a whole model and running it. Its compiles also repeat the work of planning."""
+    least, most = (share * time_limit for share in _CLOSING_SHARES)
+    return min(max(_CLOSING_SECONDS, least), most)
 
 
 def _tunes_flags(setup: Setup) -> bool:

@@ -98,10 +98,12 @@ class Scheduler:
                 else:
                     reserved = min(self._closing_seconds(stakes), _MOST_RESERVED * (deadline - start))
                     end = deadline - max(reserved, 0) if time.monotonic() <= end else end
+                    self._testbed.cutoff.at = end
                     self._fill_by_gain(stakes, threads, end, insist)
                 if not self._in_flight:
                     break
                 self._finish_some()
+        self._testbed.cutoff.at = math.inf
         for stake in stakes:
             self._close(stake)
 

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from tuner.log import logging_threads
 from tuner.toolchain.builds import PATIENT_CPU_SECONDS, BuildJob
@@ -15,14 +15,21 @@ from tuner.values.dispatch import Dispatch
 from tuner.values.target import Target
 from tuner.workers.interface import Workers
 
-_LEAST_CPU_SECONDS, _LEAST_PATIENT_CPU_SECONDS = 8, 25
+_LEAST_SECONDS, _LEAST_PATIENT_SECONDS = 5, 25
+
+
+@dataclass
+class Cutoff:
+    """When the trials that are now being run should have ended."""
+
+    at: float = math.inf
 
 
 @dataclass(frozen=True)
 class Testbed:
     """`seed` is that of the random inputs. With `cold_cache`, operands stay out of the device's cache.
 
-    As the `deadline` nears, a slow compile is given up sooner.
+    A slow compile is given up sooner as the run's `deadline` nears, or the `cutoff` if it is a trial's.
     """
 
     compiler: Compiler
@@ -31,6 +38,7 @@ class Testbed:
     seed: int = 0
     cold_cache: bool = False
     deadline: float = math.inf
+    cutoff: Cutoff = field(default_factory=Cutoff, compare=False)
 
     @property
     def target(self) -> Target:
@@ -52,12 +60,13 @@ class Testbed:
             job = BuildJob(self.compiler, dispatch.harness, spec, "module")
         else:
             job = BuildJob(self.compiler, dispatch.executable, spec, "kernel")
-        left = self.deadline - time.monotonic()
         if patient:
-            return replace(
-                job, cpu_seconds=_within(left / 3, _LEAST_PATIENT_CPU_SECONDS, PATIENT_CPU_SECONDS)
+            seconds = _within(
+                (self.deadline - time.monotonic()) / 3, _LEAST_PATIENT_SECONDS, PATIENT_CPU_SECONDS
             )
-        return replace(job, cpu_seconds=_within(left, _LEAST_CPU_SECONDS, job.cpu_seconds or left))
+        else:
+            seconds = _within(self.cutoff.at - time.monotonic(), _LEAST_SECONDS, job.cpu_seconds or math.inf)
+        return replace(job, cpu_seconds=seconds)
 
     @contextlib.contextmanager
     def threads(self, count: int) -> Iterator[ThreadPoolExecutor]:
