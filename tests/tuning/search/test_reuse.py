@@ -48,7 +48,7 @@ def test_a_dispatch_of_another_model_goes_straight_to_the_finals(search):
 def test_a_similar_shape_and_a_longer_search_start_from_the_winner(search):
     path = search("first", trials=1).folder / WINNERS_FILE
     content = json.loads(path.read_text())
-    planted = content["winners"][0]["configs"][0]
+    planted = content["winners"][0]["leaders"][0]["config"]
     planted["tile_k"] = 32 if planted["tile_k"] != 32 else 64
     path.write_text(json.dumps(content))
     for run in (search("longer", trials=2), search("similar", rows=512, trials=1)):

@@ -3,7 +3,15 @@ import json
 import pytest
 
 from tuner.tuning.replay.table_problem import problem_from
-from tuner.tuning.studies.winners import WINNERS_FILE, Effort, FlagChoice, Winner, Winners, signature_of
+from tuner.tuning.studies.winners import (
+    WINNERS_FILE,
+    Effort,
+    FlagChoice,
+    Leader,
+    Winner,
+    Winners,
+    signature_of,
+)
 from tuner.values.config import Config
 
 HERE = {"device": "a card"}
@@ -15,7 +23,11 @@ def signature(shape, dtype="f16"):
 
 def stored(out, run, shape, effort=Effort(64), conditions=HERE):  # noqa: B008
     winners = Winners(out / run, conditions)
-    winners.keep(Winner(signature(shape), effort, (Config(of=shape), Config(of="the second")), 5.0))
+    winners.keep(
+        Winner(
+            signature(shape), effort, (Leader(Config(of=shape), 5.0), Leader(Config(of="the second"), 6.0))
+        )
+    )
     winners.keep_flags(FlagChoice((), ("--a",), effort))
     winners.write()
     return out / run / WINNERS_FILE

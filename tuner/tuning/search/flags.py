@@ -200,7 +200,7 @@ class FlagSearch:
                 scout, winner = scouts[search.signature], found[search.signature]
                 best_us = stakes[scout].best_us
                 if winner and best_us < search.default_us:
-                    entrant.configs[search] = winner.configs[0]
+                    entrant.configs[search] = winner.best.config
                 elif not stakes[scout].started:
                     best_us = self._forecast.dispatch_us(search.group.dispatches[0])
                 total_us += search.calls * min(best_us, search.default_us)

@@ -21,7 +21,7 @@ from tuner.tuning.replay.tables import write_table
 from tuner.tuning.samplers.names import LEARNING
 from tuner.tuning.search.carry_over import carry_over, copy_plain_study
 from tuner.tuning.search.command import command_line
-from tuner.tuning.search.reuse import as_trials, effort_of, finalists, group_signature
+from tuner.tuning.search.reuse import as_trials, effort_of, group_signature, is_usable, leaders_of
 from tuner.tuning.search.setup import Setup
 from tuner.tuning.settings import NO_DEVICE, Settings
 from tuner.tuning.splits.steps import Step
@@ -100,7 +100,7 @@ class GroupSearch:
             finals_trials=_FINALISTS * unseen * finals,
             started=bool(self.reused),
             done=bool(self.reused),
-            best_us=self.reused.time_us if self.reused else math.inf,
+            best_us=self.reused.best.time_us if self.reused else math.inf,
         )
 
     def run_trials(self, budget: float, deadline: float) -> None:
@@ -128,7 +128,7 @@ class GroupSearch:
     def select(self, ukernel_program: Program | None) -> GroupResult:
         """Holds the finals. Several searches may do so at once, between `end_trials` and `conclude`."""
         setup, group, testbed = self._setup, self.group, self._setup.testbed
-        trials = as_trials(self.reused.configs) if self.reused else tuple(self.trials)
+        trials = as_trials(self.reused, testbed.hardware.source) if self.reused else tuple(self.trials)
         outsiders = [
             *candidates.ukernel(testbed, group, ukernel_program),
             *candidates.hand_written(testbed, group, trials, setup.hand_written),
@@ -158,19 +158,13 @@ class GroupSearch:
         """What other searches can learn from it. With no `outcome`, it has not had its finals."""
         if self.reused:
             return replace(self.reused, splits=splits or self.reused.splits)
-        best = outcome and outcome.decision.best
-        trials = outcome.trials if outcome else self.trials
-        configs = finalists(self._setup.testbed, self.group, trials, best.candidate.config if best else None)
-        configs = (
-            tuple(dict.fromkeys([*configs, *(r.choice.config for r in outcome.ranges)]))
-            if outcome
-            else configs
+        leaders = leaders_of(
+            self._setup.testbed, self.group, outcome.trials if outcome else self.trials, outcome
         )
-        if not (configs and self._total):
+        if not (leaders and self._total):
             return None
         effort = effort_of(self._setup.settings, complete=self._done >= self.budget)
-        time_us = min(trial.measurement.time_us or math.inf for trial in trials if trial.config)
-        return Winner(self.signature, effort, configs, time_us, splits)
+        return Winner(self.signature, effort, leaders, splits)
 
     def steps(self, outcome: GroupResult) -> list[Step]:
         """The dispatches, as they are built once its decision is carried out. None if nothing works."""
@@ -197,11 +191,7 @@ class GroupSearch:
         if setup.hand_written or settings.sampler == "exhaustive" or any(path.exists() for path in journals):
             return None
         winner = self._winners.earlier(self.signature, effort_of(settings))
-        return (
-            None
-            if not winner or violation(self.group.problem, setup.testbed.target, winner.configs[0])
-            else winner
-        )
+        return winner if winner and is_usable(winner, self.group.problem, setup.testbed.target) else None
 
     def _loop(self, most_trials: float) -> TrialLoop:
         setup, study = self._setup, self._opened_study()

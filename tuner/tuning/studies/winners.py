@@ -57,15 +57,27 @@ class Signature:
 
 
 @dataclass(frozen=True)
+class Leader:
+    """A config with the times of its trial: over all lengths, and at each if there are several."""
+
+    config: Config
+    time_us: float
+    lengths_us: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
 class Winner:
-    """`configs` are the finalists, of which the first took `time_us`. `splits` won, if any were searched."""
+    """The first of the `leaders` won. So did that number of `splits`, if any were searched."""
 
     signature: Signature
     effort: Effort
-    configs: tuple[Config, ...]
-    time_us: float
+    leaders: tuple[Leader, ...]
     splits: int | None = None
     run: str = ""
+
+    @property
+    def best(self) -> Leader:
+        return self.leaders[0]
 
 
 @dataclass(frozen=True)
@@ -129,8 +141,8 @@ class Winners:
     def neighbours(self, signature: Signature) -> list[Config]:
         """The configs to try first: all finalists of the same op, and the winners of the nearest sizes."""
         near = sorted(self._families[signature.family], key=lambda other: signature.distance(other.signature))
-        same = [config for other in near if other.signature.key == signature.key for config in other.configs]
-        best = (other.configs[0] for other in near if signature.distance(other.signature) <= _FARTHEST)
+        same = [own.config for other in near if other.signature.key == signature.key for own in other.leaders]
+        best = (other.best.config for other in near if signature.distance(other.signature) <= _FARTHEST)
         return list(dict.fromkeys([*same, *list(dict.fromkeys(best))[:_NEIGHBOURS]]))
 
     def propose(self, winner: Winner) -> None:
@@ -144,17 +156,13 @@ class Winners:
         self._own_choice = choice
 
     def write(self) -> None:
-        winners = [
-            {**asdict(replace(own, configs=())), "configs": [config.to_dict() for config in own.configs]}
-            for own in self._own.values()
-        ]
         content = {
             "format": FORMAT_VERSION,
             "conditions": self._conditions,
             "flags": self._own_choice and asdict(self._own_choice),
-            "winners": winners,
+            "winners": [asdict(own) for own in self._own.values()],
         }
-        write_atomically(self._path, json.dumps(content) + "\n")
+        write_atomically(self._path, json.dumps(content, default=Config.to_dict) + "\n")
 
     def _read(self, path: Path) -> None:
         content = json.loads(read_bytes(path, _SIZE_LIMIT))
@@ -174,20 +182,24 @@ class Winners:
 
 
 def _winner(fields: Mapping[str, Any], run: str) -> Winner:
-    signature, configs = fields["signature"], tuple(Config(dict(knobs)) for knobs in fields["configs"])
+    signature, (best, *others) = fields["signature"], map(_leader, fields["leaders"])
     sizes = tuple(max(int(size), 1) for size in signature["sizes"])
-    if not (configs and 0 < float(fields["time_us"]) < math.inf):
-        raise ValueError
-    if not (all(type(value) in (int, str) for config in configs for value in config.values())):
-        raise ValueError
     return Winner(
         Signature(str(signature["key"]), str(signature["family"]), sizes),
         _effort(fields["effort"]),
-        configs,
-        float(fields["time_us"]),
+        (best, *others),
         None if fields["splits"] is None else int(fields["splits"]),
         run,
     )
+
+
+def _leader(fields: Mapping[str, Any]) -> Leader:
+    knobs, times = dict(fields["config"]), [float(own) for own in (fields["time_us"], *fields["lengths_us"])]
+    if not all(type(value) in (int, str) for value in knobs.values()) or not all(
+        0 < t < math.inf for t in times
+    ):
+        raise ValueError
+    return Leader(Config(knobs), times[0], tuple(times[1:]))
 
 
 def _effort(fields: Mapping[str, Any]) -> Effort:
