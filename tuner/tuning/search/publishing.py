@@ -2,11 +2,11 @@
 
 import contextlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from tuner.errors import COMPILE_FAILURES, InputError
 from tuner.specs.blocks import free_name, own_body, with_entries, without_entries
-from tuner.specs.entries import RenderedEntry, entry_name, render_entry
+from tuner.specs.entries import entry_name, render_entry
 from tuner.specs.incumbents import HAND_WRITTEN, Holder, holders
 from tuner.specs.notes import Note, Origin, read_note
 from tuner.specs.proof import obstacle, obstacles
@@ -23,23 +23,18 @@ from tuner.tuning.plan import Plan, program_of
 from tuner.tuning.progress import Progress
 from tuner.tuning.search.baseline_model import BaselineModel
 from tuner.tuning.search.end_to_end import check_end_to_end
-from tuner.tuning.splits.result import ChosenSplit, SplitResult
+from tuner.tuning.search.submission import Submission, results_of
+from tuner.tuning.splits.result import SplitResult
 from tuner.tuning.splits.staging import (
-    SplitChange,
     change_for,
     has_changed,
     held_sources,
     orphans,
     staged_splits,
 )
-from tuner.tuning.trials.hardware import Hardware
 from tuner.tuning.trials.testbed import Testbed
 from tuner.values.dispatch import Dispatch
-from tuner.values.dtypes import short_name
-from tuner.values.measurement import NumbersCheck, mean_us
-from tuner.values.naming import layout_text
-from tuner.values.result import DispatchResult, EndToEnd, LengthResult, lengths_text
-from tuner.values.target import Target
+from tuner.values.result import DispatchResult, EndToEnd
 
 _NEVER_RUN = ("estimated", "unranked")
 _CHANGED = "its entry changed during the finals; run the command again to compare with it"
@@ -51,42 +46,6 @@ class Destination:
     spec: SpecFile
     splits: SplitFile
     takes_estimates: bool
-
-
-@dataclass
-class _Submission:
-    """An entry and a change to the op's split are written together, unless they have a `refusal`.
-
-    `former_lengths` are those of the entry that it replaces, if they are not its own. `ranges` go with the
-    entry, and `remark` says what became of others.
-    """
-
-    outcome: GroupResult
-    target: Target
-    split: SplitResult | None = None
-    entry: RenderedEntry | None = None
-    change: SplitChange = field(default_factory=SplitChange)
-    refusal: str = ""
-    failed: bool = False
-    former_lengths: tuple[int, ...] = ()
-    ranges: tuple[RangeWinner, ...] = ()
-    remark: str = ""
-
-    @property
-    def chosen(self) -> ChosenSplit | None:
-        return self.split.chosen if self.split else None
-
-    @property
-    def tuned(self) -> GroupResult:
-        """The search that the entry is from."""
-        return self.chosen.partial if self.chosen else self.outcome
-
-    @property
-    def accepted(self) -> bool:
-        return bool(self.entry or self.change) and not self.refusal
-
-    def fail(self, reason: str) -> None:
-        self.refusal, self.failed = reason, True
 
 
 @dataclass(frozen=True)
@@ -106,7 +65,7 @@ def publish(
     """The preprocessing spec is written last. Until then, an entry for partial results matches nothing."""
     progress.stage(f"Proving the spec on {plan.workload.name}")
 
-    def stage(spec: str) -> tuple[str, tuple[list[_Submission], _Texts, EndToEnd | None]]:
+    def stage(spec: str) -> tuple[str, tuple[list[Submission], _Texts, EndToEnd | None]]:
         current = _Texts(spec, destination.splits.read())
         submissions = [_submit(testbed, outcome, split, current) for outcome, split in outcomes]
         _admit(testbed, destination, [each for each in submissions if each.accepted], spec)
@@ -132,20 +91,18 @@ def publish(
                 end_to_end = None
         return _staged(submissions, current).spec, (submissions, current, end_to_end)
 
-    def write_splits(result: tuple[list[_Submission], _Texts, EndToEnd | None]) -> None:
+    def write_splits(result: tuple[list[Submission], _Texts, EndToEnd | None]) -> None:
         submissions, current, _ = result
         destination.splits.write(current.splits, _staged(submissions, current).splits)
 
     submissions, _, end_to_end = destination.spec.update(stage, write_splits)
     return [
-        result for submission in submissions for result in _results(testbed.hardware, submission)
+        result for submission in submissions for result in results_of(testbed.hardware, submission)
     ], end_to_end
 
 
-def _submit(
-    testbed: Testbed, outcome: GroupResult, split: SplitResult | None, current: _Texts
-) -> _Submission:
-    submission = _Submission(outcome, testbed.target, split)
+def _submit(testbed: Testbed, outcome: GroupResult, split: SplitResult | None, current: _Texts) -> Submission:
+    submission = Submission(outcome, testbed.target, split)
     tuned, chosen, target = submission.tuned, submission.chosen, testbed.target
     best, problem = tuned.decision.best, tuned.group.problem
     name = free_name(current.spec, entry_name(problem))
@@ -196,11 +153,11 @@ def _noted(winner: RangeWinner, general: Note, default: Finalist) -> RangeWinner
 
 
 def _admit(
-    testbed: Testbed, destination: Destination, submissions: Sequence[_Submission], current: str
+    testbed: Testbed, destination: Destination, submissions: Sequence[Submission], current: str
 ) -> None:
     """Refuses each winner that has not earned the place of the entries that configure its op now."""
 
-    def holders_in(text: str, own: Sequence[_Submission]) -> list[list[Holder]]:
+    def holders_in(text: str, own: Sequence[Submission]) -> list[list[Holder]]:
         return holders(testbed.compiler, text, [_contested(each) for each in own])
 
     try:
@@ -219,13 +176,13 @@ def _admit(
             submission.fail(f"the spec fails as it stands: {error}")
 
 
-def _contested(submission: _Submission) -> list[Dispatch]:
+def _contested(submission: Submission) -> list[Dispatch]:
     """A new split also takes the op from the entries that configure it unsplit."""
     unsplit = submission.outcome.group.dispatches if submission.chosen and submission.change else ()
     return [*submission.tuned.group.dispatches, *unsplit]
 
 
-def _prove(compiler: Compiler, plan: Plan, submissions: Sequence[_Submission], current: _Texts) -> None:
+def _prove(compiler: Compiler, plan: Plan, submissions: Sequence[Submission], current: _Texts) -> None:
     """If they fail to compile together, each is tried alone to find the one at fault."""
     staged, accepted = _staged(submissions, current), [each for each in submissions if each.accepted]
     library = read_library(loadable(staged.spec))
@@ -253,7 +210,7 @@ def _prove_ranges(
     testbed: Testbed,
     destination: Destination,
     plan: Plan,
-    submissions: Sequence[_Submission],
+    submissions: Sequence[Submission],
     current: _Texts,
 ) -> None:
     """An op whose ranges cannot be seen to apply keeps its one entry."""
@@ -276,7 +233,7 @@ def _prove_ranges(
 
 
 def _deployed(
-    compiler: Compiler, plan: Plan, submissions: Sequence[_Submission], splits: str
+    compiler: Compiler, plan: Plan, submissions: Sequence[Submission], splits: str
 ) -> list[Sequence[Dispatch] | str]:
     """The dispatches of each, as the workload has them with all of its `splits`, or why it has none."""
     groups = [submission.tuned.group for submission in submissions]
@@ -295,7 +252,7 @@ def _deployed(
     ]
 
 
-def _staged(submissions: Sequence[_Submission], current: _Texts) -> _Texts:
+def _staged(submissions: Sequence[Submission], current: _Texts) -> _Texts:
     accepted = [each for each in submissions if each.accepted]
     splits = staged_splits(current.splits, [each.change for each in accepted])
     spec = without_entries(current.spec, orphans(current.splits, splits))
@@ -305,90 +262,3 @@ def _staged(submissions: Sequence[_Submission], current: _Texts) -> _Texts:
             choices = [winner.choice for winner in each.ranges]
             spec = with_ranges(spec, each.entry.name, each.tuned.group.problem, each.target, choices)
     return _Texts(spec, splits)
-
-
-def _results(hardware: Hardware, submission: _Submission) -> list[DispatchResult]:
-    outcome, tuned, split, chosen = submission.outcome, submission.tuned, submission.split, submission.chosen
-    best, problem = tuned.decision.best, outcome.group.problem
-    stays = best is not None and best.candidate.role == "incumbent"
-    stays_wrong = (
-        tuned.incumbent is not None
-        and tuned.incumbent.wrong
-        and not (submission.accepted and submission.entry)
-    )
-    entry = (
-        submission.entry.body
-        if submission.entry
-        else stays and own_body(tuned.spec_before, entry_name(tuned.group.problem))
-    )
-
-    def default_us(index: int) -> float | None:
-        own = outcome.default.time_us(index)
-        return own and own + (chosen.removed_us if chosen else 0)
-
-    def at_length(index: int, length: int) -> LengthResult:
-        default = outcome.default.at(length).time_us(index)
-        for winner in submission.ranges:
-            if winner.length == length:
-                choice = winner.choice
-                return LengthResult(
-                    length, default, winner.finalist.time_us(index), choice.sizes, choice.config
-                )
-        return LengthResult(length, default, best.at(length).time_us(index) if best else None)
-
-    def best_us(index: int, dispatch: Dispatch) -> float | None:
-        if submission.ranges:
-            return mean_us([at_length(index, length).best_us or 0 for length in dispatch.lengths])
-        return chosen.time_us if chosen else best.time_us(index) if best else None
-
-    return [
-        DispatchResult(
-            name=label,
-            source=hardware.source,
-            default_us=default_us(index),
-            best_us=best_us(index, dispatch),
-            config=best.candidate.config if best else None,
-            trials=() if index else (*outcome.trials, *(split.trials if split else ())),
-            written=submission.accepted,
-            verdict=_verdict(submission),
-            entry=entry or "",
-            layout=layout_text(problem),
-            dtype=short_name(problem.dtype),
-            flops=round(mean_us([own.flops for own in problem.at_lengths or [problem]])),
-            peak_tflops=hardware.target.peak_tflops.get(short_name(problem.dtype)),
-            calls=dispatch.calls,
-            failed=submission.failed or tuned.decision.failed or stays_wrong,
-            checked_on=chosen.checked_on if chosen else best.checked_on if best else None,
-            default_fault=outcome.default.checks.get(dispatch.name, NumbersCheck()).fault,
-            splits=chosen.variant.splits if chosen else 1,
-            by_length=tuple(at_length(index, length) for length in dispatch.lengths),
-            awkward_lengths=tuple(
-                own.length
-                for own in dispatch.awkward
-                if best and best.checked_on and own.length not in outcome.unchecked_lengths
-            ),
-        )
-        for index, (label, dispatch) in enumerate(
-            zip(outcome.group.labels, outcome.group.dispatches, strict=True)
-        )
-    ]
-
-
-def _verdict(submission: _Submission) -> str:
-    tuned, split, chosen = submission.tuned, submission.split, submission.chosen
-    parts = [submission.refusal or tuned.decision.text, *tuned.remarks, *([split.text] if split else [])]
-    if split and chosen:
-        kept = [] if chosen.is_new else ["the file has that split already"]
-        parts = [
-            submission.refusal,
-            split.text,
-            *kept,
-            f"for the partial results, {tuned.decision.text}",
-            *tuned.remarks,
-        ]
-    elif submission.accepted and submission.change:
-        parts.append("the file's split is removed")
-    if submission.accepted and submission.former_lengths:
-        parts.append(f"it replaces an entry that was ranked at {lengths_text(submission.former_lengths)}")
-    parts.append(submission.remark)
-    return ("written: " if submission.accepted else "not written: ") + "; ".join(filter(None, parts))
