@@ -45,7 +45,9 @@ def test_eight_cards_share_the_trials_and_the_first_holds_the_finals(cli, amd_ho
         ran.json["results"][0]["written"] and len(timed) > 1 and sorted(timed) == sorted(listed[: len(timed)])
     )
     default = launched()[0][1]
-    assert sorted(device for device, kernel in launched() if kernel == default) == [0, *range(8)]
+    assert {device for device, kernel in launched() if kernel == default} == set(range(8))
+    in_trials = 8 + len(timed)
+    assert {device for device, _ in launched()[in_trials:]} == {0}
 
 
 def test_a_partition_that_shares_its_uuid_is_the_device_that_runs(cli, amd_host):
@@ -93,5 +95,5 @@ def test_a_fault_in_the_finals_costs_that_finalist_alone(cli, amd_host, fault, c
 def test_the_runners_and_one_more_process_fit_a_cards_queues(amd_host):
     """ROCm gives a process up to 4 hardware queues, and a card has 24."""
     amd_host()
-    runners = LocalWorkers(jobs=256, cache_bytes=0)._pool(survey().devices[0])._runners
+    runners = LocalWorkers(jobs=256, cache_bytes=0)._pool(survey().devices[0])._history
     assert 1 < len(runners) <= 24 // 4 - 1

@@ -64,7 +64,7 @@ def test_so_is_it_for_a_shape_and_for_a_broadcast():
 
 
 def test_the_advice_says_if_the_flag_would_cost_the_kernel():
-    assert "removes it, but rules out a whole kernel: " in advice(pytorch(key_heads=2, length="?"))[0]
+    assert "removes it, but rules out a whole kernel: " in advice(MODELS["causal with a prefix"])[0]
 
 
 def test_a_long_masked_shape_is_too_large_only_with_a_dense_mask():

@@ -74,6 +74,10 @@ class AttentionOnIntrinsics(ConfigSchedule):
             tile_m != tile_k or divides(loops, m) or divides(loops, keys),
             "IREE cannot distribute equal tile_m and tile_k if neither divides its loop",
         )
+        require(
+            problem.fusion.band is None or divides(loops, keys),
+            "with a mask that the dispatch computes, tile_k must divide the keys",
+        )
         dynamic_keys = any(loops[index].dynamic for index in keys)
         # Decoding's few queries, padded to one intrinsic. With static keys the reduction pipeline serves.
         padded = [at for at, tile in m.items() if not loops[at].dynamic and loops[at].size < tile == qk.m]
@@ -81,10 +85,6 @@ class AttentionOnIntrinsics(ConfigSchedule):
         require(
             not dynamic_keys or padded or divides(loops, m),
             "with a dynamic number of keys, tile_m must divide the queries, or IREE cannot distribute them",
-        )
-        require(
-            problem.fusion.band is None or divides(loops, keys),
-            "with a mask that the dispatch computes, tile_k must divide the keys",
         )
         promote = _PROMOTIONS[config.text("promote")]
         options = launch(problem, target, config, subgroups_m * subgroups_n * target.subgroup_size)
