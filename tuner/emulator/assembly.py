@@ -74,7 +74,7 @@ class Kernel:
 
 def read_kernel(text: str, name: str | None = None) -> Kernel:
     """With no `name`, the text must hold one kernel."""
-    blocks = dict(re.findall(r"\.amdhsa_kernel (\S+)\n(.*?)\.end_amdhsa_kernel", text, re.S))
+    blocks = dict(re.findall(r"\.amdhsa_kernel ([^\n]+)\n(.*?)\.end_amdhsa_kernel", text, re.S))
     if name is None and len(blocks) != 1:
         raise UnsupportedError(f"the assembly holds {len(blocks)} kernels")
     symbol = name or next(iter(blocks))
@@ -84,7 +84,10 @@ def read_kernel(text: str, name: str | None = None) -> Kernel:
     )
     own = next(kernel for kernel in notes["amdhsa.kernels"] if kernel[".name"] == symbol.strip('"'))
     constants, addresses = _constants(text)
-    body = _FAR_BRANCH.sub(r"s_branch \1", text.partition(f"\n{symbol}:")[2].partition(".Lfunc_end")[0])
+    # The label alone is quoted, if the name has other characters than a word's.
+    if not (label := re.search(rf'^"?{re.escape(symbol)}"?:', text, re.M)):
+        raise UnsupportedError("the emulator cannot read the kernel's name")
+    body = _FAR_BRANCH.sub(r"s_branch \1", text[label.end() :].partition(".Lfunc_end")[0])
     code: list[Instruction] = []
     labels = {}
     for line in (line.partition(";")[0].strip() for line in body.splitlines()):

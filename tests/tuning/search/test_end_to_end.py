@@ -207,9 +207,19 @@ def test_a_model_for_two_devices_runs_on_one(planned):
     assert whole.outputs_match and "one device stood in for all 2" in whole.note
 
 
-def test_a_slash_in_a_functions_name_fails_no_trial(cli):
-    options = ["--target", "h100", "--device", "none", "--schedule", "config", "--trials", 1, "--json"]
+@pytest.mark.parametrize(("target", "checked_on"), [("h100", None), ("mi300x", "emulator")])
+def test_a_slash_in_a_functions_name_fails_no_trial(cli, target, checked_on):
+    options = ["--target", target, "--device", "none", "--schedule", "config", "--trials", 1, "--json"]
 
     ran = cli("search", "model", MODELS / "slash_in_name.mlir", *options)
 
     assert ran.status == 0 and [row["status"] for row in ran.rows] == ["ok"]
+    assert ran.json["results"][0]["checked_on"] == checked_on
+
+
+def test_a_constant_that_is_kept_as_a_resource_goes_with_its_dispatch(cli):
+    ran = cli("search", "model", MODELS / "small_bias.mlir", "--target", "cpu", "--trials", 1, "--json")
+
+    (result,) = ran.json["results"]
+    assert ran.status == 0 and result["checked_on"] == "device" and result["default_us"]
+    assert ran.json["end_to_end"]["outputs_match"]

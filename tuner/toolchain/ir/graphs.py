@@ -8,6 +8,7 @@ from typing import Any
 from iree.compiler import ir
 from iree.compiler.dialects import linalg
 
+from tuner.toolchain.ir.resources import resources_in
 from tuner.toolchain.ir.traversal import static_shape, symbol, users, walk
 from tuner.values.dispatch import Buffer
 from tuner.values.graph import Affine, Elements, IndexingMap, IrBlock, IrOp, IrValue
@@ -24,8 +25,6 @@ _OPERATORS = {
     ir.AffineCeilDivExpr: "ceildiv",
 }
 _LITERAL = re.compile(r"[\w.+-]+")
-# A resource's first four bytes are its alignment.
-_RESOURCE = re.compile(r'^\s*("[^"]*"|\S+): "0x[0-9A-F]{8}([0-9A-F]*)"', re.MULTILINE)
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _PARAMETER = re.compile(
     rf"#(?:flow|stream)\.parameter\.named<(?:({_STRING})::)?({_STRING}).*> : (tensor<.*>)"
@@ -48,7 +47,7 @@ def element_name(tensor: ir.Type) -> str:
 def read_functions(path: Path, names: tuple[str, ...]) -> dict[str, IrBlock]:
     """`path` holds a module as text."""
     source = path.read_text(encoding="utf-8", errors="replace")
-    resources = dict(_RESOURCE.findall(source.partition("{-#")[2]))
+    resources = resources_in(source)
     with ir.Context(), ir.Location.unknown():
         module = ir.Module.parse(source)
         symbols = {symbol(op): op for op in walk(module.operation, "util.func", "util.global")}

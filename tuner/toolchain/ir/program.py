@@ -10,6 +10,7 @@ from tuner.toolchain.ir.graphs import GraphReader
 from tuner.toolchain.ir.harness import build_harness, push_constants
 from tuner.toolchain.ir.host import Calls, read_calls, read_entry_points
 from tuner.toolchain.ir.problems import read_precision, read_problem
+from tuner.toolchain.ir.resources import inline_resources
 from tuner.toolchain.ir.scalars import Scalars, UnknownValueError
 from tuner.toolchain.ir.sizing import apply_sizing
 from tuner.toolchain.ir.traversal import symbol, text, walk
@@ -53,6 +54,7 @@ def read_program(sources: Path, seen: Path, configured: Path, sizing: Sizing, ru
     with ir.Context(), ir.Location.unknown():
         # Weights in bytecode need the alignment that a mapped file has.
         module = ir.Module.parseFile(str(sources)).operation
+        inline_resources(module)
         # The bindings free a module that nothing names, even while its ops are in use.
         configured_module = ir.Module.parseFile(str(configured)).operation
         configured_functions = _functions(configured_module)

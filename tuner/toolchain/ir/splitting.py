@@ -4,6 +4,7 @@ from pathlib import Path
 
 from iree.compiler import ir
 
+from tuner.toolchain.ir.resources import inline_resources
 from tuner.toolchain.ir.traversal import symbol, text, walk
 
 
@@ -12,6 +13,7 @@ def split_executables(sources: Path) -> list[tuple[list[str], str]]:
     found = []
     with ir.Context(), ir.Location.unknown():
         module = ir.Module.parseFile(str(sources))
+        inline_resources(module.operation)
         for executable in walk(module.operation, "hal.executable"):
             if walk(executable, "func.func"):
                 # Nothing refers to it any more, and IREE drops such an executable if it is private.
