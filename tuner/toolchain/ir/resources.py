@@ -20,7 +20,7 @@ def inline_resources(module: ir.Operation) -> None:
     """Spells out the small ones that IREE has moved into dispatches, which are then printed alone."""
     for executable in walk(module, "hal.executable"):
         for constant in walk(executable, "arith.constant"):
-            if isinstance(constant.attributes["value"], ir.DenseResourceElementsAttr):
+            if str(constant.attributes["value"]).startswith("dense_resource"):
                 constant.attributes["value"] = _spelled_out(constant)
 
 
