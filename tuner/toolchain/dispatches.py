@@ -12,6 +12,7 @@ from tuner.files.reading import BYTE_ORDER_MARKS, MIB, check_readable, decode
 from tuner.toolchain import guardian
 from tuner.toolchain.child import Child
 from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
+from tuner.toolchain.unlowered import explained
 from tuner.values.auxiliary import primary_only
 from tuner.values.dispatch import Program, Sizing
 from tuner.values.graph import IrBlock
@@ -72,7 +73,8 @@ def lower_to_sources(compiler: Compiler, program: Path, folder: Path) -> Sources
         line = error.place.rpartition(":")[2] if str(readable.absolute()) in error.place else ""
         advice = _DEVICES_ADVICE.format(compiler.target.traits.hal_device) * ("promised device" in str(error))
         place = f"{program}:{line}" if line else program
-        raise InputError(f"IREE cannot compile {place}: {error}{advice}") from None
+        cause = explained(error, compiler, readable)
+        raise InputError(f"IREE cannot compile {place}: {cause}{advice}") from None
     return Sources(sources, dump=False)
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from tuner.errors import CompileError
 from tuner.toolchain import guardian
 from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
 from tuner.toolchain.dispatches import compilable, ir_reader
+from tuner.toolchain.unlowered import explained
 from tuner.values.parameters import ParameterFile, ProgramInterface
 
 
@@ -13,7 +15,10 @@ def read_interface(compiler: Compiler, program: Path) -> ProgramInterface:
     with guardian.scratch_folder() as folder:
         imported = Path(folder) / "imported.mlirbc"
         source = compilable(program, Path(folder))
-        compiler.run(source, "--compile-to=preprocessing", "--emit-mlir-bytecode", "-o", imported)
+        try:
+            compiler.run(source, "--compile-to=preprocessing", "--emit-mlir-bytecode", "-o", imported)
+        except CompileError as error:
+            raise explained(error, compiler, source) from None
         interface: ProgramInterface = ir_reader().call(
             "tuner.toolchain.ir.host:read_interface", imported, limits=PROGRAM_LIMITS
         )
