@@ -168,6 +168,7 @@ BANDS = {
     "a sliding window": (_causal("andi", "slt, %back, #48"), Band(-47, 0)),
     "padding": (computed("%y = arith.cmpi slt, %j, #100 : index"), Band(limit=100)),
     "causal with padding": (_causal("andi", "ult, %j, #100"), Band(highest=0, limit=100)),
+    "one that hides nothing": (computed("%y = arith.cmpi sge, %i, #0 : index"), Band()),
     "causal in two groups": (
         computed("%row = arith.remsi %i, #64 : index", "%y = arith.cmpi sge, %row, %j : index"),
         Band(highest=0, period=64),
@@ -178,6 +179,7 @@ STORED = {
     "a mask of booleans": (model(mask=mask_type("i1"), extra={"%mask": mask_type("i1")}), None),
     "a mask that heads share": (_stored("f16", f"{LENGTH}x{LENGTH}", "m, n"), ("d1", "d4")),
     "a mask that queries share": (_stored("f16", f"2x{LENGTH}", "b, n"), ("d0", "d4")),
+    "booleans that heads share": (_stored("i1", f"{LENGTH}x{LENGTH}", "m, n"), ("d1", "d4")),
 }
 PLAIN = {
     "nothing": model(),
@@ -206,6 +208,10 @@ OBSTACLES = {
         "not provably",
     ),
     "a negated mask": (_stored("f16", f"2x{LENGTH}", "b, n", "%y = arith.negf %x0 : f16"), "other data"),
+    "inverted booleans": (
+        _stored("i1", f"{LENGTH}x{LENGTH}", "m, n", "%t = arith.constant true\n%y = arith.xori %x0, %t : i1"),
+        "other data",
+    ),
     "capped scores": (model(score="%y = math.tanh %score : f32"), "modifies its scores"),
     "constant scores": (model(score="%y = arith.constant 1.0 : f32"), "modifies its scores"),
     "a computed query": (_producer("q"), "query has a fused producer"),

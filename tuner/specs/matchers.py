@@ -73,6 +73,7 @@ def _mask(problem: Problem, mask: Operand) -> dict[str, object]:
         "type": tensor_type(replace(mask, shape=shape)),
         "maps": [axes_map(problem, mask.indices, kept) for kept in (*read, mask.indices)],
         "broadcast": bool(read),
+        "is_boolean": mask.dtype == "i8",
         "formula": fusion.formula,
         "rule": band_text(fusion.band) if fusion.band else "",
         "dynamic_axes": [axis for axis, size in enumerate(mask.shape) if size is None],

@@ -219,8 +219,10 @@ def _compared(predicate: str, left: Linear, right: Linear) -> _Condition:
 
 
 def _not_negative(margin: Linear) -> _Condition:
+    if margin.is_natural:
+        return _ALWAYS
     if not margin.terms:
-        return _ALWAYS if margin.constant >= 0 else _NEVER
+        return _NEVER
     magnitudes = [(atom, factor) for atom, factor in margin.terms if isinstance(atom, Magnitude)]
     if not magnitudes:
         return _Condition(frozenset({margin}))

@@ -47,12 +47,18 @@ def _mask(value: ir.Value, problem: Problem, mask: Operand) -> Fusion:
         return Fusion(f"the mask is {mask.dtype}, not i8, f16, bf16 or f32")
     if made_by(value, LOAD):
         return Fusion()
-    if generic and in_order and len(read) == 1 and read[0] is not None:
-        block = body_of(generic)
-        copies = block.operations[len(block.operations) - 1].operands[0] == block.arguments[0]
-        if copies and made_by(generic.operands[0], LOAD):
-            return Fusion(stored_indices=tuple(mask.indices[axis] for axis in read[0]))
+    if generic and in_order and len(read) == 1 and read[0] is not None and _copies_from_memory(generic):
+        return Fusion(stored_indices=tuple(mask.indices[axis] for axis in read[0]))
     return Fusion("the dispatch computes the mask from other data")
+
+
+def _copies_from_memory(generic: ir.Operation) -> bool:
+    """IREE narrows a boolean's byte to its bit, and widens it again."""
+    block = body_of(generic)
+    element = block.operations[len(block.operations) - 1].operands[0]
+    while cast := made_by(element, "arith.extui") or made_by(element, "arith.trunci"):
+        element = cast.operands[0]
+    return bool(element == block.arguments[0] and made_by(generic.operands[0], LOAD))
 
 
 def _producers(op: ir.Operation, problem: Problem) -> Iterator[str]:
