@@ -6,10 +6,9 @@ import pytest
 
 import tuner
 from tests.toolchain.importers.deployment import deployed_output
-from tuner.toolchain.importers.models import TorchModel
 
 torch = pytest.importorskip("torch", reason="needs the extra `torch`")
-exporting = pytest.importorskip("tuner.toolchain.importers.exporting")
+imported = pytest.importorskip("tests.toolchain.importers.modules").imported
 from_torch = pytest.importorskip("tuner.toolchain.importers.from_torch")
 nn, Dim = torch.nn, torch.export.Dim
 
@@ -26,13 +25,6 @@ class Block(nn.Module):
     def forward(self, ids):
         parts = self.qkv(self.embedding(ids)).unsqueeze(1).chunk(3, -1)
         return Output(nn.functional.scaled_dot_product_attention(*parts).squeeze(1))
-
-
-def imported(folder, *model):
-    """In this process, which spares each test the seconds that a child takes to load PyTorch."""
-    folder.mkdir(exist_ok=True)
-    exporting.save_exported(TorchModel(*model), folder / "saved.pt2")
-    return from_torch.import_exported("it", folder / "saved.pt2", folder)
 
 
 def test_a_module_is_tuned_and_deployed_with_the_outputs_of_the_original(tmp_path):

@@ -20,13 +20,13 @@ _aten = torch.ops.aten
 # IREE makes better dispatches of these than of their parts.
 _KEPT = (
     *(_aten.scaled_dot_product_attention, _aten.linear, _aten.matmul),
-    *(_aten.max_pool1d, _aten.max_pool2d, _aten.max_pool3d),
+    *(_aten.max_pool1d, _aten.max_pool2d, _aten.max_pool3d, _aten.eye),
 )
 # These are among PyTorch's core ops, but IREE has no lowering for them.
 _DECOMPOSED = (
     *(_aten._native_batch_norm_legit_no_training, _aten._native_batch_norm_legit, _aten.native_batch_norm),
     *(_aten._native_batch_norm_legit_functional, _aten.native_group_norm, _aten.grid_sampler_2d),
-    _aten.squeeze.dims,
+    *(_aten.upsample_linear1d, _aten.upsample_bilinear2d, _aten.upsample_trilinear3d, _aten.squeeze.dims),
 )
 _ASSERTIONS = (_aten._assert_tensor_metadata, _aten._assert_scalar, _aten.sym_constrain_range_for_size)
 
@@ -49,6 +49,7 @@ def decomposed(name: str, program: ExportedProgram) -> ExportedProgram:
             table.pop(getattr(packet, overload), None)
     table.pop(_aten.squeeze.dim, None)
     table.update(get_decompositions(_DECOMPOSED))
+    table.update({_aten.linear.default: _linear, _aten.matmul.default: _matmul, _aten.fmod.Scalar: _fmod})
     program = program.run_decompositions(table)
     for node in list(program.graph.nodes):
         packet = getattr(node.target, "overloadpacket", None)
@@ -67,6 +68,24 @@ def decomposed(name: str, program: ExportedProgram) -> ExportedProgram:
 def example_tensors(program: ExportedProgram) -> list[torch.Tensor]:
     """In the order of the imported function's arguments."""
     return [leaf for leaf in pytree.tree_leaves(program.example_inputs) if isinstance(leaf, torch.Tensor)]
+
+
+def _linear(rows: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> Any:
+    """For an input of more than three dimensions, IREE would copy the weight for each of its matrices."""
+    if rows.dim() <= 3 or weight.dim() != 2:
+        return NotImplemented
+    return _aten.linear(rows.flatten(0, -2), weight, bias).view(*rows.shape[:-1], weight.shape[0])
+
+
+def _matmul(rows: torch.Tensor, weight: torch.Tensor) -> Any:
+    if rows.dim() <= 3 or weight.dim() != 2:
+        return NotImplemented
+    return _aten.matmul(rows.flatten(0, -2), weight).view(*rows.shape[:-1], weight.shape[1])
+
+
+def _fmod(dividend: torch.Tensor, divisor: float) -> torch.Tensor:
+    """IREE lacks the form with a number, which `roll` becomes."""
+    return torch.fmod(dividend, dividend.new_full((), divisor, dtype=torch.result_type(dividend, divisor)))
 
 
 def _exported(model: TorchModel) -> ExportedProgram:

@@ -19,6 +19,7 @@ from torch.export.pt2_archive._package import load_pt2
 from tuner.errors import InputError
 from tuner.toolchain.importers.archiving import MOST_INLINE, Archive, signless
 from tuner.toolchain.importers.exporting import decomposed, example_tensors
+from tuner.toolchain.importers.masks import keep_masks_in_memory, simplify_masks
 from tuner.toolchain.importers.models import ImportedModel, example_file
 from tuner.toolchain.importers.refusals import refusing
 
@@ -75,8 +76,9 @@ def _import(name: str, program: ExportedProgram, examples: list[torch.Tensor], f
         _respell(node)
     archive = Archive()
     with ir.Context() as context, ir.Location.unknown(), refusing(f"IREE cannot import {name}"):
+        simplify_masks(program.graph)
         importer = fx_importer.FxImporter(context=context, hooks=_ExternalWeights(program, archive))
-        importer.import_program(program, import_symbolic_shape_expressions=True)
+        keep_masks_in_memory(importer.import_program(program, import_symbolic_shape_expressions=True))
         has_weights = archive.write(importer.module_op, folder)
         kinds = tuple(_spelled(tensor.shape, tensor) for tensor in examples)
         swept = tuple(map(_spelled, _swept_shapes(program, examples), examples))

@@ -1,0 +1,31 @@
+import pytest
+
+from tuner.files.targets import load_target
+from tuner.toolchain.compiler import Compiler
+from tuner.toolchain.dispatches import read_program
+
+torch = pytest.importorskip("torch", reason="needs the extra `torch`")
+modules = pytest.importorskip("tests.toolchain.importers.modules")
+
+
+def test_ops_that_iree_lacks_in_their_usual_form_give_the_outputs_of_the_original(tmp_path):
+    def network(images):
+        resized = torch.nn.functional.interpolate(images.roll((3, -2), (2, 3)), (13, 13), mode="bilinear")
+        return torch.fmod(resized * 4, 3.0) + torch.eye(13)
+
+    images = torch.randn(2, 3, 8, 8, generator=torch.Generator().manual_seed(0))
+
+    modules.assert_same_output(modules.imported(tmp_path, modules.Function(network), images), network, images)
+
+
+def test_a_layer_on_channels_last_images_does_not_copy_its_weight(tmp_path):
+    def network(images, weight, bias):
+        return torch.nn.functional.linear(images.transpose(1, 2), weight, bias) @ weight
+
+    tensors = torch.randn(2, 6, 4, 16), torch.randn(24, 16) / 4, torch.randn(24)
+
+    model = modules.imported(tmp_path, modules.Function(network), tensors)
+
+    dispatches = read_program(Compiler(load_target("cpu")), model.path).dispatches
+    assert [d.problem.size("m") for d in dispatches if d.problem] == [48, 48]
+    modules.assert_same_output(model, network, *tensors)
