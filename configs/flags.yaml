@@ -1,8 +1,12 @@
 # The compiler flags that `tuner search model --tune-flags` tries, alone and together. Each changes the dispatches.
-# A flag is left out if the user's own flags name it, if the model has no op of the family that it `needs`, or if
-# `backends` does not list the target's. The cost model cannot judge one that is `always` tuned.
+# A flag is left out if the user's own flags name it or the flag that it is `part_of`, if the model has no op of the
+# family that it `needs`, or if `backends` does not list the target's. The cost model cannot judge one that is `always` tuned.
 
 - flag: --iree-opt-level=O3
+# O3 without its fusions, which put a mask that is computed from data into attention, where no kernel takes it.
+- flag: --iree-global-optimization-opt-level=O3
+  part_of: --iree-opt-level
+  needs: attention
 
 # Fusions
 - flag: --iree-dispatch-creation-enable-aggressive-fusion

@@ -39,14 +39,13 @@ def streaming_us(dispatch: Dispatch, target: Target) -> float:
     return launch_us + sum(buffer.byte_size for buffer in dispatch.buffers) / (target.bandwidth_tbps * 1e6)
 
 
-def floor_us(dispatch: Dispatch, target: Target) -> float:
-    """The least that the data sheet allows, for the dispatch's bytes or for its arithmetic."""
+def floor_us(dispatch: Dispatch, target: Target, peak_share: float = 1.0) -> float:
+    """The least that the data sheet allows, for its bytes or for its arithmetic at that share of the peak."""
 
     def at_length(own: Dispatch) -> float:
         peak = own.problem and target.peak_tflops.get(short_name(own.problem.dtype))
-        return max(
-            streaming_us(own, target), own.problem.flops / (peak * 1e6) if own.problem and peak else 0, 0.1
-        )
+        arithmetic_us = own.problem.flops / (peak_share * peak * 1e6) if own.problem and peak else 0
+        return max(streaming_us(own, target), arithmetic_us, 0.1)
 
     return mean_us([at_length(own) for own in dispatch.ranked])
 

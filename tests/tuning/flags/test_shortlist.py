@@ -1,6 +1,7 @@
 import math
 from types import SimpleNamespace
 
+from tests.specs.samples import attention
 from tuner.files.targets import load_target
 from tuner.toolchain.compiler import Compiler
 from tuner.tuning.flags.catalog import OfferedFlag, offered_flags
@@ -46,14 +47,20 @@ def test_a_deadline_ends_it_after_one_round():
     assert listed({"": 100, "a": 70, "b": 100, "ab": 50}, deadline=0) == ["a"]
 
 
-def offered(target, *flags):
-    return [own.text for own in offered_flags(Compiler(load_target(target), flags), PRODUCT)]
+def offered(target, *flags, program=PRODUCT):
+    return [own.text for own in offered_flags(Compiler(load_target(target), flags), program)]
 
 
 def test_a_flag_that_the_user_gave_is_never_offered():
     assert "--iree-opt-level=O3" in offered("h100")
     for given in (["--iree-opt-level=O1"], ["-iree-opt-level", "O0"]):
         assert set(offered("h100")) - set(offered("h100", *given)) == {"--iree-opt-level=O3"}
+
+
+def test_no_part_of_a_level_is_offered_beside_the_users_level():
+    program = Program((Dispatch("attention", attention(128, 128, 64), 1),))
+    assert sum("opt-level" in flag for flag in offered("h100", program=program)) == 2
+    assert not any("opt-level" in flag for flag in offered("h100", "--iree-opt-level=O1", program=program))
 
 
 def test_a_flag_is_offered_only_where_it_could_matter():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import tuner
+from tests.schedules.stage_models import side_by_side
 from tests.specs.attentions import pytorch
 from tuner.files.targets import load_target
 from tuner.toolchain.compiler import Compiler
@@ -70,3 +71,10 @@ def test_the_forecast_sees_that_o3_removes_a_dense_mask():
     ]
     before, after = map(TunedTimes(plain.target, "any", plans[0].program).program_us, plans)
     assert after < 0.8 * before and OfferedFlag(O3) in offered_flags(plain, plans[0].program)
+
+
+def test_the_forecast_does_not_favour_products_that_no_config_fits():
+    compiler = Compiler(load_target("h100"))
+    aligned, odd = (make_plan(compiler, Workload("", side_by_side(m, 768, 768), 1)) for m in (6144, 6143))
+    forecast = TunedTimes(compiler.target, "any", aligned.program)
+    assert forecast.program_us(odd) > forecast.program_us(aligned)

@@ -24,12 +24,13 @@ def offered_flags(compiler: Compiler, program: Program) -> list[OfferedFlag]:
     families = {dispatch.problem.op.family for dispatch in program.dispatches if dispatch.problem}
     given, offered = names_of(compiler.user_flags), []
     for node in strict_yaml.load(CONFIGS / "flags.yaml").items():
-        fields = node.fields(("flag", "needs", "backends", "always"), required=["flag"])
+        fields = node.fields(("flag", "needs", "backends", "always", "part_of"), required=["flag"])
         text = fields["flag"].text()
         needed = {fields["needs"].choice({op.family for op in OPS.values()})} if "needs" in fields else set()
         backends = (
             [own.choice(BACKENDS) for own in fields["backends"].items()] if "backends" in fields else BACKENDS
         )
-        if needed <= families and compiler.target.backend in backends and given.isdisjoint(names_of([text])):
+        names = names_of([text, fields["part_of"].text()] if "part_of" in fields else [text])
+        if needed <= families and compiler.target.backend in backends and given.isdisjoint(names):
             offered.append(OfferedFlag(text, "always" in fields and fields["always"].flag()))
     return offered

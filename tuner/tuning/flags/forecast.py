@@ -16,6 +16,8 @@ from tuner.values.target import Target
 
 # How much longer than the data sheet allows IREE's default is taken to be.
 UNTUNED = 2.0
+# With that, a product that no config fits runs at an eighth of the peak, about as an H100's defaults do.
+_UNTUNED_PEAK_SHARE = 0.25
 
 
 class TunedTimes:
@@ -45,7 +47,9 @@ class TunedTimes:
         with self._lock:
             if dispatch.problem not in self._known:
                 self._known[dispatch.problem] = self._best_prior_us(dispatch.problem)
-        return max(floor, self._known[dispatch.problem]) if self._known[dispatch.problem] else UNTUNED * floor
+        if tuned_us := self._known[dispatch.problem]:
+            return max(floor, tuned_us)
+        return UNTUNED * floor_us(dispatch, self._target, _UNTUNED_PEAK_SHARE)
 
     def _best_prior_us(self, problem: Problem) -> float:
         """A kernel is the faster wherever there is one. It is 0 if nothing is legal."""
