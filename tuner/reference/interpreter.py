@@ -93,6 +93,17 @@ def _softmax(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Sequence[Any
     return [Tensor(shares.shape, dtype, at)]
 
 
+def _scan(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Sequence[Any]:
+    if len(operands) != 3 or not op.attributes["inclusive"]:
+        raise NoReferenceError(f"the reference knows only an inclusive {op.name} of one tensor")
+    axis, body, given = op.attributes["dimension"], op.regions[0], evaluate(operands[0]).values
+    running = np.moveaxis(given, axis, 0)
+    for step in range(1, len(running)):
+        known = dict(zip(body.arguments, map(Numbers, running[step - 1 : step + 1]), strict=True))
+        running[step] = scope.inner(known).results_of(body)[0].values
+    return [stored(given, operands[1].dtype), stored(running[-1, ...], operands[2].dtype)]
+
+
 def _call(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
     if not op.regions:
         raise NoReferenceError(f"the reference cannot call @{op.attributes['callee']}")
@@ -148,6 +159,7 @@ _HANDLERS: dict[str, _Handler] = {
     ),
     **dict.fromkeys(attention.NAMES, _attention),
     "linalg.softmax": _softmax,
+    "iree_linalg_ext.scan": _scan,
     "util.call": _call,
     "scf.for": _loop,
     "scf.forall": _parallel_loop,
