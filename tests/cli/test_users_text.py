@@ -25,8 +25,8 @@ def editing(monkeypatch, module, step, texts):
     """Saves one of `texts` each time that the step has run."""
     real, left = getattr(module, step), list(texts)
 
-    def edit(*arguments):
-        result = real(*arguments)
+    def edit(*arguments, **options):
+        result = real(*arguments, **options)
         if left:
             SPEC.write_text(left.pop(0))
         return result

@@ -1,5 +1,6 @@
 """Whole programs, compiled for the CPU and run, against the reference."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,16 +20,27 @@ from tuner.workers.local import LocalWorkers
 CPU = Compiler(load_target("cpu"))
 MANY_OPS = (Path(__file__).parents[1] / "models/many_ops.mlir").read_text()
 SCANNED = """
-    func.func @main(%values: tensor<64xf32>) -> tensor<64xf32> {
-      %zero = arith.constant dense<0.0> : tensor<f32>
-      %blank = tensor.empty() : tensor<64xf32>
-      %sums, %total = iree_linalg_ext.scan dimension(0) inclusive(true) ins(%values : tensor<64xf32>)
-          outs(%blank, %zero : tensor<64xf32>, tensor<f32>) {
+    func.func @main(%values: tensor<4x16x3xf32>) -> tensor<4x16x3xf32> {
+      %zero = arith.constant dense<0.0> : tensor<4x3xf32>
+      %blank = tensor.empty() : tensor<4x16x3xf32>
+      %sums, %total = iree_linalg_ext.scan dimension(1) inclusive(true) ins(%values : tensor<4x16x3xf32>)
+          outs(%blank, %zero : tensor<4x16x3xf32>, tensor<4x3xf32>) {
       ^bb0(%a: f32, %b: f32):
         %sum = arith.addf %a, %b : f32
         iree_linalg_ext.yield %sum : f32
-      } -> tensor<64xf32>, tensor<f32>
-      return %sums : tensor<64xf32>
+      } -> tensor<4x16x3xf32>, tensor<4x3xf32>
+      return %sums : tensor<4x16x3xf32>
+    }"""
+SORTED = """
+    func.func @main(%values: tensor<64xf32>) -> tensor<64xf32> {
+      %blank = tensor.empty() : tensor<64xf32>
+      %sorted = iree_linalg_ext.sort dimension(0) ins(%values : tensor<64xf32>)
+          outs(%blank : tensor<64xf32>) {
+      ^bb0(%a: f32, %b: f32):
+        %in_order = arith.cmpf ole, %a, %b : f32
+        iree_linalg_ext.yield %in_order : i1
+      } -> tensor<64xf32>
+      return %sorted : tensor<64xf32>
     }"""
 
 
@@ -36,7 +48,7 @@ SCANNED = """
 def compared(tmp_path):
     """`untuned` and `tuned` are edits, which stand for a compiler that gets the model wrong."""
 
-    def compare(text, untuned=("", ""), tuned=("", "")):
+    def compare(text, untuned=("", ""), tuned=("", ""), **known):
         (model := tmp_path / "model.mlir").write_text(text)
         entries = read_program(CPU, model).entry_points
         graphs = read_graphs(CPU, model, tuple(entry.name for entry in entries))
@@ -44,7 +56,7 @@ def compared(tmp_path):
         case = EndToEndCase(
             entries, "f16" if "f16" in text else "f32", 0, None, modules[untuned], modules[tuned], graphs
         )
-        return LocalWorkers(1, 0).end_to_end(host_processor(), case)
+        return LocalWorkers(1, 0).end_to_end(host_processor(), replace(case, **known))
 
     return compare
 
@@ -73,9 +85,23 @@ def test_an_inverted_comparison_does_not_match(compared):
 
 
 def test_with_no_reference_agreement_is_not_called_a_match(compared):
-    result = compared(SCANNED)
+    result = compared(SORTED)
     assert result.outputs_match is None and result.tuned_us
-    assert "was not checked: the reference does not know the op iree_linalg_ext.scan" in result.note
+    assert "was not checked: the reference does not know the op iree_linalg_ext.sort" in result.note
+
+
+def test_with_no_reference_a_default_that_is_known_to_be_wrong_does_not_fail_the_spec(compared):
+    assert compared(SORTED, untuned=("ole", "oge")).outputs_match is False
+    result = compared(SORTED, untuned=("ole", "oge"), wrong_default="the sort")
+    assert result.outputs_match is None and result.tuned_us
+    assert "differs from its untuned build, but IREE's default is wrong for the sort" in result.note
+
+
+def test_a_running_sum_has_a_reference_that_no_wrong_default_overrules(compared):
+    assert compared(SCANNED).outputs_match
+    vector = SCANNED.replace("4x16x3x", "16x").replace("4x3x", "").replace("dimension(1)", "dimension(0)")
+    assert compared(vector).outputs_match
+    assert compared(SCANNED, tuned=("addf", "subf"), wrong_default="another").outputs_match is False
 
 
 def test_a_program_that_amplifies_rounding_gets_the_room_that_it_needs(tmp_path):

@@ -75,6 +75,7 @@ class EndToEndCase:
     Unless it has a recipe, `graphs` are its entry points, or the reason why the reference cannot have them.
     A dynamic function is among `entry_points` once for each length. `references` were computed beforehand.
     If `hurried`, the reference is not run again only to excuse the untuned build.
+    `wrong_default` names a dispatch that IREE is known to get wrong with no spec.
     """
 
     entry_points: tuple[EntryPoint, ...]
@@ -90,6 +91,7 @@ class EndToEndCase:
     devices: int = 1
     references: Mapping[EntryPoint, ReferenceRun | str] = field(default_factory=dict)
     hurried: bool = False
+    wrong_default: str = ""
 
     @property
     def has_references(self) -> bool:

@@ -84,11 +84,17 @@ def _compare(
         of_default = (case.hurried and judge.quick_mismatch) or judge.mismatch
         if case.untuned and not default_fault and (wrong := of_default(untuned_outputs)):
             default_fault = f"{where}, {wrong}"
-        if fault:
+        if fault and judge.doubt and case.untuned and case.wrong_default:
+            confirmed = False
+            notes.append(
+                f"{name} was not checked: {judge.doubt}; it differs from its untuned build,"
+                f" but IREE's default is wrong for {case.wrong_default}"
+            )
+        elif fault:
             proviso = ", if the untuned build is right" if case.untuned else ", from one call to the next"
             note = f"with the spec, {where}, {fault}" + proviso * bool(judge.doubt)
             return EndToEnd(outputs_match=False, note=note, default_fault=default_fault)
-        if judge.doubt:
+        elif judge.doubt:
             confirmed = False
             agrees = " agrees with its untuned build, but" if case.untuned else ""
             notes.append(f"{name}{agrees} was not checked: {judge.doubt}")

@@ -12,7 +12,7 @@ from tuner.values.dispatch import Buffer, Dispatch, Program
 PRODUCT = Program((Dispatch("product", problem_from({"shape": "64x64x64", "dtype": "f16"}, ""), 1),))
 
 
-def listed(forecasts, offered="abcd", always="", deadline=math.inf):
+def listed(forecasts, offered="abcd", always="", deadline=math.inf, **options):
     """`forecasts` are by the flags that matter. Sets that differ only in others give one program."""
     mattering = set("".join(forecasts))
 
@@ -24,7 +24,7 @@ def listed(forecasts, offered="abcd", always="", deadline=math.inf):
                 yield FlagSet(flags, SimpleNamespace(program=program), forecasts[key])
 
     flags = [*map(OfferedFlag, offered), *(OfferedFlag(flag, always=True) for flag in always)]
-    return ["".join(own.flags) for own in shortlist(next(read([()])), flags, read, deadline)]
+    return ["".join(own.flags) for own in shortlist(next(read([()])), flags, read, deadline, **options)]
 
 
 def test_flags_that_change_nothing_are_not_tuned():
@@ -37,6 +37,8 @@ def test_a_flag_that_helps_only_beside_another_is_found():
 
 def test_the_users_own_flags_stay_in_unless_they_are_far_behind():
     assert listed({"": 100, "a": 90, "b": 91, "c": 92, "d": 200}) == ["a", "", "b"]
+    assert listed({"": 100, "a": 50}) == ["a"]
+    assert listed({"": 100, "a": 50}, keep_plain=True) == ["a", ""]
 
 
 def test_a_flag_that_cannot_be_judged_is_tuned_on_top_of_the_best():

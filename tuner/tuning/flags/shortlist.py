@@ -37,8 +37,13 @@ def shortlist(
     offered: Sequence[OfferedFlag],
     read: Callable[[Sequence[tuple[str, ...]]], list[FlagSet]],
     deadline: float,
+    *,
+    keep_plain: bool = False,
 ) -> list[FlagSet]:
-    """The best forecast first. `read` leaves out the sets under which the model does not compile."""
+    """The best forecast first. `read` leaves out the sets under which the model does not compile.
+
+    `keep_plain` is for the CPU, whose forecast is too rough to rule out the user's own flags.
+    """
     distinct, best = [plain], plain
 
     def read_new(sets: Sequence[tuple[str, ...]]) -> list[FlagSet]:
@@ -57,6 +62,7 @@ def shortlist(
         best = leader
         if time.monotonic() > deadline:
             break
-    near = (own for own in distinct if own.forecast_us <= _WITHIN_REACH * best.forecast_us)
+    reach_us = _WITHIN_REACH * best.forecast_us
+    near = (own for own in distinct if own.forecast_us <= reach_us or (keep_plain and own is plain))
     chosen = sorted(near, key=lambda own: (own is not best, own is not plain, own.forecast_us))[:_MOST_TUNED]
     return [*chosen, *read_new([(*best.flags, own.text) for own in offered if own.always])]

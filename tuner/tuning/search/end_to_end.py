@@ -31,11 +31,13 @@ def check_end_to_end(
     baseline: BaselineModel | None = None,
     *,
     untuned: bool = True,
+    wrong_default: str = "",
 ) -> EndToEnd | None:
     """Raises if the specs break the program. A single op that its trials have covered is only compiled.
 
     The tuned build has the testbed's flags, and the untuned one those of `baseline`. Without `untuned`, that
-    one is run only if there is no reference to check the tuned one against.
+    one is run only if there is no reference to check the tuned one against. It is no guide if IREE has a
+    `wrong_default` for a dispatch.
     """
     if plan.program.dump:
         return None
@@ -64,7 +66,7 @@ def check_end_to_end(
         module, fault = _untuned(plan, baseline, progress) if wanted else (b"", "")
         progress.stage(f"Running all of {plan.workload.name}, {'without and ' * bool(module)}with the spec")
         with _timed("running and checking the model"):
-            result = _compare(testbed, replace(case, untuned=module))
+            result = _compare(testbed, replace(case, untuned=module, wrong_default=wrong_default))
     if module or not wanted:
         return result
     return _noted(result, f"{_NO_DEFAULT}: {fault}" if fault else f"{_NO_DEFAULT} within the time limit")

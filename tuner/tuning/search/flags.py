@@ -79,7 +79,13 @@ class FlagSearch:
         offered = offered_flags(setup.testbed.compiler, self._plan.program)
         if splits_anything(setup.destination.splits.read()):
             offered = [own for own in offered if not splitting_flag([own.text])]
-        sets = shortlist(plain, offered, self._read, self._after(_READING_SHARE))
+        sets = shortlist(
+            plain,
+            offered,
+            self._read,
+            self._after(_READING_SHARE),
+            keep_plain=not setup.testbed.target.is_gpu,
+        )
         entrants = [self._entrant(own) for own in sets]
         winner = entrants[0] if sets == [plain] else self._contest(entrants)
         if plain not in sets:
@@ -172,6 +178,8 @@ class FlagSearch:
             (own for own in entrants if own.time_us and own.model.can_be_summed), key=handicapped
         )
         opaque = [own for own in entrants if own.time_us and not own.model.can_be_summed]
+        for own in waiting[1:]:
+            own.note += f", against {waiting[0].time_us:,.0f} µs for the best"
         while waiting or opaque:
             close = [own for own in waiting if handicapped(own) <= _FAR_BEHIND * handicapped(waiting[0])]
             close, waiting, opaque = [*close, *opaque], waiting[len(close) :], []
@@ -211,6 +219,8 @@ class FlagSearch:
         """Rules out those that fail. The others get the times of whole calls, if all have one."""
         setup = self._setup
         setup.reporter.stage(f"Comparing the flags on all of {self._plan.workload.name}")
+        searches = (search for own in entrants for search in own.model.searches)
+        wrong_default = next((own.group.labels[0] for own in searches if own.has_wrong_default), "")
 
         def run(entrant: _Entrant) -> float | None:
             testbed, target = entrant.model.setup.testbed, setup.testbed.target
@@ -220,7 +230,14 @@ class FlagSearch:
             spec = with_entries(render_library(), entries)
             try:
                 whole = check_end_to_end(
-                    testbed, entrant.flag_set.plan, spec, "", Progress(), self._baseline, untuned=False
+                    testbed,
+                    entrant.flag_set.plan,
+                    spec,
+                    "",
+                    Progress(),
+                    self._baseline,
+                    untuned=False,
+                    wrong_default=wrong_default,
                 )
             except COMPILE_FAILURES as error:
                 entrant.time_us, entrant.note = None, f"the model fails: {error}"

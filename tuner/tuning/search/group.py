@@ -79,6 +79,10 @@ class GroupSearch:
         """Those of earlier runs too, once this one has begun its own."""
         return self._study.trials if self._study else []
 
+    @property
+    def has_wrong_default(self) -> bool:
+        return any(evaluator.has_wrong_default for evaluator in self._evaluators)
+
     def of_part(self, group: DispatchGroup) -> "GroupSearch":
         """The search of this op's partial results. A `--candidate` is written for the op, and stays out."""
         setup = replace(self._setup, hand_written={}, config_run=None)

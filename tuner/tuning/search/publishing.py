@@ -64,6 +64,7 @@ def publish(
 ) -> tuple[list[DispatchResult], EndToEnd | None]:
     """The preprocessing spec is written last. Until then, an entry for partial results matches nothing."""
     progress.stage(f"Proving the spec on {plan.workload.name}")
+    wrong_default = next((own.group.labels[0] for own, _ in outcomes if own.default.wrong), "")
 
     def stage(spec: str) -> tuple[str, tuple[list[Submission], _Texts, EndToEnd | None]]:
         current = _Texts(spec, destination.splits.read())
@@ -79,7 +80,13 @@ def publish(
             )
             try:
                 end_to_end = check_end_to_end(
-                    testbed, plan, loadable(staged.spec), splits, progress, baseline
+                    testbed,
+                    plan,
+                    loadable(staged.spec),
+                    splits,
+                    progress,
+                    baseline,
+                    wrong_default=wrong_default,
                 )
             except COMPILE_FAILURES as error:
                 end_to_end = EndToEnd(note=f"the whole program fails with the spec: {error}", failed=True)

@@ -92,6 +92,12 @@ class Evaluator:
                 self._warn(f"IREE's default for {self.dispatch.name} {baseline.failure}")
         return future.result()
 
+    @property
+    def has_wrong_default(self) -> bool:
+        """As far as is known yet."""
+        taken = self._baseline and self._baseline.done() and not self._baseline.exception()
+        return bool(taken and (check := self.baseline().check) and check.fault)
+
     def within(self, dispatch: Dispatch) -> "Evaluator":
         """For this dispatch as IREE specialises it. It has this one's baseline at its one ranked length."""
         own = next(b for b in self.baseline().each_length if b.case.dispatch.length == dispatch.length)
