@@ -24,7 +24,7 @@ def imported(folder, *model):
     return from_torch.import_exported("it", folder / "saved.pt2", folder)
 
 
-def assert_same_output(model, function, *tensors):
+def assert_same_output(model, function, *tensors, tolerance=1e-4):
     flags, inputs = Compiler(load_target("cpu")).flags(), [own.numpy() for own in tensors]
     output = deployed_output(model.path, flags, model.parameters, inputs, model.path.parent)
-    torch.testing.assert_close(torch.from_numpy(output), function(*tensors), atol=1e-4, rtol=1e-4)
+    torch.testing.assert_close(torch.from_numpy(output), function(*tensors), atol=tolerance, rtol=tolerance)

@@ -1,4 +1,4 @@
-"""Brings a PyTorch model to the ops that IREE's importer takes. It needs PyTorch, and not IREE."""
+"""Exports a PyTorch model for IREE's importer. It needs PyTorch, and not IREE."""
 
 import dataclasses
 import warnings
@@ -7,27 +7,16 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch._decomp import get_decompositions
 from torch.export import ExportedProgram
 from torch.export.passes import move_to_device_pass
 from torch.utils import _pytree as pytree
 
 from tuner.errors import InputError
+from tuner.toolchain.importers.decompositions import decompositions
 from tuner.toolchain.importers.models import TorchModel
 from tuner.toolchain.importers.refusals import refusing
 
 _aten = torch.ops.aten
-# IREE makes better dispatches of these than of their parts.
-_KEPT = (
-    *(_aten.scaled_dot_product_attention, _aten.linear, _aten.matmul),
-    *(_aten.max_pool1d, _aten.max_pool2d, _aten.max_pool3d, _aten.eye),
-)
-# These are among PyTorch's core ops, but IREE has no lowering for them.
-_DECOMPOSED = (
-    *(_aten._native_batch_norm_legit_no_training, _aten._native_batch_norm_legit, _aten.native_batch_norm),
-    *(_aten._native_batch_norm_legit_functional, _aten.native_group_norm, _aten.grid_sampler_2d),
-    *(_aten.upsample_linear1d, _aten.upsample_bilinear2d, _aten.upsample_trilinear3d, _aten.squeeze.dims),
-)
 _ASSERTIONS = (_aten._assert_tensor_metadata, _aten._assert_scalar, _aten.sym_constrain_range_for_size)
 
 
@@ -43,14 +32,7 @@ def save_exported(model: TorchModel, path: Path) -> None:
 
 
 def decomposed(name: str, program: ExportedProgram) -> ExportedProgram:
-    table = torch.export.default_decompositions()
-    for packet in _KEPT:
-        for overload in packet.overloads():
-            table.pop(getattr(packet, overload), None)
-    table.pop(_aten.squeeze.dim, None)
-    table.update(get_decompositions(_DECOMPOSED))
-    table.update({_aten.linear.default: _linear, _aten.matmul.default: _matmul, _aten.fmod.Scalar: _fmod})
-    program = program.run_decompositions(table)
+    program = program.run_decompositions(decompositions())
     for node in list(program.graph.nodes):
         packet = getattr(node.target, "overloadpacket", None)
         if packet is _aten.native_dropout:
@@ -68,24 +50,6 @@ def decomposed(name: str, program: ExportedProgram) -> ExportedProgram:
 def example_tensors(program: ExportedProgram) -> list[torch.Tensor]:
     """In the order of the imported function's arguments."""
     return [leaf for leaf in pytree.tree_leaves(program.example_inputs) if isinstance(leaf, torch.Tensor)]
-
-
-def _linear(rows: torch.Tensor, weight: torch.Tensor, bias: torch.Tensor | None = None) -> Any:
-    """For an input of more than three dimensions, IREE would copy the weight for each of its matrices."""
-    if rows.dim() <= 3 or weight.dim() != 2:
-        return NotImplemented
-    return _aten.linear(rows.flatten(0, -2), weight, bias).view(*rows.shape[:-1], weight.shape[0])
-
-
-def _matmul(rows: torch.Tensor, weight: torch.Tensor) -> Any:
-    if rows.dim() <= 3 or weight.dim() != 2:
-        return NotImplemented
-    return _aten.matmul(rows.flatten(0, -2), weight).view(*rows.shape[:-1], weight.shape[1])
-
-
-def _fmod(dividend: torch.Tensor, divisor: float) -> torch.Tensor:
-    """IREE lacks the form with a number, which `roll` becomes."""
-    return torch.fmod(dividend, dividend.new_full((), divisor, dtype=torch.result_type(dividend, divisor)))
 
 
 def _exported(model: TorchModel) -> ExportedProgram:

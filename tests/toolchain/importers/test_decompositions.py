@@ -29,3 +29,17 @@ def test_a_layer_on_channels_last_images_does_not_copy_its_weight(tmp_path):
     dispatches = read_program(Compiler(load_target("cpu")), model.path).dispatches
     assert [d.problem.size("m") for d in dispatches if d.problem] == [48, 48]
     modules.assert_same_output(model, network, *tensors)
+
+
+def test_sums_of_f16_do_not_overflow_where_pytorchs_do_not(tmp_path):
+    functional = torch.nn.functional
+
+    def network(rows):
+        normed = functional.layer_norm(rows, [4096]), functional.normalize(rows), (rows / 1e4).log_softmax(1)
+        return torch.cat((*normed, rows.mean(1, keepdim=True), (rows / 64).sum(1, keepdim=True)), 1)
+
+    rows = (torch.randn(2, 4096, generator=torch.Generator().manual_seed(0)) * 20 + 100).half()
+
+    model = modules.imported(tmp_path, modules.Function(network), rows)
+
+    modules.assert_same_output(model, network, rows, tolerance=2e-3)
