@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+# To rule out an overflow in a band's formula, a dynamic loop is taken to be no longer than this.
+LONGEST_LOOP = 1 << 24
+
 
 @dataclass(frozen=True)
 class Band:

@@ -34,6 +34,9 @@ SHAPES = {
     "a dynamic batch and a head of 256": Request("attention", "?x1x130x256"),
     "decoding with a head of 256": Request("attention", "1x4x1x256", kv_len=200, kv_heads=2),
     "grouped causal heads of odd length": Request("attention", "1x4x150x128", kv_heads=2, mask="causal"),
+    "four causal heads to a group, of dynamic length": Request(
+        "attention", "1x4x?x64", batch=77, kv_heads=1, mask="causal"
+    ),
     "grouped causal heads of dynamic length": Request(
         "attention", "1x6x?x64", batch=77, kv_heads=2, mask="causal"
     ),

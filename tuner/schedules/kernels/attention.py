@@ -10,7 +10,7 @@ from tuner.schedules.scripts.base import TemplateValues
 from tuner.schedules.tiling import require
 from tuner.values.config import Config
 from tuner.values.dtypes import byte_size, short_name
-from tuner.values.fusion import Band
+from tuner.values.fusion import LONGEST_LOOP, Band
 from tuner.values.naming import tensor_type
 from tuner.values.periods import path_to_period
 from tuner.values.problem import Operand, Problem
@@ -89,6 +89,8 @@ def frame_values(problem: Problem, work: Work, lane: Fragments, parts: int) -> T
         "problem": problem,
         "axes": axes,
         "work": work,
+        "items": work.items if work.items.isdigit() else "items",
+        "longest": LONGEST_LOOP if problem.fusion.band else None,
         "lane": lane,
         "parts": parts,
         "scale_types": _SCALE_TYPES,

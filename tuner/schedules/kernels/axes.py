@@ -58,6 +58,14 @@ class Axes:
     def innermost_axis(self, operand: Sequence[str], role: str) -> int:
         return operand.index(f"d{self.loops(role)[-1]}")
 
+    def advance(self, operand: Sequence[str], role: str, count: int) -> tuple[int, int] | None:
+        """The one axis that moves when the role's count grows by `count`, and how far. None if others may."""
+        loops = self.loops(role)
+        inner = self.product(loops[1:])
+        if not (loops and inner.isdigit() and count % int(inner) == 0 and f"d{loops[0]}" in operand):
+            return None
+        return operand.index(f"d{loops[0]}"), count // int(inner)
+
     def nested(self, operand: Sequence[str], role: str) -> list[tuple[int, int, str]]:
         """For each loop of the role that has another inside it: their two axes, and the inner one's size."""
         return [

@@ -12,11 +12,8 @@ from tuner.toolchain.ir.formulas import element_of, index_axis, period_of, wraps
 from tuner.toolchain.ir.linear import Index, Linear, Magnitude, Quotient, Wrapped
 from tuner.toolchain.ir.traversal import producer
 from tuner.values.dtypes import bits
-from tuner.values.fusion import Band
+from tuner.values.fusion import LONGEST_LOOP, Band
 from tuner.values.problem import Operand, Problem
-
-# To rule out an overflow, a dynamic loop is taken to be no longer than this.
-LONGEST_LOOP = 1 << 24
 
 _ONE = Linear(1)
 _PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
