@@ -14,6 +14,7 @@ CUDA = Backend(
     implied_target="sm_80",
     reads_tuning_specs=False,
     exports_share_memory=True,
+    splits_unaligned_vectors=True,
     entry_pattern="<NV_",
     machine_code="ptx",
     load_probe="nvidia-smi",

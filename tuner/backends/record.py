@@ -67,6 +67,8 @@ class Backend:
     # Whether each kernel of an executable is given the shared memory of them all, so that a kernel for one
     # range of sizes would crowd out the others.
     exports_share_memory: bool = False
+    # Whether a vector is loaded or stored in pieces unless the compiler proves that it is aligned.
+    splits_unaligned_vectors: bool = False
     # The flag that turns on IREE's hand-written kernels, if it has any.
     ukernel_flag: str = ""
     # A pattern that gives away a hand-written entry for this backend.

@@ -6,6 +6,7 @@ from typing import Any
 
 from tuner.knobs import DEFAULTS
 from tuner.resources import render
+from tuner.schedules.alignment import config_alignment
 from tuner.schedules.gpu_rules import check_launch
 from tuner.schedules.interface import Schedule, Variant
 from tuner.schedules.kinds import CONFIG
@@ -38,10 +39,7 @@ class ConfigSchedule(Schedule):
         return self.render_lowering(name, problem, target, self.lower(problem, target, config))
 
     def render_lowering(self, name: str, problem: Problem, target: Target, lowering: Lowering) -> str:
-        dialect = target.traits.dialect
-        return render(
-            "specs/apply.mlir.j2", name=name, lowering=lowering, dialect=dialect, marker=APPLIED_MARKER
-        )
+        return render_apply(name, problem, target, lowering)
 
     def options_in(self, lowering: Lowering, target: Target, *stated: str) -> Variant:
         """Its options as a lowering has them: the `stated` ones, and any that is not at its default."""
@@ -51,6 +49,18 @@ class ConfigSchedule(Schedule):
             if name in self.knobs and target.has_knob(name)
         }
         return {name: value for name, value in values.items() if name in stated or value != DEFAULTS[name]}
+
+
+def render_apply(name: str, problem: Problem, target: Target, lowering: Lowering, **values: object) -> str:
+    return render(
+        "specs/apply.mlir.j2",
+        name=name,
+        lowering=lowering,
+        dialect=target.traits.dialect,
+        marker=APPLIED_MARKER,
+        alignment=config_alignment(problem, target, lowering),
+        **values,
+    )
 
 
 def launch(problem: Problem, target: Target, config: Config, threads: int) -> dict[str, Any]:

@@ -4,11 +4,9 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tuner.resources import render
-from tuner.schedules.configs.base import ConfigSchedule
+from tuner.schedules.configs.base import ConfigSchedule, render_apply
 from tuner.schedules.tiling import PerLoop, indices, require
 from tuner.values.config import Config
-from tuner.values.dispatch import APPLIED_MARKER
 from tuner.values.lowering import Basis, Lowering, Tiling
 from tuner.values.problem import FusedStage, Loop, Problem, terms
 from tuner.values.target import Target
@@ -26,15 +24,8 @@ class StagedSchedule(ConfigSchedule):
         return None if self._followers(problem, lowering) else lowering
 
     def render_lowering(self, name: str, problem: Problem, target: Target, lowering: Lowering) -> str:
-        return render(
-            "specs/apply.mlir.j2",
-            name=name,
-            lowering=lowering,
-            dialect=target.traits.dialect,
-            marker=APPLIED_MARKER,
-            followers=self._followers(problem, lowering),
-            stages=len(problem.stages),
-        )
+        followers = self._followers(problem, lowering)
+        return render_apply(name, problem, target, lowering, followers=followers, stages=len(problem.stages))
 
     def _followers(self, problem: Problem, lowering: Lowering) -> dict[int, Tiling]:
         return {

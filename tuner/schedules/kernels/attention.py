@@ -16,6 +16,9 @@ from tuner.values.periods import path_to_period
 from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
 
+# The columns of the result that a lane stores at once.
+STORED_RUN = 4
+
 _LARGEST_HEAD = 256
 # The weights of f8 are scaled by two to this power, the most that E4M3 holds.
 _F8_HEADROOM = 7
@@ -106,5 +109,5 @@ def frame_values(problem: Problem, work: Work, lane: Fragments, parts: int) -> T
         "tensors": {name: tensor_type(operand) for name, operand in operands},
         **result_values(output),
         "per_row": tensor_type(replace(output, shape=row_shape)),
-        "run_shape": [4 if column else 1 for column in is_column],
+        "run_shape": [STORED_RUN if column else 1 for column in is_column],
     }

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
+from tuner.schedules.alignment import run_alignment
 from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand import attention_wgmma
 from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.interface import Variant
 from tuner.schedules.kernels import hopper
 from tuner.schedules.kernels.attention import (
+    STORED_RUN,
     AttentionKernel,
     check_maximum,
     frame_values,
@@ -125,6 +127,7 @@ class AttentionOnWgmma(AttentionKernel):
         return {
             **frame_values(problem, work, lane, split),
             **hopper.launch_values(warpgroups, occupancy, split),
+            "alignment": run_alignment(target, STORED_RUN, problem.dtype),
             "team_rows": WARPGROUP_ROWS,
             "weights": "i1",
             "prefetched_mask_bytes": _prefetched_mask_bytes(problem),

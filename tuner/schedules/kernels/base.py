@@ -55,6 +55,7 @@ class WholeKernel(Schedule):
             "subgroup_size": target.subgroup_size,
             "flush_denormals": problem.op.flushes_denormals and target.has_knob("flush_denormals"),
             "retarget": None,
+            "alignment": 0,
             "inner_levels": (),
             "replaced": self.replaced,
             "function_attributes": {},

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product as combinations
 
+from tuner.schedules.alignment import run_alignment
 from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand import gemm_wgmma
 from tuner.schedules.demand.records import GpuDemand
@@ -114,6 +115,9 @@ class GemmOnWgmma(GemmKernel):
             **hopper.launch_values(plan.warpgroups, occupancy, split, plan.copying_share, producers),
             "plan": plan,
             "needs_alignment": True,
+            "alignment": run_alignment(
+                target, plan.results.run, problem.fusion.stored_dtype or problem.dtype
+            ),
             "teams": plan.teams,
             "shared_bytes": plan.shared_bytes,
         }

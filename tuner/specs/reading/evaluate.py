@@ -107,6 +107,10 @@ class _Evaluator:
             and "hal.executable.export" in spell(op.parts)
         ):
             return [first]  # until April 2024, the export held the function's translation_info
+        if self._ours and name == "structured.match" and "hal.interface.binding.subspan" in spell(op.parts):
+            return [_Handle("bindings")]
+        if name == "annotate" and first.kind == "bindings":
+            return []  # their alignment follows from the config
         if name == "annotate" and first.kind in ("op", "function") and (keys := op.tokens("string")):
             self.reading.annotations[unquote(keys[0].text)] = second.content if operands[1:] else True
             return []
