@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tuner.report.records import read_run
+from tuner.tuning.search import splits
 from tuner.tuning.trials import baseline
 from tuner.workers.local import LocalWorkers
 
@@ -81,6 +82,23 @@ def test_a_measured_split_stays_until_it_loses(cli, monkeypatch):
     result, has_flag = favour(splitting=False)
     assert (result["splits"], result["written"], has_flag) == (1, True, False)
     assert "splits=2" not in SPEC.read_text() + SPLITS.read_text() and "A note of mine" in SPLITS.read_text()
+
+
+def test_only_a_winners_rewrite_is_checked_and_a_wrong_one_gives_way(cli, monkeypatch):
+    checked = []
+
+    def first_is_wrong(_compiler, _op, ways, _seed):
+        checked.append(ways)
+        return "all elements are wrong" * (len(checked) == 1)
+
+    monkeypatch.setattr(splits, "rewrite_fault", first_is_wrong)
+    search = (*ESTIMATED, "--trials", 3, "--tune-flags", "--accept-estimate")
+    with monkeypatch.context() as unbeatable:
+        unbeatable.setattr(splits, "ESTIMATED_MARGIN", 1.0)
+        assert cli(*search).json["results"][0]["splits"] == 1 and not checked
+    (result,) = cli(*search).json["results"]
+    wrong, right = checked
+    assert result["splits"] == right != wrong and f"splits={right}" in SPLITS.read_text()
 
 
 def test_the_users_own_split_is_left_alone_and_counted_whole(cli):

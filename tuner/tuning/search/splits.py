@@ -97,12 +97,7 @@ class SplitSearch:
                 return SplitResult(f"it is not split, as no split won in {reused.run}", held=held)
         factors = self._factors([splits for splits in dict.fromkeys([*offered, kept]) if splits > 1])
         self._try(factors, deadline)
-        incumbent = next((f for f in factors if f.variant.splits == kept and self._qualifies(f)), None)
-        ranked = sorted(factors, key=_Factor.best_us)
-        leader = next((f for f in ranked if f is incumbent or self._qualifies(f)), None)
-        finalists = list(dict.fromkeys(filter(None, (leader, incumbent))))
-        contests = self._contests(finalists, outcome)
-        result = self._decided(contests, leader, incumbent)
+        result, finalists = self._finals(factors, kept, outcome)
         refusal = ""
         if kept in self._faults and not result.chosen:
             refusal = (
@@ -142,8 +137,32 @@ class SplitSearch:
             left = self._unsplit.budget - sum(len(f.search.trials) for f in working if f is not leader)
             self._attempt(leader, lambda own: own.search.run_trials(left, deadline))
 
+    def _finals(
+        self, factors: Sequence[_Factor], kept: int, outcome: GroupResult
+    ) -> tuple[SplitResult, list[_Factor]]:
+        """Only a winner's rewrite is checked, since that can take longer than all its trials."""
+        ranked = sorted(factors, key=_Factor.best_us)
+        while True:
+            incumbent = next((f for f in factors if f.variant.splits == kept and self._qualifies(f)), None)
+            leader = next((f for f in ranked if f is incumbent or self._qualifies(f)), None)
+            finalists = list(dict.fromkeys(filter(None, (leader, incumbent))))
+            result = self._decided(self._contests(finalists, outcome), leader, incumbent)
+            winner = next(
+                (f for f in finalists if result.chosen and f.variant is result.chosen.variant), None
+            )
+            if winner:
+                self._attempt(winner, self._check_rewrite)
+            if not (winner and winner.variant.splits in self._faults):
+                return result, finalists
+
+    def _check_rewrite(self, factor: _Factor) -> None:
+        testbed, variant = self._setup.testbed, factor.variant
+        for op in variant.ops:
+            if fault := rewrite_fault(testbed.compiler, op, variant.splits, testbed.seed):
+                raise TunerError(f"it does not compute what the op does: {fault}")
+
     def _qualifies(self, factor: _Factor) -> bool:
-        """Holds its own finals, and checks the numbers of all that it consists of."""
+        """Holds its own finals once, and checks the numbers of each dispatch that it consists of."""
         testbed, variant = self._setup.testbed, factor.variant
 
         def finals(own: _Factor) -> None:
@@ -152,12 +171,10 @@ class SplitSearch:
                 raise TunerError(own.outcome.decision.text)
             places = {best.checked_on, *(checked_step(testbed, step) for step in own.added)}
             own.checked_on = places.pop() if len(places) == 1 else None
-            for op in variant.ops:
-                if fault := rewrite_fault(testbed.compiler, op, variant.splits, testbed.seed):
-                    raise TunerError(f"it does not compute what the op does: {fault}")
             own.removed = [untuned_step(testbed, dispatch, warm=False) for dispatch in variant.removed]
 
-        self._attempt(factor, finals)
+        if factor.outcome is None:
+            self._attempt(factor, finals)
         return variant.splits not in self._faults
 
     def _contests(self, finalists: Sequence[_Factor], outcome: GroupResult) -> dict[_Factor, Contest]:
