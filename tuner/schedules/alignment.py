@@ -6,19 +6,20 @@ a tensor's offset in its buffer is one. Beyond that, it proves only the very ali
 
 from math import gcd
 
+from tuner.schedules.demand.stages import narrowest_dtype
+from tuner.schedules.demand.tiles import WIDEST_LOAD
 from tuner.values.dtypes import byte_size
 from tuner.values.lowering import Lowering
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
-_WIDEST_BYTES = 16
 _NARROWEST_BYTES = 4
 _MOST_PROVEN_AXES = 4
 
 
 def run_alignment(target: Target, run: int, dtype: str) -> int:
     """For accesses of `run` elements. It is 0 if the entry need not state one."""
-    width = gcd(run * byte_size(dtype), _WIDEST_BYTES)
+    width = gcd(run * byte_size(dtype), WIDEST_LOAD)
     return width if target.traits.splits_unaligned_vectors and width >= _NARROWEST_BYTES else 0
 
 
@@ -28,5 +29,4 @@ def config_alignment(problem: Problem, target: Target, lowering: Lowering) -> in
     if all(len(tensor.shape) <= _MOST_PROVEN_AXES for tensor in tensors):
         return 0
     runs = [run for run in lowering.tiling.levels.get("thread", ()) if run > 1]
-    narrowest = min((tensor.dtype for tensor in (problem.inputs[0], *problem.writes)), key=byte_size)
-    return run_alignment(target, min(runs, default=_WIDEST_BYTES), narrowest)
+    return run_alignment(target, min(runs, default=WIDEST_LOAD), narrowest_dtype(problem))

@@ -21,9 +21,14 @@ _OPS_PER_ACCESS = 4
 Sizes = Mapping[str, np.ndarray]
 
 
+def narrowest_dtype(problem: Problem) -> str:
+    """Of the main input and the results."""
+    return min((tensor.dtype for tensor in (problem.inputs[0], *problem.writes)), key=byte_size)
+
+
 def vector_widths(problem: Problem) -> list[int]:
     """Powers of two, up to the elements that fill the widest load of the main input or of the result."""
-    narrowest = min(byte_size(tensor.dtype) for tensor in (problem.inputs[0], *problem.writes))
+    narrowest = byte_size(narrowest_dtype(problem))
     return [width for width in (1, 2, 4, 8, 16) if width * narrowest <= tiles.WIDEST_LOAD]
 
 
