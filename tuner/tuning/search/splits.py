@@ -147,12 +147,11 @@ class SplitSearch:
             leader = next((f for f in ranked if f is incumbent or self._qualifies(f)), None)
             finalists = list(dict.fromkeys(filter(None, (leader, incumbent))))
             result = self._decided(self._contests(finalists, outcome), leader, incumbent)
-            winner = next(
-                (f for f in finalists if result.chosen and f.variant is result.chosen.variant), None
-            )
-            if winner:
-                self._attempt(winner, self._check_rewrite)
-            if not (winner and winner.variant.splits in self._faults):
+            if result.chosen is None:
+                return result, finalists
+            winner = next(f for f in finalists if f.variant is result.chosen.variant)
+            self._attempt(winner, self._check_rewrite)
+            if winner.variant.splits not in self._faults:
                 return result, finalists
 
     def _check_rewrite(self, factor: _Factor) -> None:
