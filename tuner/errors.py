@@ -64,6 +64,10 @@ class ChildTimeoutError(TunerError):
     """A child process ran past its time limit and was killed."""
 
 
+class ChildDeadlockError(ChildTimeoutError):
+    """A child process that has nothing to wait for stopped using the CPU, and was killed."""
+
+
 class ChildCrashError(TunerError):
     """A child process died, was killed for passing its memory limit, or got an error from its device."""
 

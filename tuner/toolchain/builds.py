@@ -10,7 +10,7 @@ from typing import Literal
 
 from tuner.errors import COMPILE_FAILURES, CompileError
 from tuner.toolchain import guardian
-from tuner.toolchain.compiler import DISPATCH_LIMITS, Compiler
+from tuner.toolchain.compiler import DISPATCH_LIMITS, NO_THREADS, Compiler
 from tuner.toolchain.dispatches import compilable
 from tuner.toolchain.kernel_stats import read_kernel
 from tuner.values.kernel import KernelStats
@@ -122,7 +122,7 @@ def _run(job: BuildJob, folder: Path, stop: threading.Event | None, *args: str |
     job.compiler.run(
         source,
         *args,
-        "--mlir-disable-threading",
+        NO_THREADS,
         spec=None if job.spec is None else spec,
         limits=replace(DISPATCH_LIMITS, cpu_seconds=job.cpu_seconds),
         stop=stop,

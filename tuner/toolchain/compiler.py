@@ -7,12 +7,20 @@ import shlex
 import subprocess
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import psutil
 
-from tuner.errors import ChildCrashError, CompileError, HostError, InputError, TunerError, host_fault_in
+from tuner.errors import (
+    ChildCrashError,
+    ChildDeadlockError,
+    CompileError,
+    HostError,
+    InputError,
+    TunerError,
+    host_fault_in,
+)
 from tuner.log import log, log_failure
 from tuner.toolchain import guardian
 from tuner.toolchain.architecture import architectures
@@ -24,7 +32,12 @@ from tuner.values.target import Target
 # CPU time is the real limit, because a busy host inflates wall time. The wall limit only ends a deadlock.
 DISPATCH_LIMITS = Limits(wall_seconds=600, cpu_seconds=20, memory_bytes=4 * GIB)
 PROGRAM_LIMITS = Limits(wall_seconds=4 * 3600)
+NO_THREADS = "--mlir-disable-threading"
 
+# IREE holds a lock while it verifies a spec. The thread that waits for the verifier takes up other work,
+# and if that is another dispatch, it asks for the same lock. This is rare, so a second try keeps its threads.
+_THREADED_TRIES = 2
+_IDLE_SECONDS = 10.0
 _LOWEST_PRIORITY = 19
 _ERROR = re.compile(r"^(?:(?P<place>[^\n]*?:\d+):\d+: )?(?:LLVM ERROR|error): (?P<message>.*)$", re.MULTILINE)
 # The linker runs through a shell. The codes are those of SIGKILL and SIGTERM, with and without that shell.
@@ -68,7 +81,7 @@ class Compiler:
         start = time.monotonic()
         try:
             with guardian.host_faults_named():
-                diagnostics = self._run(command, limits, stop, yielding)
+                diagnostics = self._run_past_deadlocks(command, limits, stop, yielding)
         except TunerError as error:
             log_failure(f"{shlex.join(map(str, command))}\nfailed", error)
             raise
@@ -88,6 +101,18 @@ class Compiler:
                     f"the IREE flags {shlex.join(chosen)} compile for {min(others)},"
                     f" but the target is {target.name} ({target.arch})"
                 )
+
+    def _run_past_deadlocks(
+        self, command: list[str | Path], limits: Limits, stop: threading.Event | None, yielding: bool
+    ) -> str:
+        if NO_THREADS in command:
+            return self._run(command, limits, stop, yielding)
+        for _ in range(_THREADED_TRIES):
+            try:
+                return self._run(command, replace(limits, idle_seconds=_IDLE_SECONDS), stop, yielding)
+            except ChildDeadlockError as error:
+                log.info("the compiler %s, and starts again: %s", error, shlex.join(map(str, command)))
+        return self._run([*command, NO_THREADS], limits, stop, yielding)
 
     @staticmethod
     def _run(command: list[str | Path], limits: Limits, stop: threading.Event | None, yielding: bool) -> str:

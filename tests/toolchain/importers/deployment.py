@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
+from tuner.toolchain.compiler import NO_THREADS
 from tuner.toolchain.installation import compiler_path
 
 
 def deployed_output(model, flags, parameters, inputs, folder):
     module, output = folder / "model.vmfb", folder / "output.npy"
-    subprocess.run([compiler_path(), model, *flags, "-o", module], check=True)
+    subprocess.run([compiler_path(), model, *flags, NO_THREADS, "-o", module], check=True)
     for number, array in enumerate(inputs):
         np.save(folder / f"given_{number}.npy", array)
     command = [Path(sys.executable).with_name("iree-run-module"), f"--module={module}", "--function=main"]
