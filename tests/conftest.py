@@ -10,6 +10,17 @@ from tuner.cli.main import main
 from tuner.toolchain.devices import survey
 
 
+def pytest_addoption(parser):
+    parser.addoption("--exhaustive", action="store_true", help="Also run the tests marked exhaustive.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("exhaustive"):
+        for item in items:
+            if item.get_closest_marker("exhaustive"):
+                item.add_marker(pytest.mark.skip(reason="a slow further case, which --exhaustive runs"))
+
+
 @dataclass
 class Ran:
     status: int
