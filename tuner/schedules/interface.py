@@ -46,6 +46,10 @@ class Schedule(ABC):
         """If not, it is searched only when the schedules of its kind before it have nothing."""
         return True
 
+    def beats_scripts(self, problem: Problem) -> bool:
+        """Whether it is known to be faster than any script, so that a search of both leaves scripts out."""
+        return False
+
     @abstractmethod
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
         """The configs worth trying, less what `variants` adds. Illegal ones may be among them."""

@@ -7,7 +7,7 @@ fast, so a config from a user or an old spec may be legal without being searched
 from collections.abc import Collection
 
 from tuner.errors import EmptySpaceError, IllegalConfigError
-from tuner.schedules.kinds import CONFIG, Choice, kinds_of
+from tuner.schedules.kinds import CONFIG, SCRIPT, Choice, kinds_of
 from tuner.schedules.registry import schedule_of, schedules_for
 from tuner.values.config import Config
 from tuner.values.lowering import Lowering
@@ -17,12 +17,11 @@ from tuner.values.target import Target
 
 def legal_configs(problem: Problem, target: Target, choice: Choice = CONFIG) -> list[Config]:
     """What a search of these kinds may try. Raises EmptySpaceError, with the reason, if nothing."""
-    configs: list[Config] = []
-    rules, obstacles = [], []
-    for kind in kinds_of(choice):
-        start = len(configs)
+    spaces: dict[str, list[Config]] = {kind: [] for kind in kinds_of(choice)}
+    rules, obstacles, without_scripts = [], [], False
+    for kind, configs in spaces.items():
         for schedule in schedules_for(problem, target):
-            if schedule.kind != kind or (len(configs) > start and not schedule.competes(problem)):
+            if schedule.kind != kind or (configs and not schedule.competes(problem)):
                 continue
             if obstacle := schedule.unsupported(problem, target):
                 obstacles.append(obstacle)
@@ -30,7 +29,10 @@ def legal_configs(problem: Problem, target: Target, choice: Choice = CONFIG) -> 
             found, rule = schedule.configs(problem, target)
             configs += found
             rules.append(rule)
-    if not configs:
+            without_scripts |= bool(found) and schedule.beats_scripts(problem)
+    if without_scripts:
+        spaces.pop(SCRIPT, None)
+    if not (configs := [config for own in spaces.values() for config in own]):
         kind = kinds_of(choice)[0]
         raise EmptySpaceError(
             f"no {kind} is legal on {target.name}: {_reason(problem, kind, rules, obstacles)}"

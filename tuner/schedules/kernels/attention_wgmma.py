@@ -57,6 +57,9 @@ class AttentionOnWgmma(AttentionKernel):
         *("ping_pong", "lazy_rescale", "occupancy", "persistent", "split_k"),
     )
 
+    def beats_scripts(self, problem: Problem) -> bool:
+        return hopper.beats_scripts(problem)
+
     def check(self, problem: Problem, target: Target, config: Config) -> None:
         tile_m, tile_k, occupancy, split = config.numbers("tile_m", "tile_k", "occupancy", "split_k")
         require(tile_m in _HEIGHTS, "tile_m must be 64, 128, 192 or 256")

@@ -50,6 +50,9 @@ class GemmOnWgmma(GemmKernel):
         *("stages", "ping_pong", "occupancy", "split_k", "producers"),
     )
 
+    def beats_scripts(self, problem: Problem) -> bool:
+        return hopper.beats_scripts(problem)
+
     def check(self, problem: Problem, target: Target, config: Config) -> None:
         tile_m, tile_n, tile_k, warps, run = config.numbers(*self.knobs[:5])
         require(warps in (4, 8, 12), "subgroups_m must be 4, 8 or 12")

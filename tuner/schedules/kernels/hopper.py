@@ -22,6 +22,7 @@ _RESERVED_BYTES = 1024
 _REGISTERS = 512
 _MOST_REGISTERS = 240
 _GRANULE = 8
+_LONG_REDUCTION = 512
 
 
 @dataclass(frozen=True)
@@ -84,3 +85,11 @@ def launch_values(
         "function_attributes": attributes,
         "retarget": {"arch": ARCH, "shared_bytes": shared_budget(1)},
     }
+
+
+def beats_scripts(problem: Problem) -> bool:
+    """A script has only `mma.sync`, and on an H100 took at least 1.5 times as long as a kernel.
+
+    No short reduction was timed, and the cost model puts a script ahead on some.
+    """
+    return problem.size(problem.op.depth_role) >= _LONG_REDUCTION
