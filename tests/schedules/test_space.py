@@ -104,6 +104,16 @@ def test_each_knob_changes_the_kernel(change):
     assert changed.kernel.digest != built(MATMUL, "mi300x", GOOD).kernel.digest
 
 
+@pytest.mark.parametrize(("name", "searched"), [("h100", {2}), ("mi300x", {0, 2})])
+def test_prefetch_is_searched_on_plain_threads_only_where_it_changes_the_kernel(name, searched):
+    request = Request("matmul", "8x64x256", dtype="f32")
+    configs = legal_configs(dispatch_of(request, name).problem, load_target(name))
+    threads = [config for config in configs if config["pipeline"] == "Threads"]
+    assert {config["prefetch"] for config in threads} == searched
+    digests = {built(request, name, Config(threads[0], prefetch=stages)).kernel.digest for stages in (0, 2)}
+    assert len(digests) == len(searched)
+
+
 def test_waves_per_eu_limits_the_registers():
     free, limited = (
         built(MATMUL, "mi300x", Config(GOOD.to_dict(), tile_k=16, waves_per_eu=w)) for w in (0, 6)

@@ -28,7 +28,7 @@ CUDA = Backend(
     ),
     # IREE expands exp2 into a polynomial here. The registers are those that ptxas assigns.
     codegen=GpuCodegen(
-        prefetches_matrix_configs=False,
+        prefetches_configs=False,
         takes_scheduling_hints=False,
         converts_accumulator=True,
         transposes_results=False,

@@ -24,7 +24,7 @@ HIP = Backend(
         most_runners=4,
     ),
     codegen=GpuCodegen(
-        prefetches_matrix_configs=True,
+        prefetches_configs=True,
         takes_scheduling_hints=True,
         converts_accumulator=False,
         transposes_results=True,

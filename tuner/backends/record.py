@@ -24,8 +24,8 @@ class GpuDriver:
 class GpuCodegen:
     """What IREE makes of a config. The counts are a lane's, and were taken from compiled kernels."""
 
-    # Whether `prefetch` changes a config on matrix instructions. Scripts and plain threads always obey it.
-    prefetches_matrix_configs: bool
+    # Whether `prefetch` changes the kernel of a config. Scripts always obey it.
+    prefetches_configs: bool
     # Whether the hint that IREE's prefetching pass leaves for the instruction scheduler can be compiled.
     takes_scheduling_hints: bool
     # Whether TileAndFuse must start its sums at zero, and add the op's accumulator afterwards.

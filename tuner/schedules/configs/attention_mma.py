@@ -150,7 +150,7 @@ class AttentionOnIntrinsics(ConfigSchedule):
                     yield tiling
 
     def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
-        stages = (0, 2) if target.codegen.prefetches_matrix_configs else (2,)
+        stages = (0, 2) if target.codegen.prefetches_configs else (2,)
         stages = stages if can_prefetch(target, tiling) else (0,)
         if not target.has_knob("waves_per_eu"):
             return [{"prefetch": prefetch, "pad_shared": 1} for prefetch in stages]

@@ -122,7 +122,7 @@ class GemmOnIntrinsics(ConfigSchedule):
         changes: list[Variant] = [{}]
         if tiling["pipeline"] == "VectorDistribute":
             changes.append({"reorder": 1})
-        prefetches = target.codegen.prefetches_matrix_configs
+        prefetches = target.codegen.prefetches_configs
         if prefetches:
             changes.append({"prefetch": 0})
         if target.has_knob("waves_per_eu"):

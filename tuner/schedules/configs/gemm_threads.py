@@ -92,7 +92,8 @@ class GemmOnThreads(ConfigSchedule):
                     )
 
     def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
-        return [{"prefetch": prefetch, "pad_shared": pad} for prefetch, pad in product((2, 0), (1, 0))]
+        stages = (2, 0) if target.codegen.prefetches_configs else (2,)
+        return [{"prefetch": prefetch, "pad_shared": pad} for prefetch, pad in product(stages, (1, 0))]
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         return contraction.tiled(problem, target, knobs)

@@ -35,7 +35,7 @@ def intrinsic_shapes(knobs: KnobColumns, name: str) -> np.ndarray:
 
 
 def prefetched(target: Target, knobs: KnobColumns, scalar: np.ndarray) -> np.ndarray:
-    obeyed = target.codegen.prefetches_matrix_configs | scalar | knobs.equals("pipeline", PIPELINE)
+    obeyed = target.codegen.prefetches_configs | scalar | knobs.equals("pipeline", PIPELINE)
     return np.asarray(obeyed & (knobs.number("prefetch") > 1))
 
 
