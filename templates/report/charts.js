@@ -17,18 +17,26 @@ function describe(series, index) {
   return lines.join("<br>");
 }
 
-// A logarithmic axis that holds every time and the default, with round ticks.
-function timeAxis(series) {
-  const times = series.default_us ? [...series.time_us, series.default_us] : series.time_us;
-  const low = Math.log10(times.reduce((a, b) => Math.min(a, b)));
-  const high = Math.log10(times.reduce((a, b) => Math.max(a, b)));
-  const margin = Math.max(0.07 * (high - low), 0.01);
-  const axis = { type: "log", range: [low - margin, high + margin], title: { text: `${series.source} time (µs)` } };
+// A logarithmic axis that holds all the values, with round ticks.
+function logAxis(values, title, leastMargin = 0.01) {
+  const low = Math.log10(values.reduce((a, b) => Math.min(a, b)));
+  const high = Math.log10(values.reduce((a, b) => Math.max(a, b)));
+  const margin = Math.max(0.07 * (high - low), leastMargin);
+  const axis = { type: "log", range: [low - margin, high + margin], title: { text: title } };
   if (high - low < 0.7) return { ...axis, nticks: 6, tickformat: ",~r" };
-  const steps = high - low > 3.5 ? [1] : high - low > 2 ? [1, 3] : [1, 2, 5];
+  const steps = high - low > 3 ? [1] : high - low > 1.7 ? [1, 3] : [1, 2, 5];
   const tickvals = [];
   for (let power = Math.floor(low) - 1; power <= high + 1; power++) tickvals.push(...steps.map((step) => step * 10 ** power));
   return { ...axis, tickvals, ticktext: tickvals.map(figure) };
+}
+
+const timeTitle = (series) => `${series.source} time (µs)`;
+const timeAxis = (series) => logAxis([...series.time_us, series.default_us].filter(Boolean), timeTitle(series));
+
+// Each kind of schedule has a colour and a shape of its own. An estimate is hollow.
+function kindMarker(series, colors, kind) {
+  const shape = { script: "diamond", kernel: "square", default: "triangle-up", entry: "pentagon" }[kind] ?? "circle";
+  return { color: colors[kind] ?? colors.muted, symbol: isEstimate(series) ? `${shape}-open` : shape };
 }
 
 function defaultLine(series, colors, timeOn) {
@@ -58,14 +66,12 @@ function winner(series, colors, x) {
   return points(series, shown, x, "winner", { color: colors.good, size: 13, symbol: "star", line: { color: colors.card, width: 1 } });
 }
 
-// Each kind of schedule has a shape of its own, and a place in the legend if there are several.
 function trialsByKind(series, colors) {
   const [kinds, codes] = series.kinds;
   return kinds.map((kind, code) => {
-    const shape = { script: "diamond", kernel: "square" }[kind] ?? "circle";
-    const marker = { ...dot(series, colors.muted), symbol: isEstimate(series) ? `${shape}-open` : shape };
+    const marker = { ...dot(series), ...kindMarker(series, colors, kind) };
     const own = everyPoint(series).filter((index) => codes[index] === code);
-    return points(series, own, series.trial, kinds.length > 1 ? kind ?? "" : "", marker);
+    return points(series, own, series.trial, kind ?? "hand-written", marker);
   });
 }
 
@@ -73,8 +79,8 @@ function progressChart(series, colors) {
   let best = Infinity;
   const bests = series.time_us.map((time) => (best = Math.min(best, time)));
   const line = {
-    type: "scatter", mode: "lines", name: `best ${timeText(series, best)}`, hoverinfo: "skip",
-    x: [...series.trial, series.last_trial], y: [...bests, best], line: { color: colors.accent, width: 2, shape: "hv" },
+    type: "scatter", mode: "lines", name: `best ${timeText(series, best)}`, showlegend: false, hoverinfo: "skip",
+    x: [...series.trial, series.last_trial], y: [...bests, best], line: { color: colors.muted, width: 1.5, shape: "hv" },
   };
   return {
     data: [...trialsByKind(series, colors), line, winner(series, colors, series.trial)],
@@ -115,8 +121,8 @@ function spreadChart(series, colors) {
 
 function knobsChart(series, colors) {
   const knobs = series.importances.slice(0, 12);
-  if (!knobs.length) return `It takes ${series.fewest_trials} trials with a time and different knobs to tell.`;
-  const setting = ([value, trials, best]) => `${asText(value ?? "unset")}: best ${timeText(series, best)} of ${trials}`;
+  if (!knobs.length) return `It takes ${series.fewest_trials} timed trials that set a knob, to different values, to tell.`;
+  const setting = ([value, trials, best]) => `${asText(value)}: best ${timeText(series, best)} of ${trials}`;
   const rows = knobs.map((_, index) => index);
   return {
     data: [{
@@ -131,9 +137,8 @@ function knobsChart(series, colors) {
   };
 }
 
-function resourceChart(series, colors, x, title, what) {
+function resourceChart(series, colors, x, title) {
   const known = everyPoint(series).filter((index) => x[index] !== null);
-  if (!known.length) return `The compiler reports no ${what} for these kernels.`;
   return {
     data: [
       points(series, known.filter((index) => !series.spills[index]), x, "", dot(series, colors.accent)),
@@ -146,23 +151,40 @@ function resourceChart(series, colors, x, title, what) {
   };
 }
 
+function lengthsChart(series, colors) {
+  const x = series.lengths.map(([length]) => length);
+  const line = (name, column, color, dash) => {
+    const y = series.lengths.map((times) => times[column]);
+    const text = y.map((time, index) => time && `${name} at ${figure(x[index])}: ${timeText(series, time)}`);
+    return { type: "scatter", mode: "lines+markers", name, x, y, text, hoverinfo: "text", line: { color, dash, width: 1.5 } };
+  };
+  const data = [line("default", 1, colors.text, "dash"), line("best", 2, colors.accent, "solid")];
+  const times = data.flatMap((trace) => trace.y).filter(Boolean);
+  if (!times.length) return "No length has a time.";
+  const xaxis = { ...logAxis(x, "length"), tickvals: x, ticktext: x.map((length) => length.toLocaleString("en")) };
+  return { data, xaxis, yaxis: logAxis(times, timeTitle(series)) };
+}
+
+const ofTrials = (chart) => (series, colors) => (series.trial.length ? chart(series, colors) : "No trial has a time.");
+
 const CHARTS = {
-  progress: progressChart,
-  spread: spreadChart,
-  knobs: knobsChart,
-  registers: (series, colors) => resourceChart(series, colors, series.registers, "registers per thread", "register count"),
+  lengths: lengthsChart,
+  progress: ofTrials(progressChart),
+  spread: ofTrials(spreadChart),
+  knobs: ofTrials(knobsChart),
+  registers: (series, colors) => resourceChart(series, colors, series.registers, "registers per thread"),
   shared: (series, colors) => {
     const kibibytes = series.shared_bytes.map((bytes) => (bytes === null ? null : bytes / 1024));
-    return resourceChart(series, colors, kibibytes, "KiB per workgroup", "shared memory");
+    return resourceChart(series, colors, kibibytes, "KiB per workgroup");
   },
 };
 
 function drawChart(element) {
-  const series = JSON.parse(element.closest(".search").querySelector("script").textContent);
+  const series = JSON.parse(element.closest(".card").querySelector("script").textContent);
   const style = getComputedStyle(element);
-  const names = ["accent", "text", "muted", "line", "card", "good", "bad"];
+  const names = ["accent", "text", "muted", "line", "card", "good", "bad", "config", "script", "kernel", "default", "entry"];
   const colors = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--${name}`).trim()]));
-  const chart = series.trial.length ? CHARTS[element.dataset.chart](series, colors) : "No trial has a time.";
+  const chart = CHARTS[element.dataset.chart](series, colors);
   if (typeof chart === "string") {
     element.classList.add("empty");
     element.textContent = chart;
@@ -180,7 +202,7 @@ function drawChart(element) {
   Plotly.react(element, data, {
     margin: { l: 56, r: 8, t: 26, b: 40 }, paper_bgcolor: colors.card, plot_bgcolor: colors.card,
     font: { family: style.fontFamily, size: 11, color: colors.muted },
-    legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom", font: { size: 10 } }, showlegend: true,
+    legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom", font: { size: 10 }, itemwidth: 30, itemsizing: "constant" }, showlegend: true,
     hovermode: "closest", hoverlabel: { align: "left", bgcolor: colors.card, bordercolor: colors.muted, font: { color: colors.text, size: 11 } },
     // On a touch screen a drag must scroll the page.
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",

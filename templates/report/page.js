@@ -1,8 +1,10 @@
+// The browser does the scrolling, so that it remembers where Back returns to.
 function openSearch(hash) {
   const search = document.getElementById(hash.slice(1));
-  if (!search?.matches(".search")) return;
+  if (!search?.matches(".search")) return null;
+  search.hidden = false;
   search.open = true;
-  search.scrollIntoView();
+  return search;
 }
 
 async function copyCode(button) {
@@ -26,20 +28,20 @@ const nearTheScreen = new IntersectionObserver((entries) => {
   }
 }, { rootMargin: "400px" });
 
-function watchCharts(search) {
-  if (search.open) for (const chart of search.querySelectorAll("[data-chart]")) nearTheScreen.observe(chart);
+function watchCharts(card) {
+  if (card.open) for (const chart of card.querySelectorAll("[data-chart]")) nearTheScreen.observe(chart);
 }
 
-const searches = document.querySelectorAll(".search");
-for (const search of searches) search.addEventListener("toggle", () => watchCharts(search));
-searches.forEach(watchCharts);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => searches.forEach(watchCharts));
+const cards = document.querySelectorAll(".card");
+for (const card of cards) card.addEventListener("toggle", () => watchCharts(card));
+cards.forEach(watchCharts);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => cards.forEach(watchCharts));
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest(".sortable th")) sortBy(target.closest("th"));
   else if (target.matches(".copy")) copyCode(target);
-  else if (target.matches("#summary a")) openSearch(target.hash);
+  else if (target.closest("a")) openSearch(target.closest("a").hash);
 });
 document.getElementById("filter").addEventListener("input", ({ target }) => filterDispatches(target.value));
 addEventListener("hashchange", () => openSearch(location.hash));
-openSearch(location.hash);
+openSearch(location.hash)?.scrollIntoView();

@@ -20,9 +20,13 @@ function sortBy(header) {
 
 function filterDispatches(query) {
   const words = query.toLowerCase().split(/\s+/);
-  for (const row of document.querySelectorAll("#summary tbody tr")) {
+  const rows = [...document.querySelectorAll("#summary tbody tr")];
+  for (const row of rows) {
     const text = row.textContent.toLowerCase();
     row.hidden = !words.every((word) => text.includes(word));
     document.getElementById(row.dataset.search).hidden = row.hidden;
   }
+  const notice = document.getElementById("no-match");
+  notice.hidden = !query.trim() || rows.some((row) => !row.hidden);
+  notice.textContent = `No dispatch matches “${query.trim()}”.`;
 }

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from tuner.report.records import FAILURES
 from tuner.tuning.plan import Listing
 from tuner.values.measurement import NumbersCheck, Source
+from tuner.values.numbers import counted, figure
 from tuner.values.result import (
     DispatchResult,
     EndToEnd,
@@ -26,7 +27,7 @@ def summary(run: SearchResult) -> str:
     for result in run.results:
         lines += [
             "",
-            result.name + (f" ({result.calls} calls)" if result.calls > 1 else ""),
+            result.name + (f" ({counted(result.calls, 'call')})" if result.calls > 1 else ""),
             *_details(result),
         ]
     lines += _skipped(run.skipped)
@@ -51,12 +52,16 @@ def listing(rows: Sequence[Listing]) -> str:
     share_width = max((len(_share(row)) for row in rows), default=0)
     lines = [
         f"{row.name:<{width}}  {_share(row):<{share_width}}"
-        + (f"{row.calls:>3} calls  {row.entry}" if row.entry else f"  skipped  {row.reason}")
+        + (f"{_calls(row):>9}  {row.entry}" if row.entry else f"  skipped  {row.reason}")
         for row in sorted(rows, key=lambda row: -(row.share or 0))
     ]
-    return "\n".join(
-        [*lines, f"{sum(bool(row.entry) for row in rows)} of {len(rows)} dispatches can be tuned"]
-    )
+    total = counted(len(rows), "dispatch", "dispatches")
+    return "\n".join([*lines, f"{sum(bool(row.entry) for row in rows)} of {total} can be tuned"])
+
+
+def _calls(row: Listing) -> str:
+    """Padded, so that the numbers line up."""
+    return counted(row.calls or 0, "call") + " " * (row.calls == 1)
 
 
 def _share(row: Listing) -> str:
@@ -83,13 +88,12 @@ def _wrong_defaults(run: SearchResult) -> list[str]:
 
 def _details(result: DispatchResult) -> list[str]:
     statuses = Counter(trial.measurement.status.value for trial in result.trials)
-    gain = f", {result.speedup:.2f}×" if result.speedup else ""
-    rate = f", {result.flops / result.best_us / 1e6:,.3g} TFLOP/s" if result.best_us else ""
     several = len(result.by_length) > 1
     awkward = f", and at {lengths_text(result.awkward_lengths)} too" if result.awkward_lengths else ""
     rows = {
         "default": _time(result.default_us, result.source) + ", and wrong" * bool(result.default_fault),
-        "best": _time(result.best_us, result.source) + gain + rate,
+        "best": _time(result.best_us, result.source) + _gain(result.speedup) + _rate(result),
+        "note": result.gain_note,
         "lengths": _lengths(result),
         **{f"at {own.length}": _at_length(own, result.source) for own in result.by_length if several},
         "numbers": str(NumbersCheck(result.checked_on)) + awkward if result.best_us else "",
@@ -103,28 +107,39 @@ def _details(result: DispatchResult) -> list[str]:
     return [f"  {name:<8} {text}" for name, text in rows.items() if text]
 
 
+def _gain(speedup: float | None) -> str:
+    return f", {figure(speedup)}×" if speedup else ""
+
+
+def _rate(result: DispatchResult) -> str:
+    limits = result.limits
+    tflops, share = limits.tflops(result.best_us), limits.share(result.best_us)
+    rate = f", {figure(tflops)} TFLOP/s" if tflops else ""
+    unmasked = " of unmasked work" if tflops and limits.flops < 0.99 * result.flops else ""
+    return rate + unmasked + (f", {share:.0%} of the card's {limits.bound} limit" if share else "")
+
+
 def _lengths(result: DispatchResult) -> str:
     means = "; the times above are geometric means" if len(result.lengths) > 1 else ""
     return lengths_text(result.lengths) + means
 
 
 def _at_length(own: LengthResult, source: Source) -> str:
-    gain = f", {own.speedup:.2f}×" if own.speedup else ""
+    gain = _gain(own.speedup)
     entry = f"\n{'':<11}with an entry for sizes {own.sizes}: {own.config}" if own.sizes else ""
     return f"default {_time(own.default_us, source)}, best {_time(own.best_us, source)}{gain}{entry}"
 
 
 def _kernel(result: DispatchResult) -> str:
-    kernels = (trial.measurement.kernel for trial in result.trials if result.is_winner(trial))
-    kernel = next(kernels, None)
+    kernel = result.kernel
     if kernel is None:
         return ""
     figures = {
-        "registers": kernel.registers,
-        "spills": kernel.spills,
-        "bytes of shared memory": kernel.shared_bytes,
+        ("register", ""): kernel.registers,
+        ("spill", ""): kernel.spills,
+        ("byte of shared memory", "bytes of shared memory"): kernel.shared_bytes,
     }
-    return ", ".join(f"{figure:,} {name}" for name, figure in figures.items() if figure is not None)
+    return ", ".join(counted(count, *nouns) for nouns, count in figures.items() if count is not None)
 
 
 def _time(time_us: float | None, source: Source) -> str:
@@ -152,6 +167,7 @@ def _whole(whole: EndToEnd) -> str:
     times = f"{whole.tuned_us:,.1f} µs tuned, measured"
     if whole.speedup:
         times = f"{whole.default_us:,.1f} µs untuned, {whole.tuned_us:,.1f} µs tuned, both measured"
-        times += f", {whole.speedup:.2f}×"
+        times += _gain(whole.speedup)
     match = "the outputs match the NumPy reference" if whole.outputs_match else ""
-    return "; ".join(filter(None, (times, match, whole.note)))
+    wrong = "the untuned build's outputs are wrong" if whole.default_fault else ""
+    return "; ".join(filter(None, (times, match, wrong, whole.note)))

@@ -1,11 +1,13 @@
 """Finds and reads the runs under a folder."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 from tuner.errors import InputError
+from tuner.report.lost_files import lost_entries, missing_files, table_warnings
 from tuner.report.records import RUN_FILE, STUDIES, read_run
 from tuner.values.result import DispatchResult, SearchResult, Skipped
 
@@ -14,20 +16,44 @@ _HALF_WRITTEN = (
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Run:
-    """`name` is the run's folder, relative to the one that was searched."""
+    """`name` is the run's folder, relative to the one that was searched.
+
+    `missing` names the files that its flags need, and that are gone. `lost` says what has become of each
+    winner that has since left the spec, by the name of its dispatch.
+    """
 
     name: str
     record: SearchResult
+    missing: tuple[str, ...] = ()
+    lost: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def is_program(self) -> bool:
+        """Whether its dispatches are the parts of one program, as those of a suite are not."""
+        return bool(self.record.model or self.record.end_to_end)
+
+    @cached_property
+    def rows(self) -> list["Row"]:
+        return [Row(self, result) for result in self.record.results]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Row:
     """One dispatch of one run."""
 
     run: Run
     result: DispatchResult
+
+    @property
+    def lost(self) -> str:
+        return self.run.lost.get(self.result.name, "")
+
+    @property
+    def in_spec(self) -> bool:
+        """Whether the spec still has the entry that gives the best time."""
+        return self.result.has_entry and not self.lost
 
 
 @dataclass(frozen=True)
@@ -40,7 +66,7 @@ class Results:
 
     @property
     def rows(self) -> list[Row]:
-        return [Row(run, result) for run in self.runs for result in run.record.results]
+        return [row for run in self.runs for row in run.rows]
 
 
 def read_results(root: Path, *, without: Path | None = None) -> Results:
@@ -52,7 +78,7 @@ def read_results(root: Path, *, without: Path | None = None) -> Results:
         name = root.resolve().name if folder == root else folder.relative_to(root).as_posix()
         if not fault:
             try:
-                runs.append(Run(name, _with_table_warning(read_run(folder))))
+                runs.append(_run(name, read_run(folder)))
             except InputError as error:
                 fault = str(error).replace(str(folder / RUN_FILE), RUN_FILE)
         if fault:
@@ -85,15 +111,6 @@ def _run_folders(root: Path, without: Path | None) -> Iterator[tuple[Path, str]]
         yield Path(error.filename), f"cannot read it: {error.strerror}"
 
 
-def _with_table_warning(record: SearchResult) -> SearchResult:
-    """The report does not need `trials.csv`, but its owner should hear that it lost rows."""
-    expected = sum(len(result.trials) for result in record.results)
-    try:
-        if record.csv.is_file():
-            with record.csv.open("rb") as table:
-                if sum(1 for _ in zip(range(expected + 1), table, strict=False)) > expected:
-                    return record
-    except OSError:
-        pass
-    warning = f"{record.csv.name} is missing or cut short; the trials shown are those in {RUN_FILE}"
-    return replace(record, warnings=(*record.warnings, warning))
+def _run(name: str, record: SearchResult) -> Run:
+    record = replace(record, warnings=(*record.warnings, *table_warnings(record)))
+    return Run(name, record, tuple(missing_files(record)), lost_entries(record))

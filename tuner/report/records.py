@@ -57,6 +57,7 @@ def to_json(result: SearchResult) -> dict[str, Any]:
         "end_to_end": whole and {**plain(whole), "speedup": plain(whole.speedup)},
         "lengths": list(result.lengths),
         "flag_trials": plain(result.flag_trials),
+        "unsearched": plain(result.unsearched),
     }
 
 
@@ -83,5 +84,7 @@ def _dispatch_json(result: DispatchResult) -> Any:
             "lengths": result.lengths,
             "by_length": result.by_length,
             "awkward_lengths": result.awkward_lengths,
+            "roofline": result.roofline,
+            "gain_note": result.gain_note,
         }
     )

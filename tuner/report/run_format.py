@@ -63,6 +63,7 @@ def encode(run: SearchResult) -> dict[str, Any]:
 
 
 def decode(document: Any, folder: Path) -> SearchResult:
+    """The paths in its flags are absolute, so that they work from any folder."""
     version = document.get("format_version") if isinstance(document, dict) else None
     if type(version) is not int or version < 1:
         raise FormatError("it has no format_version")
@@ -76,7 +77,7 @@ def decode(document: Any, folder: Path) -> SearchResult:
     spec = folder / run.spec
     flags = run.iree_flags
     for name, path in _placeholders(spec).items():
-        flags = tuple(_with_value(flag, {name}, str(path)) for flag in flags)
+        flags = tuple(_with_value(flag, {name}, str(path.absolute())) for flag in flags)
     return dataclasses.replace(run, folder=folder, spec=spec, csv=folder / run.csv, iree_flags=flags)
 
 

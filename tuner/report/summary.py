@@ -1,11 +1,9 @@
 """The rows of `summary.csv`."""
 
-from collections.abc import Iterable
-
 from tuner.report.csv_text import csv_text
-from tuner.report.folders import Row
+from tuner.report.folders import Results, Row
+from tuner.report.profile import Part, parts_by_row
 from tuner.schedules.registry import kind_of
-from tuner.values.result import DispatchResult
 
 # Scripts depend on these. New columns go at the end.
 COLUMNS = (
@@ -33,24 +31,20 @@ COLUMNS = (
     "kind",
     "splits",
     "lengths",
+    "in_spec",
+    "bandwidth_share",
+    "default_share",
+    "best_share",
 )
 
 
-def tflops(result: DispatchResult) -> float | None:
-    return result.flops / result.best_us / 1e6 if result.flops and result.best_us else None
+def summary_csv(results: Results) -> bytes:
+    parts = parts_by_row(results)
+    return csv_text(COLUMNS, (_cells(row, parts.get(row)) for row in results.rows))
 
 
-def peak_share(result: DispatchResult) -> float | None:
-    rate = tflops(result)
-    return rate / result.peak_tflops if rate and result.peak_tflops else None
-
-
-def summary_csv(rows: Iterable[Row]) -> bytes:
-    return csv_text(COLUMNS, map(_cells, rows))
-
-
-def _cells(row: Row) -> dict[str, object]:
-    record, result = row.run.record, row.result
+def _cells(row: Row, part: Part | None) -> dict[str, object]:
+    record, result, limits = row.run.record, row.result, row.result.limits
     return {
         "workload": result.name,
         "target": record.target,
@@ -59,8 +53,8 @@ def _cells(row: Row) -> dict[str, object]:
         "default_us": result.default_us,
         "best_us": result.best_us,
         "speedup": result.speedup,
-        "tflops": tflops(result),
-        "peak_share": peak_share(result),
+        "tflops": limits.tflops(result.best_us),
+        "peak_share": limits.arithmetic_share(result.best_us),
         "device": record.device,
         "iree_version": record.iree_version,
         "date": record.date,
@@ -76,4 +70,8 @@ def _cells(row: Row) -> dict[str, object]:
         "kind": kind_of(result.config) if result.config else None,
         "splits": result.splits,
         "lengths": " ".join(map(str, result.lengths)),
+        "in_spec": row.in_spec,
+        "bandwidth_share": limits.bandwidth_share(result.best_us),
+        "default_share": part and part.share_before,
+        "best_share": part and part.share_after,
     }

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tuner.values.config import Config
+from tuner.values.kernel import KernelStats
 from tuner.values.measurement import CheckedOn, Source, Trial
 from tuner.values.parameters import ParameterFile
 from tuner.values.ranges import SizeRange
+from tuner.values.roofline import Roofline
 
 LOG_FILE = "run.log"
 
@@ -42,6 +44,9 @@ class DispatchResult:
     default were wrong. With `splits`, the times are those of all the op's dispatches, and `config` and
     `entry` are for its partial results. A dynamic dispatch's times and `flops` are geometric means over the
     lengths in `by_length`, and its best kernel was checked at `awkward_lengths` too.
+
+    A winner that is `refused` was kept out of the spec, and `kept_us` is then the time of what the spec has
+    instead. `gain_note` gives the reason for a huge speed-up.
     """
 
     name: str
@@ -64,6 +69,25 @@ class DispatchResult:
     splits: int = 1
     by_length: tuple[LengthResult, ...] = ()
     awkward_lengths: tuple[int, ...] = ()
+    roofline: Roofline | None = None
+    refused: bool = False
+    kept_us: float | None = None
+    gain_note: str = ""
+
+    @property
+    def limits(self) -> Roofline:
+        """A run that was stored with no `roofline` has only the limit of arithmetic."""
+        return self.roofline or Roofline(self.flops, peak_tflops=self.peak_tflops)
+
+    @property
+    def has_entry(self) -> bool:
+        """Whether the run left the spec with the entry that gives `best_us`, written now or earlier."""
+        return self.written or bool(self.entry and not (self.refused or self.failed))
+
+    @property
+    def kernel(self) -> KernelStats | None:
+        """The winner's, if it is one of the `trials`."""
+        return next((trial.measurement.kernel for trial in self.trials if self.is_winner(trial)), None)
 
     @property
     def lengths(self) -> tuple[int, ...]:
@@ -86,6 +110,22 @@ class Skipped:
     name: str
     reason: str
     failed: bool = False
+
+
+@dataclass(frozen=True)
+class Unsearched:
+    """A dispatch that a program calls, and that the run did not search. Its times are those of one call.
+
+    `entry_us` is the time that an earlier run noted in the spec's entry for it, if there is one.
+    """
+
+    name: str
+    reason: str
+    calls: int
+    source: Source
+    default_us: float | None = None
+    entry_us: float | None = None
+    roofline: Roofline | None = None
 
 
 @dataclass(frozen=True)
@@ -140,6 +180,8 @@ class SearchResult:
     # For a model: the MLIR that the spec belongs to, and the files of its external weights.
     model: Path | None = None
     parameters: tuple[ParameterFile, ...] = ()
+    # With `results`, these are all that a program calls. `skipped` names them too.
+    unsearched: tuple[Unsearched, ...] = ()
 
     @property
     def lengths(self) -> tuple[int, ...]:

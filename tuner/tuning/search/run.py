@@ -27,12 +27,22 @@ from tuner.tuning.search.model_search import ModelSearch
 from tuner.tuning.search.profile import with_shares
 from tuner.tuning.search.publishing import publish
 from tuner.tuning.search.reuse import winners_for
+from tuner.tuning.search.rooflines import gain_note
 from tuner.tuning.search.setup import Setup, opened
 from tuner.tuning.search.stages import Stages
+from tuner.tuning.search.unsearched import unsearched
 from tuner.tuning.settings import Settings
 from tuner.tuning.studies.winners import Winners
 from tuner.tuning.trials.failures import Failures
-from tuner.values.result import LOG_FILE, DispatchResult, EndToEnd, FlagTrial, SearchResult, Skipped
+from tuner.values.result import (
+    LOG_FILE,
+    DispatchResult,
+    EndToEnd,
+    FlagTrial,
+    SearchResult,
+    Skipped,
+    Unsearched,
+)
 from tuner.version import __version__
 from tuner.workloads.request import Request
 
@@ -52,7 +62,8 @@ def run_search(
                 for device in setup.testbed.hardware.devices if setup.model else ():
                     setup.testbed.workers.warm_up(device)
                 planning = time.monotonic()
-                plans, skipped = _plan(setup, runnable=bool(settings.time_limit or settings.tune_flags))
+                runnable = bool(settings.time_limit or settings.tune_flags or setup.model)
+                plans, skipped = _plan(setup, runnable=runnable)
                 limit = deadline = start + (settings.time_limit or math.inf)
                 if settings.time_limit and not all(plan.is_single_op for plan in plans):
                     deadline -= _closing_seconds(settings.time_limit) + time.monotonic() - planning
@@ -128,6 +139,7 @@ class _Run:
         self._setup = setup
         self._skipped = skipped
         self._results: list[DispatchResult] = []
+        self._unsearched: list[Unsearched] = []
         self._end_to_end: EndToEnd | None = None
         self._flag_trials: tuple[FlagTrial, ...] = ()
 
@@ -153,9 +165,11 @@ class _Run:
 
     def _tune(self, models: Sequence[ModelSearch], winners: Winners, baseline: BaselineModel | None) -> None:
         setup = self._setup
-        for plan, tuned in Stages(
+        start = time.monotonic()
+        for model, tuned in Stages(
             models, winners, lambda error, what: str(_logged(error, what, setup.folder))
         ):
+            plan = model.plan
             self._skipped += [s for s in plan.skipped if not plan.workload.is_shape or not plan.groups]
             self._skipped += tuned.skipped
             results, end_to_end = publish(
@@ -163,13 +177,20 @@ class _Run:
             )
             for result in results:
                 log.info("%s: %s", result.name, result.verdict)
-            self._results += results
+            searched = {plan.label(dispatch): dispatch for dispatch in plan.program.dispatches}
+            self._results += [
+                replace(own, gain_note=gain_note(setup.testbed, searched[own.name], own)) for own in results
+            ]
             if end_to_end and (len(models) == 1 or end_to_end.failed):
                 self._end_to_end = end_to_end
             if end_to_end and end_to_end.failed:
                 winners.keep_flags(None)
             write_run(self._result())
             winners.write()
+            if len(models) == 1 and not plan.is_single_op:
+                reasons = {own.name: own.reason for own in (*plan.skipped, *tuned.skipped)}
+                self._unsearched = unsearched(model, reasons, time.monotonic() - start)
+                write_run(self._result())
 
     def _result(self) -> SearchResult:
         setup = self._setup
@@ -192,6 +213,7 @@ class _Run:
             flag_trials=self._flag_trials,
             model=setup.model,
             parameters=setup.parameters,
+            unsearched=tuple(self._unsearched),
         )
 
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from tuner.errors import EmptySpaceError, InputError, TunerError
 from tuner.tuning.finals.candidates import ukernel_program
 from tuner.tuning.finals.selection import GroupResult
-from tuner.tuning.plan import DispatchGroup, Plan
+from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.search.group import GroupSearch
 from tuner.tuning.search.model_search import ModelSearch, weigh
 from tuner.tuning.search.splits import SplitSearch
@@ -82,7 +82,7 @@ class Stages:
         self._stakes: dict[GroupSearch, Stake] = {}
         self._advised = False
 
-    def __iter__(self) -> Iterator[tuple[Plan, Tuned]]:
+    def __iter__(self) -> Iterator[tuple[ModelSearch, Tuned]]:
         """A workload's finals wait until the one before it is taken, so that they see its entries."""
         pending = [_Underway(model) for model in self._models]
         self._owners = {search: own for own in pending for search in own.model.searches}
@@ -97,14 +97,15 @@ class Stages:
             for own in list(pending):
                 self._finish(own, [search for search in wave if search in own.left], deadline)
                 while pending and not pending[0].left:
-                    yield pending[0].plan, pending.pop(0).tuned
-        yield from ((own.plan, own.tuned) for own in pending)
+                    yield pending[0].model, pending.pop(0).tuned
+        yield from ((own.model, own.tuned) for own in pending)
 
     def _waves(self, searches: Sequence[GroupSearch]) -> Iterator[tuple[list[GroupSearch], float]]:
         """Each with its deadline. Two searches of one study, as a suite may list, are never in one wave."""
         deadline = self._models[0].setup.testbed.deadline if searches else math.inf
         limited, waves = deadline < math.inf, list[list[GroupSearch]]()
-        if limited and sum(not search.reused for search in searches) > 1:
+        competing = sum(not search.reused for search in searches) > 1
+        if limited and (competing or any(model.uncovered for model in self._models if model.setup.model)):
             weigh(self._models, time.monotonic() + _WEIGHING_SHARE * (deadline - time.monotonic()))
         for search in searches:
             is_full = waves and len(waves[-1]) >= _WAVE and not limited

@@ -6,10 +6,9 @@ from tuner.specs.blocks import own_body
 from tuner.specs.entries import RenderedEntry, entry_name
 from tuner.tuning.finals.ranges import RangeWinner
 from tuner.tuning.finals.selection import GroupResult
+from tuner.tuning.search.rooflines import roofline_of
 from tuner.tuning.splits.result import ChosenSplit, SplitResult
-from tuner.tuning.splits.staging import (
-    SplitChange,
-)
+from tuner.tuning.splits.staging import SplitChange
 from tuner.tuning.trials.hardware import Hardware
 from tuner.values.dispatch import Dispatch
 from tuner.values.dtypes import short_name
@@ -89,6 +88,8 @@ def results_of(hardware: Hardware, submission: Submission) -> list[DispatchResul
             return mean_us([at_length(index, length).best_us or 0 for length in dispatch.lengths])
         return chosen.time_us if chosen else best.time_us(index) if best else None
 
+    refused = bool(submission.refusal)
+    kept = outcome.incumbent or outcome.default
     return [
         DispatchResult(
             name=label,
@@ -115,6 +116,9 @@ def results_of(hardware: Hardware, submission: Submission) -> list[DispatchResul
                 for own in dispatch.awkward
                 if best and best.checked_on and own.length not in outcome.unchecked_lengths
             ),
+            roofline=roofline_of(dispatch, hardware.target),
+            refused=refused,
+            kept_us=kept.time_us(index) if refused else None,
         )
         for index, (label, dispatch) in enumerate(
             zip(outcome.group.labels, outcome.group.dispatches, strict=True)
