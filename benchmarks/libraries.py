@@ -9,6 +9,7 @@ Triton is `torch.compile` under `max-autotune`, with no other backend, and `flex
 cuDNN gets a sliding window as a dense mask. cuBLAS gets a bias and GELU apart or fused, whichever is faster.
 Standard error says why a cell has no time, and the exit status is 1 if a tuned cell has none.
 DIR/libraries.md has the table, the means and those reasons, and is renewed after each row.
+All that PyTorch prints, such as Inductor's autotuning, goes to DIR/pytorch.log.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from pathlib import Path
 from versus import inductor, pytorch, table
 from versus.cases import CASES, TUNE_FLAGS, UNSEEN, Case, selected
 from versus.comparison import compare
+from versus.output import LOG_FILE
 from versus.table import TRITON, TUNED, Row
 from versus.worker import Worker
 
@@ -55,13 +57,14 @@ def main() -> None:
     searching = {name: getattr(options, name) for name in ("schedule", "trials", "time_limit", "out")}
     settings = Settings(devices=("cuda",), **searching)
     options.out.mkdir(parents=True, exist_ok=True)
+    log = options.out / LOG_FILE
 
     heading = f"{gpu}, measured, in µs\n\n{table.header()}"
     print(heading, flush=True)
     rows: list[Row] = []
-    with contextlib.closing(Worker(partial(compare, settings), options.patience)) as worker:
+    with contextlib.closing(Worker(partial(compare, settings), options.patience, log)) as worker:
         worker.start()
-        without_triton = _without_triton(cases, wanted=not options.no_triton)
+        without_triton = _without_triton(cases, log, wanted=not options.no_triton)
         for case in cases:
             faults = {TRITON: without_triton[case]} if case in without_triton else {}
             rows.append(worker.filled(case, Row(case.label, case.family, faults=faults)))
@@ -73,12 +76,12 @@ def main() -> None:
     sys.exit(any(TUNED in row.faults for row in rows))
 
 
-def _without_triton(cases: Sequence[Case], *, wanted: bool) -> dict[Case, tuple[str, str]]:
+def _without_triton(cases: Sequence[Case], log: Path, *, wanted: bool) -> dict[Case, tuple[str, str]]:
     """Compiles for Triton, and returns the fault of each case in which it cannot take part."""
     if not wanted:
         return dict.fromkeys(cases, ("", ""))
     start = time.monotonic()
-    reasons = inductor.fill_cache(cases)
+    reasons = inductor.fill_cache(cases, log)
     print(f"Inductor's cache was filled in {time.monotonic() - start:.0f} s", file=sys.stderr)
     return {case: ("refused", reason) for case, reason in reasons.items()}
 

@@ -9,6 +9,7 @@ on the device, from the CUDA profiler. An error is the relative distance from Py
 "Untried" is the largest share of the tuned time in one kernel that had no trials.
 --deeper searches the network again with one more layer, into the same folder. --kernels lists every kernel.
 The exit status is 1 if a search fails, or if an error is over three times that of `torch.compile`.
+All that PyTorch prints goes to DIR/pytorch.log, or without --out to results/pytorch.log.
 """
 
 import argparse
@@ -25,6 +26,7 @@ from pathlib import Path
 from versus import deployed
 from versus.deployed import COMPILED, TUNED, Measured
 from versus.networks import NETWORKS, UNSEEN
+from versus.output import LOG_FILE, divert_to
 
 import tuner
 
@@ -94,11 +96,14 @@ def main() -> int:
     names = options.networks or list(UNSEEN if options.unseen else NETWORKS)
     if unknown := set(names) - {*NETWORKS, *UNSEEN}:
         parser.error(f"unknown network {min(unknown)}")
+    log = (options.out or Path("results")) / LOG_FILE
+    log.parent.mkdir(parents=True, exist_ok=True)
+    spawn = multiprocessing.get_context("spawn")
     with contextlib.ExitStack() as stack:
         options.out = options.out or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         # A process for each, so that PyTorch compiles them all at once, and has ended before a search begins.
         children = {
-            (name, more): stack.enter_context(ProcessPoolExecutor(1, multiprocessing.get_context("spawn")))
+            (name, more): stack.enter_context(ProcessPoolExecutor(1, spawn, divert_to, (log,)))
             for name in names
             for more in range(1 + (name in options.deeper))
         }

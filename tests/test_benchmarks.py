@@ -108,11 +108,11 @@ def troubled(case, row, announce):
             row.times[name] = 1.0
 
 
-def test_a_contender_that_dies_or_hangs_costs_the_others_nothing(versus):
+def test_a_contender_that_dies_or_hangs_costs_the_others_nothing(versus, tmp_path, capfd):
     from versus.table import Row
     from versus.worker import Worker
 
-    with contextlib.closing(Worker(troubled, 60)) as worker:
+    with contextlib.closing(Worker(troubled, 60, tmp_path / "log")) as worker:
         lost, row = (worker.filled(case, Row("")) for case in ("no operands", "cuDNN cuBLAS Tuned"))
         worker._seconds = 1
         _, turn, reason = worker._attempt("Triton", Row(""))
@@ -120,6 +120,7 @@ def test_a_contender_that_dies_or_hangs_costs_the_others_nothing(versus):
     assert row.times == {"Tuned": 1.0}
     assert "died" in row.faults["cuDNN"][1] and "division" in row.faults["cuBLAS"][1]
     assert (turn, reason) == ("Triton", "it gave no answer for 1 s")
+    assert "ZeroDivisionError" in (tmp_path / "log").read_text() and capfd.readouterr() == ("", "")
 
 
 def test_a_network_is_deployed_as_its_search_says_and_gives_pytorchs_outputs(tmp_path):

@@ -2,7 +2,6 @@
 
 import contextlib
 import multiprocessing
-import os
 import tempfile
 import time
 from collections.abc import Sequence
@@ -18,6 +17,7 @@ from tuner.files.locking import locked
 from tuner.toolchain.devices import usable_cores
 from versus import flex, products, pytorch
 from versus.cases import Case
+from versus.output import divert_to
 
 _COMPILE_SECONDS = 150
 _AUTOTUNING = torch._inductor.list_mode_options("max-autotune-no-cudagraphs")
@@ -43,7 +43,7 @@ def compile_with(threads: int) -> None:
     torch._inductor.config.compile_threads = threads
 
 
-def fill_cache(cases: Sequence[Case]) -> dict[Case, str]:
+def fill_cache(cases: Sequence[Case], log: Path) -> dict[Case, str]:
     """Compiles each case in a process of its own. Returns why some could not be compiled.
 
     The main module must not import `torch`. Its name would enter the children's cache keys, through pickle.
@@ -55,7 +55,7 @@ def fill_cache(cases: Sequence[Case]) -> dict[Case, str]:
     faults = dict.fromkeys(cases, f"it was not compiled within {seconds} s")
     deadline = time.monotonic() + seconds
     threads = max(1, usable_cores() // len(cases))
-    processes = multiprocessing.get_context("spawn").Pool(min(len(cases), usable_cores()))
+    processes = multiprocessing.get_context("spawn").Pool(min(len(cases), usable_cores()), divert_to, (log,))
     with tempfile.TemporaryDirectory() as lock, processes, contextlib.suppress(multiprocessing.TimeoutError):
         done = processes.imap_unordered(partial(_compile, Path(lock), threads), cases)
         for _ in cases:
@@ -64,7 +64,6 @@ def fill_cache(cases: Sequence[Case]) -> dict[Case, str]:
 
 
 def _compile(lock: Path, threads: int, case: Case) -> tuple[Case, str]:
-    os.dup2(2, 1)  # Standard output holds the table alone.
     try:
         compile_with(threads)
         _autotune_in_turns(lock)

@@ -1,14 +1,15 @@
 """Compares in a child process, since a faulty kernel spoils its process's CUDA context, or never returns."""
 
 import multiprocessing
-import os
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 from tuner.errors import one_line
 from versus.cases import Case
+from versus.output import divert_to
 from versus.table import TUNED, Row
 
 # Fills a row, leaving out the contenders that have a fault in it. It announces each contender's turn.
@@ -16,9 +17,13 @@ Compare = Callable[[Case, Row, Callable[[str], None]], None]
 
 
 class Worker:
-    """A contender that ends the child, or takes `seconds` over one turn, is out. The others start again."""
+    """A contender that ends the child, or takes `seconds` over one turn, is out. The others start again.
 
-    def __init__(self, compare: Compare, seconds: float) -> None:
+    All that the child prints goes to the `log`.
+    """
+
+    def __init__(self, compare: Compare, seconds: float, log: Path) -> None:
+        self._log = log
         self._compare = compare
         self._seconds = seconds
         self._child: tuple[BaseProcess, Connection] | None = None
@@ -64,14 +69,14 @@ class Worker:
     def _started(self) -> tuple[BaseProcess, Connection]:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(self._compare, theirs))
+        process = context.Process(target=_serve, args=(self._compare, theirs, self._log))
         process.start()
         theirs.close()
         return process, ours
 
 
-def _serve(compare: Compare, pipe: Connection) -> None:
-    os.dup2(2, 1)  # Standard output holds the table alone.
+def _serve(compare: Compare, pipe: Connection, log: Path) -> None:
+    divert_to(log)
     while True:
         _answer(compare, pipe, *pipe.recv())
 
