@@ -83,4 +83,4 @@ def test_a_length_that_the_model_rules_out_is_moved_with_a_warning(planned):
     warnings = []
     plan = planned(linear("?", assumption="umin = 32, udiv = 32"), warn=warnings.append, lengths=(128, 77))
     assert plan.lengths == (96, 128)
-    assert warnings == ["model rules out a length of 77, so it is timed at 96, 128"]
+    assert warnings == ["model does not allow a length of 77, so it is timed at 96, 128"]

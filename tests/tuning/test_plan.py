@@ -70,7 +70,7 @@ def test_the_advice_says_if_the_flag_would_cost_the_kernel():
 def test_a_long_masked_shape_is_too_large_only_with_a_dense_mask():
     workload = workload_for(Request("attention", "1x32x32768x128", mask="causal"), O3.target)
     assert make_plan(O3, workload).is_single_op
-    with pytest.raises(InputError, match=r"dense mask takes 64 GiB.*O3"):
+    with pytest.raises(InputError, match=r"dense mask takes 64.0 GiB.*O3"):
         make_plan(Compiler(O3.target), workload)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tuner.errors import EmptySpaceError, InputError, InternalError, TunerError
@@ -25,7 +25,11 @@ from tuner.workloads.request import Request
 
 @dataclass(frozen=True)
 class GenerateResult:
-    """`configs` and `checks` are by the name of their entry."""
+    """`configs` and `checks` are by the name of their entry.
+
+    `skipped` has the reason for each dispatch of a model that got no entry. They have `failed` if none got
+    one, and only a suite then creates the spec.
+    """
 
     spec: Path
     iree_flags: tuple[str, ...]
@@ -74,7 +78,8 @@ def generate(
             choices += own
             progress(done, len(order.listed))
     generated = [choice for choice in choices if isinstance(choice, Generated)]
-    written, left = write_generated(spec, generated)
+    is_suite = any(listed.item.place for listed in order.listed)
+    written, left = write_generated(spec, generated) if generated or is_suite else ({}, [])
     return GenerateResult(
         spec.path,
         (*compiler.flags(spec.path.absolute()), *split_flags),
@@ -96,14 +101,14 @@ def _choices(
     if listed.workload is None:
         return [Skipped(listed.item.place, listed.reason, failed=not listed.item.reason)]
     plan = make_plan(compiler, listed.workload, warn=warn)
-    if not plan.groups:
-        raise TunerError(f"{listed.workload.name} has no dispatch that a spec can configure")
-    choices: list[Generated | Skipped] = []
+    generated: list[Generated] = []
+    # A shape's other dispatches only prepare its operands.
+    skipped = [] if listed.workload.is_shape and plan.groups else list(plan.skipped)
     for group in plan.groups:
         try:
-            choices.append(choose(compiler, group.problem, group.dispatches, given, schedule, check, warn))
+            generated.append(choose(compiler, group.problem, group.dispatches, given, schedule, check, warn))
         except EmptySpaceError as error:
-            if len(plan.groups) == 1:
+            if listed.workload.is_shape and len(plan.groups) == 1:
                 raise
-            choices.append(Skipped(group.labels[0], str(error)))
-    return choices
+            skipped += [Skipped(label, str(error)) for label in group.labels]
+    return [*generated, *(replace(own, failed=not generated) for own in skipped)]

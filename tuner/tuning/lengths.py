@@ -78,7 +78,7 @@ def read_spread(
         raise InputError(f"{workload.name} has no result, or too large a one, at a length of {max(ranked)}")
     if moved := [length for length in workload.lengths if length not in ranked]:
         warn(
-            f"{workload.name} rules out a length of {lengths_text(moved)},"
+            f"{workload.name} does not allow a length of {lengths_text(moved)},"
             f" so it is timed at {lengths_text(ranked)}"
         )
     # A batch of 1 would hide a wrong stride.

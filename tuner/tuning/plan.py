@@ -12,6 +12,7 @@ from tuner.tuning.lengths import read_spread, sizing_of
 from tuner.values.dispatch import Dispatch, Program
 from tuner.values.measurement import Source
 from tuner.values.naming import general_name, problem_name
+from tuner.values.numbers import figure
 from tuner.values.problem import Problem
 from tuner.values.result import Skipped
 from tuner.workloads.masks import Mask
@@ -113,7 +114,7 @@ def make_plan(
             check_size(dispatch.problem)
     if workload.is_shape and (dense := sum(dense_mask_bytes(program))) > MOST_OPERAND_BYTES:
         raise InputError(
-            f"the shape is too large: its dense mask takes {dense / (1 << 30):.3g} GiB, and the limit is"
+            f"the shape is too large: its dense mask takes {figure(dense / (1 << 30))} GiB, and the limit is"
             f" {MOST_OPERAND_BYTES >> 30}; with `-- --iree-opt-level=O3` the mask is never stored"
         )
     if (

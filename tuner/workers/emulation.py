@@ -19,6 +19,7 @@ from tuner.reference.tensors import Numbers, evaluate
 from tuner.toolchain.builds import Build
 from tuner.values.dispatch import Buffer
 from tuner.values.measurement import CheckedOn, NumbersCheck
+from tuner.values.numbers import counted
 from tuner.workers.cases import Case
 from tuner.workers.fixtures import bytes_of, inputs_of, reference_of
 from tuner.workers.footprints import (
@@ -190,7 +191,8 @@ class Emulation:
 
 
 def _gap(unwritten: int, wanted: int) -> str:
-    return f"at least {unwritten} of {wanted} elements are never written" if unwritten else ""
+    verb = "is" if unwritten == 1 else "are"
+    return f"at least {unwritten:,} of {counted(wanted, 'element')} {verb} never written" if unwritten else ""
 
 
 _last: list[Emulation] = []

@@ -15,6 +15,7 @@ from tuner.reference.arrays import packed, unpacked
 from tuner.reference.programs import plain_mismatch
 from tuner.toolchain.runtime import Loaded, Session, View, dtype_of, session
 from tuner.values.dispatch import EntryPoint
+from tuner.values.numbers import figure
 from tuner.values.result import EndToEnd
 from tuner.workers.cases import EndToEndCase
 from tuner.workers.fixtures import telling_share
@@ -64,7 +65,7 @@ def _compare(
     if case.parameters and not case.parameter_files:
         notes.append("its weights were made up, since no --parameters were given")
     if case.devices > 1:
-        notes.append(f"one device stood in for all {case.devices} that it is for")
+        notes.append(f"one device stood in for all {case.devices} that the model uses")
     totals, default_fault, confirmed = [0.0] * len(modules), "", True
     calls = Counter(entry.name for entry in case.entry_points)
     if len(calls) < len(case.entry_points):
@@ -102,10 +103,10 @@ def _compare(
         samples = timed([partial(_call_us, module, entry, views) for module in modules])
         times = [statistics.median(own) for own in samples]
         if calls[entry.name] > 1:
-            before = f"{times[0]:,.1f} µs untuned and " if len(times) > 1 else ""
-            notes.append(f"{name} takes {before}{times[-1]:,.1f} µs tuned")
+            before = f"{figure(times[0])} µs untuned and " if len(times) > 1 else ""
+            notes.append(f"{name} takes {before}{figure(times[-1])} µs tuned")
         if len(samples) > 1 and _overlap(*samples):
-            notes.append(f"the times of {name} differ by less than their noise")
+            notes.append(f"the tuned and untuned times of {name} differ by less than the timing noise")
         totals = [total + us for total, us in zip(totals, times, strict=True)]
     default_us = totals[0] if case.untuned else None
     return EndToEnd(default_us, totals[-1], confirmed or None, "; ".join(notes), default_fault=default_fault)

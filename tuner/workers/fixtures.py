@@ -19,6 +19,7 @@ from tuner.reference.tensors import Indices, Numbers, evaluate, gathered, stored
 from tuner.values.dispatch import Dispatch
 from tuner.values.dtypes import is_float
 from tuner.values.measurement import CheckedOn, NumbersCheck
+from tuner.values.numbers import counted
 from tuner.workers.cases import Case
 
 # All ones is NaN in most float types. Drivers reuse buffers, so a skipped tile could otherwise look right.
@@ -42,7 +43,7 @@ class Expected:
 
     def mismatch(self, output: np.ndarray) -> str:
         if self.filled and (left := np.count_nonzero(output.view(f"i{output.itemsize}") == -1)):
-            return f"{left} of {output.size} elements were never written"
+            return f"it never wrote {left:,} of {counted(output.size, 'element')}"
         return mismatch(gathered(output, np.ix_(*self.axes)), self.numbers)
 
 

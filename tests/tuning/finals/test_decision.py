@@ -18,13 +18,17 @@ def finalist(role, time_us, fault=""):
         ({"default": 100, "config": 80}, "config", "it beats IREE's default"),
         ({"default": 100, "config": 99}, "default", "a tie"),
         ({"default": 100, "config": 120}, "default", "no candidate beat IREE's default"),
-        ({"default": 100, "incumbent": 70, "config": 80}, "incumbent", "no candidate beat the file's entry"),
+        (
+            {"default": 100, "incumbent": 70, "config": 80},
+            "incumbent",
+            "no candidate beat the existing entry",
+        ),
         ({"default": 100, "incumbent": 80, "config": 79.5}, "incumbent", "a tie"),
-        ({"default": 100, "incumbent": 80, "config": 60}, "config", "and the file's entry @x"),
+        ({"default": 100, "incumbent": 80, "config": 60}, "config", "and the existing entry @x"),
         (
             {"default": 100, "incumbent": 130, "config": 110},
             "incumbent",
-            "default now beats the file's entry",
+            "default now beats the existing entry",
         ),
     ],
 )
@@ -63,12 +67,12 @@ def exact(name, time_us, fault=""):
     ("times", "measuring", "best", "loss"),
     [
         ({"config": 100, "script": 96}, True, "script", ""),
-        ({"config": 100, "script": 98}, True, "config", "2.0% less time than the best config, and needs"),
+        ({"config": 100, "script": 98}, True, "config", "2.0% less time than the best config, but"),
         ({"config": 100, "script": 101}, True, "config", ""),
-        ({"config": 100, "script": 80}, False, "config", "a lead of 30%"),
+        ({"config": 100, "script": 80}, False, "config", "must save 30%"),
         ({"config": 100, "script": 60}, False, "script", ""),
         ({"config": 250, "script": 196}, True, "default", "than IREE's default"),
-        ({"incumbent": 100, "script": 98}, True, "incumbent", "than the file's entry"),
+        ({"incumbent": 100, "script": 98}, True, "incumbent", "than the existing entry"),
     ],
 )
 def test_a_script_needs_a_margin_over_every_config(times, measuring, best, loss):

@@ -1,6 +1,7 @@
 """A whole model with its weights and inputs, apart from any search."""
 
 import contextlib
+import re
 import threading
 import time
 from pathlib import Path
@@ -70,7 +71,7 @@ def test_weights_and_inputs_that_do_not_fit_are_refused_before_any_file_changes(
     whole = archive(tmp_path / "whole.irpa")
     (tmp_path / "short.irpa").write_bytes((tmp_path / "whole.irpa").read_bytes()[:2000])
     refused = {
-        "needs 1 of --input \\(16x32xf32\\), but got 2": {"inputs": ("16x32xf32", "1xf32")},
+        "needs 1 --input option \\(16x32xf32\\), but got 2": {"inputs": ("16x32xf32", "1xf32")},
         "argument 1 of @forward is 16x32xf32, but its --input is \\?x32xf32": {"inputs": ("?x32xf32",)},
         "but its --input is 16x32xf16": {"inputs": ("16x32xf16",)},
         "needs --parameters model=FILE": {"parameters": (whole.removeprefix("model="),)},
@@ -122,10 +123,21 @@ def test_the_spec_is_blamed_only_for_a_failure_that_the_default_does_not_have(pl
         return whole.note
 
     assert note(empty).startswith("IREE's default does not compile it, and the spec has no entries")
-    with pytest.raises(CompileError):
+    with pytest.raises(CompileError, match="though each of its dispatches does alone: failed to distribute"):
         note(empty + "// edited")
     monkeypatch.setattr(baseline_model, "compile_program", refuse)
     assert note(empty + "// edited").startswith("IREE's default does not compile it, and it fails with")
+
+
+def test_the_dispatch_that_a_spec_breaks_is_named(planned, cli, tmp_path):
+    model = MODELS / "two_fusions.mlir"
+    cli("generate", "matmul", "--shape", "64x512x64", "--dtype", "f32", "--target", "cpu", "-o", "wide.mlir")
+    text = (tmp_path / "wide.mlir").read_text()
+    broken = re.sub(r"#iree_cpu.pipeline<\w+>", "#iree_gpu.pipeline<TileAndFuse>", text)
+    testbed, plan, _, *rest = planned(model)
+
+    with pytest.raises(CompileError, match=r"^forward_dispatch_3_matmul_64x512x64_f32 does not compile: "):
+        end_to_end.check_end_to_end(testbed, plan, broken, *rest)
 
 
 @pytest.mark.parametrize(

@@ -157,4 +157,4 @@ def test_a_time_out_costs_one_trial(cli, monkeypatch):
 
 def test_a_ukernel_enters_the_finals(cli):
     ran = cli("search", "matmul", "--shape", "4096x4096x4096", "--transpose-b", *SEARCH[6:], "--trials", 1)
-    assert "the kernel from --iree-rocm-enable-tensor-ukernels" in ran.err
+    assert "hand-written kernel from --iree-rocm-enable-tensor-ukernels" in ran.err

@@ -50,7 +50,10 @@ def test_the_fastest_whole_model_decides_and_a_later_model_keeps_its_flags(searc
     assert {(t.flags, t.time_us, t.chosen) for t in run.flag_trials} == {((), 100, False), ((O3,), 90, True)}
     assert O3 in run.iree_flags and run.end_to_end.outputs_match and not run.failed
     later = search(None, "later")
-    assert O3 in later.iree_flags and later.flag_trials[0].note == f"they won in {run.folder.name}"
+    assert (
+        O3 in later.iree_flags
+        and later.flag_trials[0].note == f"reused from {run.folder.name}, where they were fastest"
+    )
     assert later.results[0].trials == ()
 
 
@@ -60,7 +63,7 @@ def test_the_fastest_whole_model_decides_and_a_later_model_keeps_its_flags(searc
 def test_flags_lose_if_they_gain_too_little_or_give_wrong_numbers(search, with_o3):
     run = search([EndToEnd(tuned_us=100), with_o3])
     assert O3 not in run.iree_flags and not run.failed
-    assert [t.note for t in run.flag_trials if t.flags] == [with_o3.note or "a whole call"]
+    assert [t.note for t in run.flag_trials if t.flags] == [with_o3.note or "one call of the whole model"]
 
 
 def test_the_forecast_sees_that_o3_removes_a_dense_mask():

@@ -53,7 +53,7 @@ def test_the_best_config_is_a_finalist_and_wins_on_the_margin(cli, times, monkey
     ran = cli(*SEARCH, "--trials", 2)
     (result,) = ran.json["results"]
     assert (result["written"], result["best_us"], result["checked_on"]) == (True, 100, "emulator")
-    assert "a script took 20.0% less time than the best config, and needs a lead of 30%" in ran.err
+    assert "a script took 20.0% less time than the best config, but a script must save 30%" in ran.err
 
 
 def test_a_wrong_script_gives_way_to_the_next_though_a_config_works(cli, times, monkeypatch):

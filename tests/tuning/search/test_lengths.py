@@ -150,4 +150,10 @@ def test_a_wrong_kernel_for_a_range_is_left_out(cli, times, monkeypatch):
     ran = cli(*MATMUL, "--target", "mi300x", "--device", "none", "--at", "4,64", "--trials", 3)
     (result,) = ran.json["results"]
     assert [length for length, is_ranged in lengths if is_ranged] == [1]
+    finalists = re.findall(r"finals: (.* µs estimated .*?);", Path(ran.json["log"]).read_text())
+    assert finalists[:3] == [
+        "100 µs estimated (100 at length 4, 100 at length 64)",
+        "14.1 µs estimated (10.0 at length 4, 20.0 at length 64)",
+        "21.2 µs estimated (5.00 at length 4, 90.0 at length 64), not checked further because it cannot win",
+    ]
     assert result["written"] and [own["best_us"] for own in result["by_length"]] == [10, 20]

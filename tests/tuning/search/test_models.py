@@ -137,6 +137,24 @@ def test_a_spec_that_changes_the_outputs_of_the_model_is_not_written(cli, monkey
     assert "48x32" not in Path(ran.json["spec"]).read_text()
 
 
+def test_a_default_that_fails_in_every_dispatch_gets_one_short_warning(monkeypatch, tmp_path):
+    build, error = LocalWorkers.build, "failed to distribute " + "and so on " * 40
+
+    def refusing(self, job):
+        if job.spec is None:
+            raise CompileError(error)
+        return build(self, job)
+
+    monkeypatch.setattr(LocalWorkers, "build", refusing)
+    options = {"target": "cpu", "devices": ["none"], "schedule": "config", "trials": 1, "out": tmp_path}
+
+    run = tuner.search("model", TWO_FUSIONS, only=[SQUARE], **options)
+
+    (warning,) = run.warnings
+    assert warning.startswith("IREE's default fails for 2 dispatches") and "failed to distribute" in warning
+    assert len(warning) < 300 > len(run.results[0].verdict) and error in run.log.read_text()
+
+
 def test_a_model_without_its_weights_runs_on_made_up_ones(cli):
     ran = cli("search", "model", MODELS / "external_weights.mlir", *ON_CPU)
 

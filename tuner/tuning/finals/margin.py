@@ -18,3 +18,8 @@ def margin_for(choice: Choice, *, measuring: bool) -> float:
 
 def needs_margin(config: Config | None) -> bool:
     return config is not None and kind_of(config) != CONFIG
+
+
+def shortfall(what: str, lead: float, margin: float) -> str:
+    """Ends a sentence on why something was not chosen, though it took less time."""
+    return "which is within noise" if lead >= margin else f"but {what} must save {margin:.0%} to be chosen"

@@ -132,7 +132,11 @@ def _contest(
     general = Finalist(best.candidate, tuple(theirs), best.calls)
     lead = 1 - finalist.total_us / general.total_us
     log.info(
-        "finals: at length %d, a lead of %.0f%%, %s; %s", length, 100 * lead, worst(checks.values()), config
+        "finals: at length %d, %.0f%% less time than the winner, %s; %s",
+        length,
+        100 * lead,
+        worst(checks.values()),
+        config,
     )
     is_right = not finalist.wrong and finalist.checked_on == best.checked_on
     return (

@@ -98,6 +98,17 @@ class Finalist:
         return other.beats(self) or self.total_us > MOST_NOISE * other.total_us
 
 
+def fastest(ranking: Sequence[Finalist], role: Role) -> Finalist | None:
+    """Of those in this role that may be deployed."""
+    sound = [
+        s
+        for s in ranking
+        if s.candidate.role == role and not (s.fault or s.slower_at) and len(s.samples_us) == len(s.calls)
+    ]
+    # One that could not be checked gives way to any that was.
+    return min(sound, key=lambda finalist: (not finalist.checked_on, finalist.total_us), default=None)
+
+
 def mean_samples(each_length: Sequence[tuple[float, ...]]) -> tuple[float, ...]:
     """Each round's time over all lengths."""
     rounds = max(map(len, each_length)) if all(each_length) else 0

@@ -1,20 +1,22 @@
 """Re-times the leaders in turns with the default and the incumbent, in every dispatch of their group."""
 
-import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from tuner.errors import COMPILE_FAILURES
 from tuner.log import log
 from tuner.toolchain.builds import Build, BuildJob
 from tuner.tuning.finals.checking import with_last_checks
-from tuner.tuning.finals.ranking import Candidate, Finalist, mean_samples, spread, wrong_numbers
+from tuner.tuning.finals.ranking import Candidate, Finalist, mean_samples, wrong_numbers
+from tuner.tuning.messages import DispatchWarning, Warn, shortened
 from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.trials.evaluator import Evaluator
 from tuner.tuning.trials.testbed import Testbed
 from tuner.values.config import Config
-from tuner.values.measurement import NumbersCheck, worst
+from tuner.values.measurement import NumbersCheck, Source, worst
+from tuner.values.numbers import figure
+from tuner.values.result import lengths_text
 
-_NOISY = 0.05
+_DROPPED = "a candidate for {} crashed or hung when it was timed again, and is out of the comparison"
 
 
 def run_finals(
@@ -22,7 +24,7 @@ def run_finals(
     group: DispatchGroup,
     evaluators: Sequence[Evaluator],
     candidates: Sequence[Candidate],
-    warn: Callable[[str], None],
+    warn: Warn,
 ) -> list[Finalist]:
     """`evaluators` are those of the group's dispatches, then of its other matches. The default comes first.
 
@@ -38,9 +40,11 @@ def run_finals(
         name, baseline = evaluator.dispatch.name, evaluator.baseline()
         where = f" in {name}" if len(evaluators) > 1 else ""
         is_raced = position < len(group.dispatches)
+        label = group.labels[position] if is_raced else name
         builds = {default: baseline.build} if baseline.build and baseline.time_us else {}
         if baseline.failure:
             faults.setdefault(default, baseline.failure + where)
+            warn(DispatchWarning("IREE's default fails for {}", label, f"it {baseline.failure}"))
         if baseline.check and baseline.check.fault:
             checks[default][name] = baseline.check
             faults.setdefault(default, wrong_numbers(baseline.check, where))
@@ -52,7 +56,7 @@ def run_finals(
             # A race checks its entrants, so they need no trial before it.
             outcome = evaluator.known(build) if is_raced else evaluator.assess(build, candidate.config)
             if outcome and not outcome.time_us:
-                faults[candidate] = f"fails with {outcome.status} ({outcome.error}){where}"
+                faults[candidate] = f"fails with {outcome.status} ({shortened(outcome.error)}){where}"
                 continue
             builds[candidate], digests[candidate][name] = build, build.kernel.digest
             checks[candidate][name] = NumbersCheck(outcome.checked_on if outcome else None)
@@ -72,11 +76,9 @@ def run_finals(
             if check.fault:
                 faults.setdefault(candidate, wrong_numbers(check, where))
             if failure := next((timed.failure for timed in by_length.values() if timed.failure), ""):
+                failure = shortened(failure)
                 faults.setdefault(candidate, f"fails in the finals{where} ({failure})")
-                warn(f"a finalist of {name} is out ({failure}): {candidate.label or candidate.role}")
-        raced = [t.samples_us for own in timings.values() for t in own.values() if len(t.samples_us) > 1]
-        if (noise := min(map(spread, raced), default=0)) > _NOISY:
-            warn(f"the times of {name} vary by {noise:.0%} from round to round; the device may be busy")
+                warn(DispatchWarning(_DROPPED, label, f"{failure} ({_name(candidate)})"))
 
     ranking: list[Finalist] = []
     for candidate, own in samples.items():
@@ -93,12 +95,29 @@ def run_finals(
             ranking.append(
                 Finalist(candidate, means, calls, fault, digests[candidate], checks[candidate], tuple(own))
             )
-    ranking = with_last_checks(testbed, evaluators, ranking)
-    for finalist in ranking:
-        times = ", ".join(f"{statistics.median(own):.1f} µs" for own in finalist.samples_us if own)
-        result = finalist.fault or f"{times} {testbed.hardware.source}"
-        log.info("finals: %s; %s %s", result, finalist.candidate.role, finalist.candidate.label)
-    return ranking
+    checked = {finalist.candidate: finalist for finalist in with_last_checks(testbed, evaluators, ranking)}
+    for finalist in (checked.get(own.candidate, own) for own in ranking):
+        result = finalist.fault or _times(finalist, testbed.hardware.source)
+        if finalist.slower_at:
+            result += f", slower than IREE's default at length {lengths_text(finalist.slower_at)}"
+        if finalist.candidate not in checked and not finalist.fault:
+            result += ", not checked further because it cannot win"
+        log.info("finals: %s; %s, for %s", result, _name(finalist.candidate), group.labels[0])
+    return list(checked.values())
+
+
+def _name(candidate: Candidate) -> str:
+    names = {"default": "IREE's default", "incumbent": f"the existing entry @{candidate.label}"}
+    return names.get(candidate.role, candidate.label)
+
+
+def _times(finalist: Finalist, source: Source) -> str:
+    """Those of each dispatch, and of the first at each length if it has several."""
+    times = (finalist.time_us(index) for index in range(len(finalist.samples_us)))
+    lengths = next(iter(finalist.by_length_us), {})
+    each = [f"{figure(finalist.at(length).time_us(0) or 0)} at length {length}" for length in lengths]
+    text = f"{', '.join(figure(time_us) for time_us in times if time_us)} µs {source}"
+    return f"{text} ({', '.join(each)})" if len(each) > 1 else text
 
 
 def _build_all(
@@ -111,7 +130,7 @@ def _build_all(
         try:
             return testbed.workers.build(job)
         except COMPILE_FAILURES as error:
-            return f"does not compile ({error})"
+            return f"does not compile ({shortened(error)})"
 
     with testbed.threads(min(len(evaluators) + len(jobs), 2 * testbed.workers.slots)) as threads:
         baselines = [threads.submit(evaluator.baseline) for evaluator in evaluators]

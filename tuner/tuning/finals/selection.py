@@ -1,7 +1,7 @@
 """Holds the finals of one group of dispatches, and says what came of them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -12,7 +12,9 @@ from tuner.tuning.finals.decision import Decision, decide, remarks
 from tuner.tuning.finals.margin import needs_margin
 from tuner.tuning.finals.ranges import RangeWinner, range_winners
 from tuner.tuning.finals.ranking import LEAST_LEAD, Candidate, Finalist
+from tuner.tuning.finals.reliability import drift_warnings, noise_warnings
 from tuner.tuning.finals.rounds import run_finals
+from tuner.tuning.messages import Warn
 from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.trials.baseline import Baseline
 from tuner.tuning.trials.evaluator import Evaluator
@@ -51,7 +53,7 @@ def select_winner(
     spec: str,
     outsiders: Sequence[Candidate],
     margin: float,
-    warn: Callable[[str], None],
+    warn: Warn,
 ) -> GroupResult:
     """The fastest `trials` meet IREE's default, the entry that the user's `spec` has, and the `outsiders`."""
     incumbent = candidates.incumbent(testbed, group, read_library(loadable(spec)))
@@ -69,8 +71,10 @@ def select_winner(
         limit = _OUT_OF_REACH * times[leaders[0]] if leaders and testbed.measuring else math.inf
         return [config for config, time_us in times.items() if time_us <= limit]
 
+    raced: set[Config] = set()
     for round_ in count(1):
         entered = [candidates.own(testbed, group, config) for config in entrants()]
+        raced.update(entrants())
         ranking = run_finals(testbed, group, evaluators, [*others, *entered], warn)
         out = [f for f in ranking if f.candidate in entered and (f.fault or f.slower_at)]
         working = {
@@ -82,6 +86,14 @@ def select_winner(
             break
         if round_ >= _ROUNDS and (working or not any(finalist.wrong for finalist in out)):
             break
+    warnings = list(noise_warnings(group.labels[0], ranking))
+    if drift_us := evaluators[0].drift_us:
+        times = {config: measured[config].time_us or math.inf for config in leaders}
+        best_us = min([baseline.right_us, *(times[config] for config in times if config in raced)])
+        left_out_us = min((times[config] for config in times if config not in raced), default=math.inf)
+        warnings += drift_warnings(group.labels[0], *drift_us, best_us, left_out_us)
+    for warning in warnings:
+        warn(warning)
     trials = tuple(amended(trial, evaluators[0].checks) for trial in trials)
     decision = decide(ranking, trials, margin)
     held = next((finalist for finalist in ranking if finalist.candidate is incumbent), None)

@@ -6,10 +6,12 @@ from tuner.errors import InputError
 from tuner.files.reading import read_bytes
 from tuner.files.writing import write_atomically
 from tuner.report.records import STUDIES
+from tuner.tuning.messages import DispatchWarning
 from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.search.setup import Setup
 from tuner.tuning.studies.journal import SIZE_LIMIT
 from tuner.tuning.studies.study import Study
+from tuner.values.numbers import counted
 
 
 def copy_plain_study(setup: Setup, journal: Path) -> None:
@@ -35,7 +37,8 @@ def carry_over(setup: Setup, group: DispatchGroup, study: Study) -> None:
                 path, identity.parts, group.problem, target, [], "random", 0, read_only=True
             ).trials
         except InputError as error:
-            setup.reporter.warn(f"no trials were carried over, because {error}")
+            summary = "no trials were carried over from the search with --schedule config for {}"
+            setup.reporter.warn(DispatchWarning(summary, group.labels[0], str(error)))
             return
-        setup.reporter.stage(f"Carrying over {len(trials)} trials from {folder}")
+        setup.reporter.stage(f"Carrying over {counted(len(trials), 'trial')} from {folder}")
     study.inherit(trials)

@@ -28,4 +28,5 @@ def keep_earlier_lengths(folder: Path, plans: Sequence[Plan], warn: Callable[[st
     for path in (earlier.spec, splits_beside(earlier.spec), earlier.csv, folder / RUN_FILE):
         if path.parent == folder and path.is_file():
             write_atomically(kept / path.name, read_bytes(path, SIZE_LIMIT))
-    warn(f"the earlier run was ranked at {lengths_text(earlier.lengths)}, and its results are now in {kept}")
+    former = lengths_text(earlier.lengths)
+    warn(f"the previous run was tuned for other lengths ({former}), so its results were copied to {kept}")

@@ -5,16 +5,19 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tuner.errors import COMPILE_FAILURES, ChildCrashError, InternalError, TunerError
+from tuner.errors import COMPILE_FAILURES, ChildCrashError, CompileError, InternalError, TunerError
 from tuner.log import log
 from tuner.specs.blocks import render_library
 from tuner.specs.proof import compile_program
 from tuner.specs.splits.split_file import splitting
+from tuner.tuning.messages import shortened
 from tuner.tuning.plan import Plan
 from tuner.tuning.progress import Progress
 from tuner.tuning.search.baseline_model import BaselineModel
+from tuner.tuning.search.blame import compile_failure
 from tuner.tuning.trials.device_pool import DevicePool
 from tuner.tuning.trials.testbed import Testbed
+from tuner.values.numbers import figure
 from tuner.values.result import EndToEnd
 from tuner.workers.cases import EndToEndCase
 
@@ -50,12 +53,15 @@ def check_end_to_end(
             with _timed("compiling the model with the spec"):
                 tuned = compile_program(compiler, baseline.source, spec)
         except COMPILE_FAILURES as error:
+            failure = compile_failure(testbed, plan, compiler, spec, error)
             if spec == render_library() and compiler == baseline.compiler:
-                return EndToEnd(note=f"{_NO_DEFAULT}, and the spec has no entries: {error}", failed=True)
+                return EndToEnd(note=f"{_NO_DEFAULT}, and the spec has no entries: {failure}", failed=True)
             if plan.is_single_op or not (fault := _untuned(plan, baseline, progress)[1]):
-                raise
-            also = "" if fault == str(error) else f" ({fault})"
-            return EndToEnd(note=f"{_NO_DEFAULT}{also}, and it fails with the spec too: {error}", failed=True)
+                raise CompileError(failure) from error
+            also = "" if fault == str(error) else f" ({shortened(fault)})"
+            return EndToEnd(
+                note=f"{_NO_DEFAULT}{also}, and it fails with the spec too: {failure}", failed=True
+            )
         if plan.is_single_op and compiler is testbed.compiler:
             return None
         if reason := baseline.obstacle() if testbed.measuring else "there is no device":
@@ -69,14 +75,14 @@ def check_end_to_end(
             result = _compare(testbed, replace(case, untuned=module, wrong_default=wrong_default))
     if module or not wanted:
         return result
-    return _noted(result, f"{_NO_DEFAULT}: {fault}" if fault else f"{_NO_DEFAULT} within the time limit")
+    return _noted(result, _NO_DEFAULT + (f": {shortened(fault)}" if fault else " within the time limit"))
 
 
 @contextlib.contextmanager
 def _timed(step: str) -> Iterator[None]:
     start = time.monotonic()
     yield
-    log.info("%s took %.1f s", step, time.monotonic() - start)
+    log.info("%s took %s s", step, figure(time.monotonic() - start))
 
 
 def _untuned(plan: Plan, baseline: BaselineModel, progress: Progress) -> tuple[bytes, str]:
@@ -112,12 +118,13 @@ def _compare(testbed: Testbed, case: EndToEndCase) -> EndToEnd:
         alone = run(replace(case, untuned=b"")) if case.tuned != case.untuned else fault
         if isinstance(alone, EndToEnd):
             cause = "the device cannot hold both builds" if default_runs else "IREE's default does not run"
-            return _noted(alone, f"{cause}: {fault}")
+            return _noted(alone, f"{cause}: {shortened(fault)}")
     if default_runs:
-        raise ChildCrashError(str(fault))
+        raise ChildCrashError(f"it compiles, but fails when it runs: {shortened(fault)}")
     inputs = "these" if case.inputs else "random"
     return EndToEnd(
-        note=f"it compiles with the spec, but does not run on {inputs} inputs even without: {fault}"
+        note=f"it compiles with the spec, but does not run on {inputs} inputs even without the spec:"
+        f" {shortened(fault)}"
     )
 
 

@@ -30,6 +30,7 @@ from tuner.tuning.trials.failures import Failures
 from tuner.tuning.trials.scheduler import OPENING_TRIALS, Scheduler
 from tuner.values.config import Config
 from tuner.values.measurement import Source
+from tuner.values.numbers import figure
 from tuner.values.result import FlagTrial
 
 # Of the time that is left: for reading the model under the flags, and then for the first trials.
@@ -72,7 +73,7 @@ class FlagSearch:
     def run(self) -> tuple[ModelSearch, tuple[FlagTrial, ...]]:
         """The search to go on with, and what came of each set of flags."""
         setup = self._setup
-        setup.reporter.stage(f"Reading {self._plan.workload.name} under other flags")
+        setup.reporter.stage(f"Trying other compiler flags on {self._plan.workload.name}")
         if reused := self._reused():
             return reused.model, (reused.trial(chosen=True),)
         plain = FlagSet((), self._plan, self._forecast.program_us(self._plan))
@@ -91,7 +92,9 @@ class FlagSearch:
         if plain not in sets:
             entrants.append(self._entrant(plain))
             entrants[-1].time_us, entrants[-1].source = plain.forecast_us, Source.ESTIMATED
-            entrants[-1].note = f"the cost model gives {sets[0].forecast_us:,.0f} µs for the best flags"
+            entrants[
+                -1
+            ].note = f"not tuned, as the best flags are estimated at {figure(sets[0].forecast_us)} µs"
         winner = winner or next(own for own in entrants if own.flag_set is plain)
         given = setup.testbed.compiler.user_flags
         self._winners.keep_flags(FlagChoice(given, winner.flag_set.flags, effort_of(setup.settings)))
@@ -116,7 +119,9 @@ class FlagSearch:
             )
             if known_us >= _REUSED_SHARE * found.forecast_us or choice.run == own_run:
                 self._winners.keep_flags(choice)
-                return replace(self._entrant(found), note=f"they won in {choice.run}")
+                return replace(
+                    self._entrant(found), note=f"reused from {choice.run}, where they were fastest"
+                )
         return None
 
     def _read(self, sets: Sequence[tuple[str, ...]]) -> list[FlagSet]:
@@ -135,7 +140,7 @@ class FlagSearch:
             if only and not plan.groups:
                 return None
             found = FlagSet(flags, plan, self._forecast.program_us(plan))
-            log.info("flags %s: a forecast of %.1f µs", shlex.join(flags), found.forecast_us)
+            log.info("flags %s: an estimated %s µs once tuned", shlex.join(flags), figure(found.forecast_us))
             return found
 
         with setup.testbed.threads(setup.testbed.workers.slots) as threads:
@@ -179,7 +184,7 @@ class FlagSearch:
         )
         opaque = [own for own in entrants if own.time_us and not own.model.can_be_summed]
         for own in waiting[1:]:
-            own.note += f", against {waiting[0].time_us:,.0f} µs for the best"
+            own.note += f", against {figure(waiting[0].time_us or 0)} µs for the best"
         while waiting or opaque:
             close = [own for own in waiting if handicapped(own) <= _FAR_BEHIND * handicapped(waiting[0])]
             close, waiting, opaque = [*close, *opaque], waiting[len(close) :], []
@@ -213,7 +218,9 @@ class FlagSearch:
                     best_us = self._forecast.dispatch_us(search.group.dispatches[0])
                 total_us += search.calls * min(best_us, search.default_us)
             entrant.time_us = total_us if total_us < math.inf else None
-            entrant.note = "the sum of its dispatches" if entrant.time_us else "a dispatch does not compile"
+            entrant.note = (
+                "the sum of its dispatches' times" if entrant.time_us else "a dispatch does not compile"
+            )
 
     def _run_whole(self, entrants: Sequence[_Entrant]) -> None:
         """Rules out those that fail. The others get the times of whole calls, if all have one."""
@@ -252,11 +259,11 @@ class FlagSearch:
         is_timed = all(map(times.get, working))
         for entrant in working:
             if is_timed:
-                entrant.time_us, entrant.note = times[entrant], "a whole call"
+                entrant.time_us, entrant.note = times[entrant], "one call of the whole model"
             elif not entrant.model.can_be_summed:
                 entrant.time_us, entrant.note = (
                     None,
-                    "the model was not run, and not all its dispatches can be",
+                    "no time, as neither the whole model nor all of its dispatches could be run",
                 )
 
     def _after(self, share: float) -> float:

@@ -16,6 +16,7 @@ from tuner.specs.support import buildable_kinds
 from tuner.tuning.finals import candidates
 from tuner.tuning.finals.margin import margin_for
 from tuner.tuning.finals.selection import GroupResult, select_winner
+from tuner.tuning.messages import DispatchWarning, shortened
 from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.replay.tables import write_table
 from tuner.tuning.samplers.names import LEARNING
@@ -60,7 +61,7 @@ class GroupSearch:
         self.journal = setup.folder / STUDIES / f"{self._identity.name}.journal"
         self._selector = problem_name(group.problem)
         self._study: Study | None = None
-        self._evaluators = evaluators_of(setup.testbed, group, setup.reporter.warn)
+        self._evaluators = evaluators_of(setup.testbed, group)
         self._done = self._total = 0
         self.reused = self._reusable()
         self.floor_us = floor_us(group.dispatches[0], setup.testbed.target)
@@ -115,7 +116,7 @@ class GroupSearch:
 
     def finals(self, ukernel_program: Program | None) -> GroupResult:
         self.end_trials()
-        self._setup.reporter.stage(f"Finals of {self.group.labels[0]}")
+        self._setup.reporter.stage(f"Comparing the best candidates for {self.group.labels[0]}")
         return self.conclude(self.select(ukernel_program), ukernel_program)
 
     def end_trials(self) -> None:
@@ -150,7 +151,8 @@ class GroupSearch:
             self.run_trials(math.inf, self._setup.testbed.deadline)
             return self.finals(ukernel_program)
         if self.reused:
-            return replace(result, trials=(), remarks=(*result.remarks, f"reused from {self.reused.run}"))
+            remark = f"it needed no trials, as its best candidates were reused from {self.reused.run}"
+            return replace(result, trials=(), remarks=(*result.remarks, remark))
         if self._study:
             for before, after in zip(self._study.trials, result.trials, strict=True):
                 if after.measurement.failed and not before.measurement.failed:
@@ -237,10 +239,10 @@ class GroupSearch:
                 outcomes[kind_of(trial.config)].append(trial.measurement)
         failed = {kind: own for kind, own in outcomes.items() if all(outcome.failed for outcome in own)}
         for kind, own in failed.items() if len(failed) < len(outcomes) else ():
-            self._setup.reporter.warn(
-                f"no {kind} that was tried for {self.group.labels[0]} works;"
-                f" the first of {len(own)} failed with {own[0].status}: {own[0].error}"
-            )
+            which = f"the first of {len(own):,}" if own[1:] else "the only one"
+            detail = f"{which} failed with {own[0].status}: {shortened(own[0].error)}"
+            summary = f"no {kind} that was tried for {{}} works"
+            self._setup.reporter.warn(DispatchWarning(summary, self.group.labels[0], detail))
 
     @cached_property
     def _configs(self) -> list[Config]:
@@ -249,7 +251,11 @@ class GroupSearch:
         def build(spec: str) -> None:
             testbed.workers.build(testbed.job(self.group.dispatches[0], spec))
 
-        kinds = buildable_kinds(problem, testbed.target, setup.settings.schedule, build, setup.reporter.warn)
+        def warn(text: str) -> None:
+            subject, colon, error = text.partition(": ")
+            setup.reporter.warn(subject + colon + shortened(error))
+
+        kinds = buildable_kinds(problem, testbed.target, setup.settings.schedule, build, warn)
         return legal_configs(problem, testbed.target, kinds)
 
     def _finished(self, trial: Trial, evaluation: Evaluation) -> None:

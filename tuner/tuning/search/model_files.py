@@ -12,6 +12,7 @@ from tuner.toolchain.importers.models import ImportedModel, TorchModel
 from tuner.toolchain.interfaces import parameter_sizes, read_interface
 from tuner.tuning.progress import Progress
 from tuner.tuning.settings import Settings
+from tuner.values.numbers import counted
 from tuner.values.parameters import Parameter, ParameterFile, ProgramInterface
 from tuner.workloads.inputs import Input, parse_input, spelled
 from tuner.workloads.workload import Workload
@@ -94,7 +95,8 @@ def _check_inputs(inputs: Sequence[Input], interface: ProgramInterface) -> None:
         kinds = [spelled(argument.shape or (), argument.dtype) for argument in arguments]
         if len(inputs) != len(arguments):
             listed = f" ({', '.join(kinds)})" if kinds else ""
-            raise InputError(f"@{name} needs {len(arguments)} of --input{listed}, but got {len(inputs)}")
+            needed = counted(len(arguments), "--input option")
+            raise InputError(f"@{name} needs {needed}{listed}, but got {len(inputs)}")
         for number, (given, argument, kind) in enumerate(zip(inputs, arguments, kinds, strict=True), 1):
             sizes = argument.shape or ()
             fits = len(sizes) == len(given.shape) and all(
@@ -118,5 +120,5 @@ def _check_parameters(sizes: dict[tuple[str, str], int], needed: Sequence[Parame
         if size != tensor.byte_size:
             raise InputError(
                 f"the model reads {parameter} as {spelled(tensor.shape, tensor.dtype)}, which is"
-                f" {tensor.byte_size:,} bytes, but its file holds {size:,}"
+                f" {counted(tensor.byte_size, 'byte')}, but its file holds {size:,}"
             )

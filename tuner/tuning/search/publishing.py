@@ -19,6 +19,7 @@ from tuner.toolchain.installation import iree_version
 from tuner.tuning.finals.ranges import RangeWinner
 from tuner.tuning.finals.ranking import Finalist
 from tuner.tuning.finals.selection import GroupResult
+from tuner.tuning.messages import shortened
 from tuner.tuning.plan import Plan, program_of
 from tuner.tuning.progress import Progress
 from tuner.tuning.search.baseline_model import BaselineModel
@@ -37,7 +38,7 @@ from tuner.values.dispatch import Dispatch
 from tuner.values.result import DispatchResult, EndToEnd
 
 _NEVER_RUN = ("estimated", "unranked")
-_CHANGED = "its entry changed during the finals; run the command again to compare with it"
+_CHANGED = "the spec's entry for it changed during the search; run the command again to compare with that"
 _OUTRANKED = "an estimate never replaces a measured, ported or hand-written entry"
 
 
@@ -63,7 +64,7 @@ def publish(
     baseline: BaselineModel | None = None,
 ) -> tuple[list[DispatchResult], EndToEnd | None]:
     """The preprocessing spec is written last. Until then, an entry for partial results matches nothing."""
-    progress.stage(f"Proving the spec on {plan.workload.name}")
+    progress.stage(f"Checking that the spec applies to {plan.workload.name}")
     wrong_default = next((own.group.labels[0] for own, _ in outcomes if own.default.wrong), "")
 
     def stage(spec: str) -> tuple[str, tuple[list[Submission], _Texts, EndToEnd | None]]:
@@ -135,7 +136,7 @@ def _submit(testbed: Testbed, outcome: GroupResult, split: SplitResult | None, c
         sources += [old.source if old else None] if replaced else []
         submission.former_lengths = old.lengths if old and old.lengths != lengths else ()
     elif range_names(current.spec, name):
-        submission.remark = "the file's entries for ranges of sizes stay, and are not in these times"
+        submission.remark = "the spec keeps its entries for ranges of sizes, which these times leave out"
     if split:
         note = replace(
             origin,
@@ -180,7 +181,7 @@ def _admit(
                 submission.refusal = "an estimated winner enters an existing spec only with --accept-estimate"
     except COMPILE_FAILURES as error:
         for submission in submissions:
-            submission.fail(f"the spec fails as it stands: {error}")
+            submission.fail(f"the spec fails even without the new entries: {shortened(error)}")
 
 
 def _contested(submission: Submission) -> list[Dispatch]:
@@ -208,7 +209,7 @@ def _prove(compiler: Compiler, plan: Plan, submissions: Sequence[Submission], cu
         try:
             reason = reasons[index] if reasons else obstacle(compiler, library, *claim)
         except COMPILE_FAILURES as error:
-            reason = f"the spec fails with the entry in it: {error}"
+            reason = f"the spec fails with the entry in it: {shortened(error)}"
         if reason:
             submission.fail(reason)
 
@@ -231,7 +232,7 @@ def _prove_ranges(
             with splitting(testbed.compiler, staged.splits) as compiler:
                 applied = entries_applied(compiler, plan.workload.source, read_library(loadable(staged.spec)))
     except COMPILE_FAILURES as error:
-        reason = f"the program fails with them: {error}"
+        reason = f"the program fails with them: {shortened(error)}"
     for each in ranged:
         names = range_names(staged.spec, each.entry.name) if each.entry else []
         if reason or not applied.issuperset(f"match_{name}" for name in names):
@@ -250,11 +251,11 @@ def _deployed(
         with splitting(compiler, splits) as own:
             dispatches = program_of(own, plan.workload).dispatches
     except (InputError, *COMPILE_FAILURES) as error:
-        return [f"the program fails with the splits: {error}"] * len(groups)
+        return [f"the program fails with its reductions split: {shortened(error)}"] * len(groups)
     names = [entry_name(group.problem) for group in groups]
     return [
         [d for d in dispatches if d.problem and entry_name(d.problem) == name]
-        or f"with all the splits, the program has no {name}"
+        or f"with its reductions split, the program no longer has {name}"
         for name in names
     ]
 

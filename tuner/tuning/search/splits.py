@@ -11,8 +11,9 @@ from tuner.log import log
 from tuner.specs.blocks import own_body
 from tuner.specs.notes import read_note
 from tuner.specs.splits.entries import split_name
-from tuner.tuning.finals.margin import ESTIMATED_MARGIN, MEASURED_MARGIN
+from tuner.tuning.finals.margin import ESTIMATED_MARGIN, MEASURED_MARGIN, shortfall
 from tuner.tuning.finals.selection import GroupResult
+from tuner.tuning.messages import shortened
 from tuner.tuning.search.group import GroupSearch
 from tuner.tuning.search.setup import Setup
 from tuner.tuning.splits.comparison import Contest, choose, hold_contests
@@ -23,9 +24,11 @@ from tuner.tuning.splits.steps import Step, checked_step, untuned_step
 from tuner.tuning.splits.variants import SplitVariant, VariantReader
 from tuner.tuning.studies.winners import Winner
 from tuner.values.measurement import CheckedOn, Trial
+from tuner.values.numbers import figure
 
 # Of the trials, for finding the best number of splits. That one gets the rest.
 _SCOUTING_SHARE = 0.5
+_LONGEST_REASON = 280
 
 
 @dataclass(eq=False)
@@ -78,10 +81,10 @@ class SplitSearch:
         setup, problem = self._setup, self._unsplit.group.problem
         if reason := why_unsplittable(problem, setup.testbed.target):
             return SplitResult(f"it is not split, because {reason}")
-        setup.reporter.stage(f"Splitting {self._unsplit.group.labels[0]}")
+        setup.reporter.stage(f"Searching split reductions for {self._unsplit.group.labels[0]}")
         if not (ops := self._reader.imported(problem)):
             return SplitResult(
-                "it is not split, because the imported program has no such op in a form that can be"
+                "it is not split, because the program writes this op in a form that cannot be split"
             )
         file = setup.destination.splits
         text = file.read()
@@ -94,7 +97,7 @@ class SplitSearch:
         if (reused := self._unsplit.reused) and reused.splits:
             offered = [reused.splits]
             if reused.splits == kept == 1:
-                return SplitResult(f"it is not split, as no split won in {reused.run}", held=held)
+                return SplitResult(f"it is not split, because no split was faster in {reused.run}", held=held)
         factors = self._factors([splits for splits in dict.fromkeys([*offered, kept]) if splits > 1])
         self._try(factors, deadline)
         result, finalists = self._finals(factors, kept, outcome)
@@ -179,7 +182,7 @@ class SplitSearch:
     def _contests(self, finalists: Sequence[_Factor], outcome: GroupResult) -> dict[_Factor, Contest]:
         if not finalists:
             return {}
-        self._setup.reporter.stage(f"Finals of {self._unsplit.group.labels[0]}, split and unsplit")
+        self._setup.reporter.stage(f"Comparing {self._unsplit.group.labels[0]} split and unsplit")
         whole = self._unsplit.steps(outcome)
         sides = [
             ([*f.search.steps(f.outcome), *f.added], [*whole, *f.removed] if whole else [])
@@ -194,7 +197,7 @@ class SplitSearch:
         for factor in finalists:
             if contest := contests.get(factor):
                 times = " + ".join(
-                    f"{contest.split.time_us(at):.1f}" for at in range(len(contest.split.calls))
+                    figure(contest.split.time_us(at) or 0) for at in range(len(contest.split.calls))
                 )
                 log.info(
                     "finals: %s µs %s; split %d ways",
@@ -223,14 +226,13 @@ class SplitSearch:
         factor = next((own for own, contest in contests.items() if contest is won), leader)
         contest, splits = contests[factor], factor.variant.splits
         time_us = contest.split.total_us / factor.calls
-        text = f"split {splits} ways it takes {time_us:,.1f} µs in all"
+        text = f"with its reduction split {splits} ways it takes {figure(time_us)} µs in all"
         if contest.unsplit:
-            text += f", against {contest.unsplit.total_us / factor.calls:,.1f} µs at best unsplit"
-        if won is None or factor.outcome is None:
-            shortfall = (
-                ", which is within noise" if contest.lead >= margin else f", and needs a lead of {margin:.0%}"
+            text += (
+                f", against {figure(contest.unsplit.total_us / factor.calls)} µs for the best unsplit kernel"
             )
-            return SplitResult(text + shortfall * (contest.lead > 0))
+        if won is None or factor.outcome is None:
+            return SplitResult(text + f", {shortfall('a split', contest.lead, margin)}" * (contest.lead > 0))
         removed_us = factor.per_call_us(factor.removed)
         is_new = factor is not incumbent
         return SplitResult(
@@ -251,5 +253,5 @@ class SplitSearch:
                 self._fail(factor.variant.splits, str(error))
 
     def _fail(self, splits: int, reason: str) -> None:
-        log.info("%s split %d ways is out: %s", self._unsplit.group.labels[0], splits, reason)
-        self._faults[splits] = reason
+        log.info("%s split %d ways is ruled out: %s", self._unsplit.group.labels[0], splits, reason)
+        self._faults[splits] = shortened(reason, _LONGEST_REASON)

@@ -7,6 +7,7 @@ from tuner.cost.estimate import streaming_us
 from tuner.errors import COMPILE_FAILURES, DeviceLostError
 from tuner.log import logging_threads
 from tuner.toolchain.builds import Build
+from tuner.tuning.messages import shortened
 from tuner.tuning.trials.device_pool import DevicePool
 from tuner.tuning.trials.estimating import estimate_build
 from tuner.tuning.trials.testbed import Testbed
@@ -56,7 +57,7 @@ def take_baseline(
     try:
         build = testbed.workers.build(testbed.job(dispatch, None, patient=True))
     except COMPILE_FAILURES as error:
-        failure = f"does not compile: {error}"
+        failure = f"does not compile: {shortened(error)}"
         each = [Baseline(None, _case(testbed, own, mask, b""), failure=failure) for own in dispatch.ranked]
         return replace(each[-1], each_length=tuple(each))
     # The longest comes last, so it is the one that calibrates the pool.
@@ -114,7 +115,7 @@ def _at_one_length(
                 d: timed for d, timed in zip(devices, threads.map(measure, devices), strict=True) if timed
             }
     except COMPILE_FAILURES as error:
-        return Baseline(build, case, failure=f"does not run: {error}")
+        return Baseline(build, case, failure=f"does not run: {shortened(error)}")
     for device, timed in timings.items():
         pool.calibrate(device, timed.undisturbed_us)
     first = next(iter(timings.values()), None)

@@ -14,8 +14,10 @@ from tuner.errors import (
     InternalError,
     TunerError,
 )
+from tuner.log import log
 from tuner.specs.marked import MarkedSpec
 from tuner.toolchain.builds import Build, BuildJob
+from tuner.tuning.messages import shortened
 from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.trials.baseline import Baseline, at_length, take_baseline
 from tuner.tuning.trials.device_pool import DevicePool
@@ -25,6 +27,7 @@ from tuner.values.config import Config
 from tuner.values.device import Device
 from tuner.values.dispatch import Dispatch
 from tuner.values.measurement import Measurement, NumbersCheck, Status, mean_us, worst
+from tuner.values.numbers import figure
 from tuner.values.problem import Problem
 from tuner.workers.cases import Timed, case_of
 from tuner.workers.emulated import emulated_check
@@ -32,7 +35,6 @@ from tuner.workloads.masks import Mask
 
 # A candidate this far behind the best so far is timed once.
 _HOPELESS = 1.3
-_DRIFT = 0.05
 # A default that takes this long, and this many times as long as every finalist, keeps its first timing.
 _LONG_US, _OUTCLASSED = 1e5, 2.0
 
@@ -50,7 +52,8 @@ class Evaluator:
     """Thread-safe. Each distinct kernel is measured once, at each length over which its dispatch is ranked.
 
     `checks` has, by a kernel's digest, what was learnt of its numbers after its trial. `unchecked_lengths`
-    are the awkward ones at which a kernel could not be checked.
+    are the awkward ones at which a kernel could not be checked. `drift_us` has the default's time before the
+    trials and in the finals, if this run timed any trial. `on_failure` hears at once if the default fails.
     """
 
     def __init__(
@@ -59,15 +62,17 @@ class Evaluator:
         dispatch: Dispatch,
         problem: Problem,
         mask: Mask | None,
-        warn: Callable[[str], None],
+        on_failure: Callable[[str], None] = log.info,
     ) -> None:
         self.dispatch = dispatch
         self.checks: dict[str, NumbersCheck] = {}
         self.unchecked_lengths: set[int] = set()
+        self.drift_us: tuple[float, float] | None = None
         self._testbed = testbed
         self._problem = dispatch.problem or problem
         self._mask = mask
-        self._warn = warn
+        self._on_failure = on_failure
+        self._has_timed_trials = False
         self._pool = DevicePool(testbed.hardware.devices)
         self._baseline: Future[Baseline] | None = None
         self._kernels: dict[str, Future[Measurement]] = {}
@@ -89,7 +94,7 @@ class Evaluator:
             except BaseException as error:
                 future.set_exception(error)
             if (baseline := future.result()).failure:
-                self._warn(f"IREE's default for {self.dispatch.name} {baseline.failure}")
+                self._on_failure(f"IREE's default for {self.dispatch.name} {baseline.failure}")
         return future.result()
 
     @property
@@ -101,7 +106,7 @@ class Evaluator:
     def within(self, dispatch: Dispatch) -> "Evaluator":
         """For this dispatch as IREE specialises it. It has this one's baseline at its one ranked length."""
         own = next(b for b in self.baseline().each_length if b.case.dispatch.length == dispatch.length)
-        narrower = Evaluator(self._testbed, dispatch, self._problem, self._mask, self._warn)
+        narrower = Evaluator(self._testbed, dispatch, self._problem, self._mask)
         narrower._baseline = Future()
         narrower._baseline.set_result(replace(own, each_length=(own,)))
         return narrower
@@ -184,7 +189,7 @@ class Evaluator:
                     self._testbed.workers, job, case_of(own, self._testbed.seed, self._mask)
                 )
             except COMPILE_FAILURES as error:
-                return NumbersCheck(reason=f"it does not compile into a module: {error}")
+                return NumbersCheck(reason=f"it does not compile into a module: {shortened(error)}")
 
         if digest not in self.checks:
             self.checks[digest] = (
@@ -204,7 +209,7 @@ class Evaluator:
                     lambda device: testbed.workers.trial(device, case, module, 0, baseline.seconds_allowed)
                 ).check
             except COMPILE_FAILURES as error:
-                return NumbersCheck(fault=f"it does not run: {error}")
+                return NumbersCheck(fault=f"it does not run: {shortened(error)}")
             except (InternalError, DeviceLostError):
                 raise
             except TunerError as error:
@@ -242,7 +247,7 @@ class Evaluator:
         return all(time_us and _OUTCLASSED * time_us < default_us for time_us in times)
 
     def _race(self, baseline: Baseline, entrants: Sequence[tuple[Build, Config | None]]) -> list[Timed]:
-        """At one length. Warns if the default is among them, and has drifted."""
+        """At one length."""
         testbed, case = self._testbed, baseline.case
         if not testbed.measuring:
             return [Timed((self._estimate(baseline, config, build),)) for build, config in entrants]
@@ -257,11 +262,9 @@ class Evaluator:
             before = case is self.baseline().case and self._pool.baseline_us(device)
             if before and entrants[0][0] is baseline.build and timings[0].samples_us:
                 now = timings[0].undisturbed_us
-                if abs(now / before - 1) > _DRIFT:
-                    self._warn(
-                        f"the baseline of {self.dispatch.name} drifted from {before:.4g} to {now:.4g} µs"
-                        " during the search, so trial times are rough; the finals were timed in turns"
-                    )
+                self.drift_us = (before, now) if self._has_timed_trials else None
+                times = f"{figure(before)} µs at first, and {figure(now)} µs in the finals"
+                log.info("IREE's default for %s took %s", self.dispatch.name, times)
             return timings
 
         return self._pool.on_first(run)
@@ -281,7 +284,7 @@ class Evaluator:
             return self._timed(build, [self._estimate(own, config, build) for own in baseline.each_length])
 
         def run(device: Device) -> Measurement:
-            scale = self._pool.scale(device)
+            scale, self._has_timed_trials = self._pool.scale(device), True
             times, checks = [], []
             for own, best_us in zip(baseline.each_length, self._best_us, strict=True):
                 hopeless_us = _HOPELESS * min(best_us, own.right_us) / scale
@@ -324,7 +327,7 @@ class Evaluator:
         )
 
 
-def evaluators_of(testbed: Testbed, group: DispatchGroup, warn: Callable[[str], None]) -> list[Evaluator]:
+def evaluators_of(testbed: Testbed, group: DispatchGroup) -> list[Evaluator]:
     """Those of the group's dispatches, then of its other matches. The trials use the first."""
     dispatches = (*group.dispatches, *group.other_matches)
-    return [Evaluator(testbed, dispatch, group.problem, group.mask, warn) for dispatch in dispatches]
+    return [Evaluator(testbed, dispatch, group.problem, group.mask) for dispatch in dispatches]

@@ -62,7 +62,7 @@ def choose_hardware(settings: Settings, found: Survey) -> Hardware:
     first = usable[0]
     devices = tuple(device for device in usable if device.description == first.description)
     warnings = [
-        f"{device} is left out: it is a {device.description}, not a {first.description}"
+        f"{device} is not used, because it is a {device.description}, not a {first.description}"
         for device in usable
         if device not in devices
     ]
