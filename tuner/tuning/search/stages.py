@@ -143,7 +143,7 @@ class Stages:
         if not ready:
             return
         subject = ready[0].group.labels[0] if len(ready) == 1 else f"{len(ready)} dispatches"
-        setup.reporter.stage(f"Finals of {subject}")
+        setup.reporter.stage(f"Comparing the best candidates for {subject}")
         ukernels, outcomes = own.ukernels, {}
         with setup.testbed.threads(setup.testbed.capacity) as threads:
             finals = {search: threads.submit(search.select, ukernels) for search in ready}
