@@ -1,6 +1,5 @@
 """A tuned network as a user deploys it, beside the same network under `torch.compile`."""
 
-import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -11,8 +10,9 @@ import numpy as np
 import torch
 
 import tuner
+from tuner.files.targets import load_target
 from tuner.reference.arrays import packed, unpacked
-from tuner.toolchain.installation import compiler_path
+from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.parameters import read_weights
 from tuner.toolchain.runtime import View, dtype_of, session
 from versus.networks import NETWORKS, UNSEEN
@@ -35,7 +35,10 @@ class Deployed:
     def __init__(self, run: tuner.SearchResult, uri: str, inputs: Sequence[torch.Tensor]) -> None:
         with tempfile.TemporaryDirectory() as folder:
             built = Path(folder) / "model.vmfb"
-            subprocess.run([compiler_path(), run.model, "-o", built, *run.iree_flags], check=True)
+            # It restarts a compile that deadlocks on the spec. It adds the target's flags by itself.
+            compiler = Compiler(load_target(run.target))
+            others = [flag for flag in run.iree_flags if flag not in compiler.flags()]
+            compiler.run(run.model, *others, "-o", built)
             self._device = session(uri, serving=True)
             self._module = self._device.load(built.read_bytes(), read_weights(run.parameters))
         self._inputs = [

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from tuner.reference.arrays import numpy_type, packed, unpacked
-from tuner.toolchain.compiler import Compiler
+from tuner.toolchain.compiler import NO_THREADS, Compiler
 from tuner.toolchain.devices import survey
 from tuner.toolchain.dispatches import compilable
 from tuner.toolchain.installation import compiler_path
@@ -65,7 +65,8 @@ def tune(case: Case, settings: Settings) -> Builds:
             ]
             raise SearchFailedError("; ".join(reasons))
         winners = [result.config["pipeline"] if result.config else "the default" for result in run.results]
-        with _compiling(workload.source, run.iree_flags) as tuned:
+        # With threads, a compile that loads a spec can deadlock. These programs are too small to need them.
+        with _compiling(workload.source, (*run.iree_flags, NO_THREADS)) as tuned:
             entry = program_of(compiler, workload).entry_points[0]
             if (module := tuned()) is None:
                 raise SearchFailedError("the program does not compile with the search's flags")
