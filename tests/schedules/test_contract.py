@@ -71,7 +71,7 @@ def case_of(schedule, op, target):
         return None
     for group in sorted(groups, key=lambda group: not schedule.competes(group.problem)):
         if not schedule.unsupported(group.problem, target) and (
-            found := schedule.configs(group.problem, target)[0]
+            found := schedule.configs(group.problem, target)
         ):
             return Case(schedule, target, group, group.problem, found)
     pytest.fail(f"no sample gives {schedule.title} a config")

@@ -25,11 +25,19 @@ def check_copy(operand: Operand, tiles: Mapping[int, int], threads: int, name: s
 
 
 def check_tile_copy(extents: Iterable[int], dtype: str, threads: int, name: str) -> None:
-    shape = tuple(extent for extent in extents if extent > 1) or (1,)
+    shape = _without_ones(extents)
     if not _divisible(shape, threads, copy_width(dtype)):
         raise IllegalConfigError(
-            f"{threads} threads cannot copy the {'x'.join(map(str, shape))} tile of {name} in equal parts"
+            f"{threads:,} threads cannot copy the {'x'.join(map(str, shape))} tile of {name} in equal parts"
         )
+
+
+def can_copy(extents: Iterable[int], dtype: str, threads: int) -> bool:
+    return _divisible(_without_ones(extents), threads, copy_width(dtype))
+
+
+def _without_ones(extents: Iterable[int]) -> tuple[int, ...]:
+    return tuple(extent for extent in extents if extent > 1) or (1,)
 
 
 @lru_cache(maxsize=4096)

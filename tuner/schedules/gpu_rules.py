@@ -1,12 +1,13 @@
 """The rules that all schedules for GPUs share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from operator import mod
 
 from tuner.errors import IllegalConfigError
 from tuner.schedules.tiling import require
 from tuner.values.config import Config
 from tuner.values.dtypes import byte_size
-from tuner.values.problem import Operand
+from tuner.values.problem import Operand, Problem
 from tuner.values.target import Intrinsic, Target
 
 # IREE adds this to each row in shared memory, against bank conflicts.
@@ -15,7 +16,9 @@ ROW_PADDING_BYTES = 8
 
 def check_launch(config: Config, target: Target, threads: int) -> None:
     if threads > target.max_threads:
-        raise IllegalConfigError(f"{threads} threads are over the limit of {target.max_threads} a workgroup")
+        raise IllegalConfigError(
+            f"{threads:,} threads are over the limit of {target.max_threads:,} a workgroup"
+        )
     require(
         config.number("waves_per_eu") <= target.max_waves_per_simd,
         f"waves_per_eu must be at most {target.max_waves_per_simd}",
@@ -50,5 +53,18 @@ def contiguous_loop(operand: Operand) -> int:
 def check_shared_memory(needed: int, target: Target) -> None:
     if needed > target.shared_bytes:
         raise IllegalConfigError(
-            f"the tiles need {needed} bytes of shared memory, and {target.name} has {target.shared_bytes}"
+            f"the tiles need {needed:,} bytes of shared memory, and {target.name} has {target.shared_bytes:,}"
         )
+
+
+def without_intrinsics(problem: Problem, target: Target) -> str:
+    """Why a schedule on matrix instructions has nothing, if the target offers it none."""
+    dtypes = " and ".join(dict.fromkeys(operand.dtype for operand in problem.inputs))
+    return f"{target.name} has no matrix instruction for {dtypes} with a result in {problem.output.dtype}"
+
+
+def smallest_shapes(shapes: Iterable[tuple[int, int, int]]) -> str:
+    """Of matrix instructions, as MxNxK. One that is a multiple of another is left out."""
+    distinct = sorted(set(shapes))
+    smallest = (own for own in distinct if sum(not any(map(mod, own, other)) for other in distinct) == 1)
+    return " or ".join("x".join(map(str, shape)) for shape in smallest)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
+from math import prod
 
 from tuner.errors import IllegalConfigError
 from tuner.knobs import DEFAULTS, KNOBS, KnobValue
@@ -54,6 +55,14 @@ class Schedule(ABC):
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
         """The configs worth trying, less what `variants` adds. Illegal ones may be among them."""
 
+    def fallback_tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
+        """Those that are likely to be slow, for a search that has nothing else."""
+        return iter(())
+
+    def misfit(self, problem: Problem, target: Target) -> str | None:
+        """Why it has no config for an op that it supports. Asked only then. None lets its rules answer."""
+        return None
+
     def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
         """The remaining knobs. None of them may make a legal tiling illegal."""
         return [{}]
@@ -99,18 +108,29 @@ class Schedule(ABC):
     def with_defaults(self, config: Config) -> Config:
         return Config(self._defaults | config.to_dict())
 
-    def configs(self, problem: Problem, target: Target) -> tuple[list[Config], str]:
-        """The legal configs worth trying at any of its lengths, and the first rule that ruled one out."""
-        configs, broken = [], dict[Config, str]()
+    def configs(self, problem: Problem, target: Target, *, fallback: bool = False) -> list[Config]:
+        """The legal configs worth trying at any of its lengths, or those to fall back on."""
+        tilings = self.fallback_tilings if fallback else self.tilings
+        configs, legal = [], dict[Config, bool]()
         for timed in reversed(problem.at_lengths or (problem,)):
-            for tiling in self.tilings(timed, target):
-                if tiling not in broken:
-                    broken[tiling] = self._broken_rule(problem, target, tiling)
-                if not broken[tiling]:
+            for tiling in tilings(timed, target):
+                if tiling not in legal:
+                    legal[tiling] = not self._broken_rule(problem, target, tiling)
+                if legal[tiling]:
                     knobs = tiling.to_dict()
                     configs += [Config(knobs, **variant) for variant in self.variants(timed, target, tiling)]
-        configs = list(dict.fromkeys(configs)) if problem.at_lengths else configs
-        return configs, next(filter(None, broken.values()), "")
+        return list(dict.fromkeys(configs)) if problem.at_lengths else configs
+
+    def why_no_config(self, problem: Problem, target: Target) -> str:
+        """For an op that has no `configs`, not even to fall back on."""
+        if reason := self.unsupported(problem, target) or self.misfit(problem, target):
+            return reason
+        tilings = [*self.fallback_tilings(problem, target)] or [*self.tilings(problem, target)]
+        if not tilings:
+            return f"{self.title} has no tile that is worth trying at these sizes"
+        smallest = min(tilings, key=lambda tiling: prod(tiling.numbers(*_tiles(tiling))))
+        rule = self._broken_rule(problem, target, smallest)
+        return f"each tile of {self.title} breaks a rule, as the smallest ({_tiles(smallest)}) does: {rule}"
 
     def _broken_rule(self, problem: Problem, target: Target, tiling: Config) -> str:
         try:
@@ -122,3 +142,7 @@ class Schedule(ABC):
     @cached_property
     def _defaults(self) -> Variant:
         return {name: DEFAULTS[name] for name in self.knobs if name in DEFAULTS}
+
+
+def _tiles(config: Config) -> Config:
+    return Config({name: value for name, value in config.items() if name.startswith("tile_")})

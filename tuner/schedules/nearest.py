@@ -84,11 +84,14 @@ def _starting_points(problem: Problem, target: Target, given: Config, choice: Ch
         searched = legal_configs(problem, target, choice)
         if own := [config for config in searched if any(taker.claims(config) for taker in takers)]:
             return own
-    listed = [taker.configs(problem, target) for taker in takers]
-    configs = [config for found, _ in listed for config in found]
+    configs = [
+        config
+        for taker in takers
+        for config in taker.configs(problem, target) or taker.configs(problem, target, fallback=True)
+    ]
     if not configs and any(name not in given and name not in DEFAULTS for name in takers[0].knobs):
-        reason = listed[0][1] or "no tile that is worth trying fits its sizes"
-        raise IllegalConfigError(f"{takers[0].title} has no config for this op to start from: {reason}")
+        reason = takers[0].why_no_config(problem, target)
+        raise IllegalConfigError(f"the knobs that were not set cannot be chosen: {reason}")
     return configs
 
 

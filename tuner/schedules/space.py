@@ -4,7 +4,7 @@ A config is legal if it breaks no rule of its schedule. Schedules list only the 
 fast, so a config from a user or an old spec may be legal without being searched.
 """
 
-from collections.abc import Collection
+from collections.abc import Sequence
 
 from tuner.errors import EmptySpaceError, IllegalConfigError
 from tuner.schedules.kinds import CONFIG, SCRIPT, Choice, kinds_of
@@ -17,27 +17,10 @@ from tuner.values.target import Target
 
 def legal_configs(problem: Problem, target: Target, choice: Choice = CONFIG) -> list[Config]:
     """What a search of these kinds may try. Raises EmptySpaceError, with the reason, if nothing."""
-    spaces: dict[str, list[Config]] = {kind: [] for kind in kinds_of(choice)}
-    rules, obstacles, without_scripts = [], [], False
-    for kind, configs in spaces.items():
-        for schedule in schedules_for(problem, target):
-            if schedule.kind != kind or (configs and not schedule.competes(problem)):
-                continue
-            if obstacle := schedule.unsupported(problem, target):
-                obstacles.append(obstacle)
-                continue
-            found, rule = schedule.configs(problem, target)
-            configs += found
-            rules.append(rule)
-            without_scripts |= bool(found) and schedule.beats_scripts(problem)
-    if without_scripts:
-        spaces.pop(SCRIPT, None)
-    if not (configs := [config for own in spaces.values() for config in own]):
-        kind = kinds_of(choice)[0]
-        raise EmptySpaceError(
-            f"no {kind} is legal on {target.name}: {_reason(problem, kind, rules, obstacles)}"
-        )
-    return configs
+    for fallback in (False, True):
+        if configs := _searched(problem, target, kinds_of(choice), fallback=fallback):
+            return configs
+    raise EmptySpaceError(_why_empty(problem, target, kinds_of(choice)[0]))
 
 
 def violation(problem: Problem, target: Target, config: Config) -> str | None:
@@ -61,7 +44,28 @@ def config_of(problem: Problem, target: Target, lowering: Lowering) -> Config | 
     return next(filter(None, found), None)
 
 
-def _reason(problem: Problem, kind: str, rules: list[str], obstacles: Collection[str]) -> str:
-    if rules:
-        return next(filter(None, reversed(rules)), "no tile fits its sizes")
-    return next(iter(obstacles), f"there is no {kind} for {problem.op.title}")
+def _searched(problem: Problem, target: Target, kinds: Sequence[str], *, fallback: bool) -> list[Config]:
+    spaces: dict[str, list[Config]] = {kind: [] for kind in kinds}
+    without_scripts = False
+    for schedule in schedules_for(problem, target):
+        configs = spaces.get(schedule.kind)
+        if configs is None or (configs and not schedule.competes(problem)):
+            continue
+        if not schedule.unsupported(problem, target):
+            found = schedule.configs(problem, target, fallback=fallback)
+            configs += found
+            without_scripts |= bool(found) and schedule.beats_scripts(problem)
+    if without_scripts:
+        spaces.pop(SCRIPT, None)
+    return [config for configs in spaces.values() for config in configs]
+
+
+def _why_empty(problem: Problem, target: Target, kind: str) -> str:
+    """Each schedule that supports the op gives its own reason. A legal config may exist that none lists."""
+    schedules = [schedule for schedule in schedules_for(problem, target) if schedule.kind == kind]
+    if able := [schedule for schedule in schedules if not schedule.unsupported(problem, target)]:
+        reasons = "; ".join(schedule.why_no_config(problem, target) for schedule in able)
+        return f"the tuner has no {kind} for this op on {target.name}: {reasons}"
+    obstacles = dict.fromkeys(schedule.why_no_config(problem, target) for schedule in schedules)
+    reasons = "; ".join(obstacles) or f"there is no {kind} for {problem.op.title}"
+    return f"no {kind} is legal on {target.name}: {reasons}"

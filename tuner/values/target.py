@@ -25,6 +25,10 @@ class Intrinsic:
     accumulator: str
 
     @property
+    def shape(self) -> tuple[int, int, int]:
+        return self.m, self.n, self.k
+
+    @property
     def virtual(self) -> bool:
         """Whether IREE builds it from several real instructions."""
         return self.name.startswith("V")

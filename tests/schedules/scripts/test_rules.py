@@ -91,7 +91,7 @@ def test_a_transposed_right_operand_is_always_turned_back():
         ("mi300x", matmul(dynamic=True), "static sizes"),
         ("mi300x", matmul(result=(1, 0)), "row-major result"),
         ("mi300x", replace(matmul(), kind="convolution"), "no script for a convolution"),
-        ("mi300x", matmul(m=1000, n=77, k=33), "no tile fits"),
+        ("mi300x", matmul(m=1000, n=77, k=33), "MxNxK to be a multiple of 16x16x4; on plain threads"),
     ],
 )
 def test_an_op_without_a_script_is_told_why(target, problem, reason):
@@ -102,13 +102,13 @@ def test_an_op_without_a_script_is_told_why(target, problem, reason):
 @pytest.mark.parametrize(
     ("target", "problem", "legal", "change", "rule"),
     [
-        ("h100", matmul(), THREADS, {"tile_m": 96}, "tile_m must divide 1024"),
+        ("h100", matmul(), THREADS, {"tile_m": 96}, "tile_m must divide 1,024"),
         ("h100", matmul(), THREADS, {"tile_k": "wide"}, "tile_k must be a positive whole number"),
         ("h100", matmul(), THREADS, {"thread_m": 0}, "thread_m must be a positive whole number"),
-        ("h100", matmul(), THREADS, {"thread_m": 1, "thread_n": 1}, "over the limit of 1024"),
+        ("h100", matmul(), THREADS, {"thread_m": 1, "thread_n": 1}, "over the limit of 1,024"),
         ("h100", matmul(), THREADS, {"tile_k": 4}, "the same number of 4-element pieces"),
-        ("h100", matmul(), THREADS, {"tile_k": 256}, "196608 bytes of shared memory"),
-        ("h100", matmul(), THREADS, {"tile_k": 128, "prefetch": 2, "async_copy": 1}, "196608 bytes"),
+        ("h100", matmul(), THREADS, {"tile_k": 256}, "196,608 bytes of shared memory"),
+        ("h100", matmul(), THREADS, {"tile_k": 128, "prefetch": 2, "async_copy": 1}, "196,608 bytes"),
         ("h100", matmul(), THREADS, {"transpose": "both"}, "transpose must be one of"),
         ("h100", matmul(), THREADS, {"async_copy": 1}, "async_copy needs prefetch"),
         ("h100", matmul(), THREADS, {"async_copy": 1, "prefetch": 2, "transpose": "lhs"}, "cannot transpose"),
@@ -126,7 +126,7 @@ def test_an_op_without_a_script_is_told_why(target, problem, reason):
             {"tile_k": 80},
             "cannot copy the 64x80 tile of A in equal parts",
         ),
-        ("cpu", matmul(), PANELS, {"vector_n": 64}, "32768 bytes of stack"),
+        ("cpu", matmul(), PANELS, {"vector_n": 64}, "32,768 bytes of stack"),
         ("cpu", matmul(), PANELS, {"vector_m": 6}, "vector_m must divide tile_m"),
         ("mi300x", attention(), FLASH, {"subgroups_m": 8}, "multiple of subgroups_m"),
         ("mi300x", attention(), FLASH, {"pad_bits": 7}, "pad_bits must be one of"),

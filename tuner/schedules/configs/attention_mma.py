@@ -29,6 +29,8 @@ from tuner.values.problem import Problem
 from tuner.values.target import Intrinsic, Target, intrinsic_named
 
 _PROMOTIONS = {"kv": (1, 2), "qkv": (0, 1, 2)}
+# Up to this size, a head always leaves room in the registers for the smallest tile.
+_USUAL_HEAD = 256
 
 
 class AttentionOnIntrinsics(ConfigSchedule):
@@ -123,6 +125,8 @@ class AttentionOnIntrinsics(ConfigSchedule):
             return
         second = [intrinsic for intrinsic in offered if _chains(intrinsic, target)] or offered
         for qk, pv in product(offered, second):
+            if (qk.m, qk.n) != (pv.m, pv.n) or problem.size("k1") % qk.k:
+                continue
             heights = _heights(problem, qk)
             # A narrower tile of the values repeats the whole of QK and the softmax.
             widths = tile_options(loops, indices(loops, "n"), pv.n, 512)[-4:]
@@ -144,10 +148,31 @@ class AttentionOnIntrinsics(ConfigSchedule):
                     subgroups_n=subgroups_n,
                     promote=promote,
                 )
-                if _fits_registers(
+                if fits_registers(
                     problem, target, tiling, -(-subgroups_m * subgroups_n // target.simds_per_unit)
                 ):
                     yield tiling
+
+    def misfit(self, problem: Problem, target: Target) -> str | None:
+        if not (offered := _intrinsics(problem, target)):
+            return gpu_rules.without_intrinsics(problem, target)
+        rows, columns, depth = (min(getattr(own, side) for own in offered) for side in "mnk")
+        for role, what, unit in (("k1", "Q and K", depth), ("n", "V", columns)):
+            if problem.size(role) % unit:
+                return f"matrix instructions need the head size of {what} to be a multiple of {unit}"
+        innermost = {loop.role: loop for loop in problem.loops}
+        dynamic = {role for role, loop in innermost.items() if loop.dynamic}
+        if {"m", "k2"} <= dynamic:
+            return "IREE cannot use matrix instructions if both the queries and the keys are dynamic"
+        if "k2" not in dynamic and problem.size("k2") < columns:
+            return f"matrix instructions need at least {columns} keys"
+        if not dynamic & {"m", "k2"} and problem.size("m") < rows:
+            return f"matrix instructions need at least {rows} queries"
+        if max(problem.size("k1"), problem.size("n")) > _USUAL_HEAD and not any(
+            self.tilings(problem, target)
+        ):
+            return too_wide(problem)
+        return None
 
     def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
         stages = (0, 2) if target.codegen.prefetches_configs else (2,)
@@ -157,7 +182,7 @@ class AttentionOnIntrinsics(ConfigSchedule):
         return [
             {"prefetch": prefetch, "waves_per_eu": waves, "pad_shared": 1}
             for prefetch, waves in product(stages, (0, 2, 4))
-            if not waves or _fits_registers(problem, target, tiling, waves)
+            if not waves or fits_registers(problem, target, tiling, waves)
         ]
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
@@ -197,13 +222,18 @@ def check_prefetch(target: Target, config: Config) -> None:
     )
 
 
-def _fits_registers(problem: Problem, target: Target, tiling: Config, waves: int) -> bool:
+def fits_registers(problem: Problem, target: Target, tiling: Config, waves: int) -> bool:
     """Counts the queries, the scores and the sums. Beyond that a kernel spills, and takes long to compile."""
     rows = tiling.number("tile_m") // tiling.number("subgroups_m")
     sums = tiling.number("tile_n") // tiling.number("subgroups_n")
     queries = problem.size("k1") * byte_size(problem.dtype) // 4
     live = rows * (sums + tiling.number("tile_k") + queries) // target.subgroup_size
     return live <= min(target.max_registers, target.registers_per_simd_lane // waves)
+
+
+def too_wide(problem: Problem) -> str:
+    head = max(problem.size("k1"), problem.size("n"))
+    return f"on matrix instructions, a head size of {head:,} does not fit the registers"
 
 
 def _heights(problem: Problem, qk: Intrinsic) -> list[int]:

@@ -17,6 +17,7 @@ from tuner.values.target import Target
 
 # Up to this many queries, it competes with matrix instructions.
 _DECODING_QUERIES = 8
+_DYNAMIC_KEYS = "without a mask, IREE cannot pad a dynamic number of keys"
 
 
 class AttentionByReduction(ConfigSchedule):
@@ -49,14 +50,13 @@ class AttentionByReduction(ConfigSchedule):
         row = row_lanes * vector
         require(
             divides(loops, {head[-1]: row}),
-            f"the {row} elements that a key's lanes read must divide the head",
+            f"the {row:,} elements that a key's lanes read must divide the head",
         )
-        require(tile_n % row == 0, f"tile_n must be a multiple of the {row} elements that a key's lanes read")
-        require(divides(loops, {n[-1]: tile_n}), "tile_n must divide the width of the values")
         require(
-            problem.mask or not loops[keys[-1]].dynamic,
-            "without a mask, IREE cannot pad a dynamic number of keys",
+            tile_n % row == 0, f"tile_n must be a multiple of the {row:,} elements that a key's lanes read"
         )
+        require(divides(loops, {n[-1]: tile_n}), "tile_n must divide the width of the values")
+        require(problem.mask or not loops[keys[-1]].dynamic, _DYNAMIC_KEYS)
         require(
             problem.mask or divides(loops, {keys[-1]: tile_k}), "without a mask, tile_k must divide the keys"
         )
@@ -103,6 +103,24 @@ class AttentionByReduction(ConfigSchedule):
                 yield Config(
                     pipeline="Reduction", tile_n=tile_n, tile_k=tile_k, subgroups_k=subgroups, thread_k=vector
                 )
+
+    def misfit(self, problem: Problem, target: Target) -> str | None:
+        """The fewer lanes a head can be shared among, the more keys a step takes."""
+        loops, head = problem.loops, problem.size("k1")
+        keys = [loops[at] for at in indices(loops, "k2")[-1:]]
+        if not problem.mask and any(loop.dynamic for loop in keys):
+            return f"for {self.title} {_DYNAMIC_KEYS}"
+        steps = []
+        for tiling in self.tilings(problem, target):
+            tile_n, tile_k, subgroups, vector = tiling.numbers("tile_n", "tile_k", "subgroups_k", "thread_k")
+            row = subgroups * target.subgroup_size // tile_k * vector
+            if head % row == tile_n % row == 0:
+                steps.append(tile_k)
+        if not steps:
+            return f"{self.title} cannot share a head of {head:,} evenly among lanes that have room for it"
+        if not problem.mask and any(loop.size % min(steps) for loop in keys):
+            return f"without a mask, {self.title} needs a multiple of {min(steps)} keys for this head size"
+        return None
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         return attention.reduced(problem, target, knobs)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
+from math import gcd
 
 from tuner.resources import render
 from tuner.schedules.columns import KnobColumns
@@ -19,6 +20,8 @@ from tuner.values.problem import Loop, Problem
 from tuner.values.target import Target
 
 _LARGEST_VECTOR_BYTES = 32768
+# Compile time grows with the unrolled product. With AVX2, IREE refuses one of this size or more.
+_LONGEST_UNROLLED = 4096
 
 
 class CpuSchedule(ConfigSchedule):
@@ -37,7 +40,7 @@ class CpuSchedule(ConfigSchedule):
         require(tile_m % vector_m == 0 and tile_n % vector_n == 0, "each vector tile must divide its tile")
         require(
             4 * vector_m * vector_k * max(vector_n, problem.size("k1")) <= _LARGEST_VECTOR_BYTES,
-            f"the vector tiles are over IREE's limit of {_LARGEST_VECTOR_BYTES} bytes",
+            f"the vector tiles are over IREE's limit of {_LARGEST_VECTOR_BYTES:,} bytes",
         )
         parallel = ones(indices(loops, "batch", "m", "n"))
         tiles = dict(zip(m[-1:], [tile_m], strict=False)) | dict(zip(n[-1:], [tile_n], strict=False))
@@ -67,9 +70,8 @@ class CpuSchedule(ConfigSchedule):
         for tile_m, tile_n, vector_m, vector_n, vector_k in product(
             sizes(m, 16, 256), sizes(n, 16, 256), sizes(m, 1, 16), sizes(n, 8, 64), sizes(k, 1, 32)
         ):
-            # Compile time grows with the unrolled product. With AVX2, IREE refuses one of 4096 or more.
             unrolled = vector_m * vector_k * max(vector_n, problem.size("k1"))
-            if vector_m * vector_n <= 512 and unrolled < 4096:
+            if vector_m * vector_n <= 512 and unrolled < _LONGEST_UNROLLED:
                 yield Config(
                     pipeline="Cpu",
                     tile_m=tile_m,
@@ -78,6 +80,19 @@ class CpuSchedule(ConfigSchedule):
                     vector_n=vector_n,
                     vector_k=vector_k,
                 )
+
+    def fallback_tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
+        """For a size such as 2 × 131, whose tile and whose vector have no common factor."""
+        narrowed = (
+            Config(tiling, **{f"vector_{r}": gcd(*tiling.numbers(f"tile_{r}", f"vector_{r}")) for r in "mn"})
+            for tiling in self.tilings(problem, target)
+        )
+        return iter(dict.fromkeys(narrowed))
+
+    def misfit(self, problem: Problem, target: Target) -> str | None:
+        if problem.size("k1") >= _LONGEST_UNROLLED:
+            return f"a head is one vector, and IREE may refuse one of {_LONGEST_UNROLLED:,} elements or more"
+        return None
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> CpuDemand:
         return cpu.tiled(problem, knobs)

@@ -13,6 +13,7 @@ from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.tiling import divides, ones, per_loop, require
 from tuner.values.config import Config
 from tuner.values.lowering import Lowering, Tiling
+from tuner.values.numbers import counted
 from tuner.values.problem import FusedStage, Problem
 from tuner.values.target import Target
 
@@ -74,6 +75,12 @@ class ElementwiseOnThreads(StagedSchedule):
                 yield Config(
                     pipeline="Threads", tile_m=tile_m, tile_n=tile_n, thread_m=thread_m, thread_n=thread_n
                 )
+
+    def misfit(self, problem: Problem, target: Target) -> str | None:
+        if any(loop.dynamic for loop in problem.loops) or any(self.tilings(problem, target)):
+            return None
+        elements = counted(problem.size("m") * problem.size("n"), "element")
+        return f"no tile of its {elements} keeps {_FEWEST_THREADS} to {_MOST_THREADS} threads busy"
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         return stages.elements_on_threads(problem, target, knobs)

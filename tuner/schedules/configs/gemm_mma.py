@@ -116,6 +116,19 @@ class GemmOnIntrinsics(ConfigSchedule):
                             subgroups_n=subgroups_n,
                         )
 
+    def misfit(self, problem: Problem, target: Target) -> str | None:
+        if not (offered := _intrinsics(problem, target)):
+            return gpu_rules.without_intrinsics(problem, target)
+        view = gemm_view(problem, igemm=True)
+        if not (view.m and view.n):
+            return "matrix instructions need both an M and an N loop"
+        if any(self.tilings(problem, target)):
+            return None
+        if min(problem.source_bits) < 8 and "TileAndFuse" not in self.pipelines:
+            return "VectorDistribute cannot compile inputs that are narrower than a byte"
+        shapes = gpu_rules.smallest_shapes(own.shape for own in offered)
+        return f"no tile of whole matrix instructions ({shapes}) suits these sizes"
+
     def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
         """The usual options, then each other value alone. Those that change no kernel are left out."""
         usual: Variant = {"prefetch": 2, "reorder": 0, "pad_shared": 1}

@@ -90,6 +90,13 @@ class GemmByReduction(ConfigSchedule):
                     thread_k=thread_k,
                 )
 
+    def misfit(self, problem: Problem, target: Target) -> str | None:
+        if min(problem.size("m"), problem.size("n")) > _MOST_ROWS:
+            return f"{self.title} is for an M or an N of at most {_MOST_ROWS}"
+        if problem.size("k") % target.subgroup_size:
+            return f"{self.title} needs a K that is a multiple of {target.subgroup_size}"
+        return None
+
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         return contraction.reduced(problem, target, knobs)
 

@@ -15,6 +15,7 @@ from tuner.schedules.tiling import divides, ones, per_loop, require, tile_option
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
 from tuner.values.lowering import Lowering, Tiling
+from tuner.values.numbers import counted
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
@@ -51,7 +52,7 @@ class GemmOnThreads(ConfigSchedule):
             threads = max(threads, target.subgroup_size)
         require(
             threads % target.subgroup_size == 0,
-            f"the tiles give {threads} threads, which do not fill whole subgroups of {target.subgroup_size}",
+            f"the tiles give {counted(threads, 'thread')}, which is no multiple of {target.subgroup_size}",
         )
         gpu_rules.check_shared_memory(view.shared_bytes(config), target)
         loops = view.loops
@@ -90,6 +91,12 @@ class GemmOnThreads(ConfigSchedule):
                         thread_m=thread_m,
                         thread_n=thread_n,
                     )
+
+    def misfit(self, problem: Problem, target: Target) -> str | None:
+        results, lanes = problem.size("m") * problem.size("n"), target.subgroup_size
+        if results < lanes and not _has_tiny_results(problem, target):
+            return f"{self.title} cannot fill a subgroup of {lanes} with {counted(results, 'result')}"
+        return None
 
     def variants(self, problem: Problem, target: Target, tiling: Config) -> list[Variant]:
         stages = (2, 0) if target.codegen.prefetches_configs else (2,)

@@ -46,7 +46,8 @@ class StagesOnCpu(StagedSchedule):
         depth = ones(depths) | dict.fromkeys(depths[-1:], config.number("vector_k", 1))
         held = config.number("vector_m") * config.number("vector_n", 1) * config.number("vector_k", 1)
         require(
-            held <= 4 * _MOST_IN_REGISTERS, f"the vector tiles must hold at most {4 * _MOST_IN_REGISTERS}"
+            held <= 4 * _MOST_IN_REGISTERS,
+            f"the vector tiles must hold at most {4 * _MOST_IN_REGISTERS} elements",
         )
         require(
             all(loops[at].dynamic or size <= loops[at].size for at, size in depth.items()),

@@ -73,22 +73,9 @@ class AttentionOnWgmma(AttentionKernel):
         require(split == 1 or tile_m == 64, "split_k needs tile_m=64")
         require(split == 1 or not config["persistent"], "split_k cannot be combined with persistent")
         check_maximum(problem, config)
-        registers, needed = (
-            hopper.register_budget(tile_m // WARPGROUP_ROWS, occupancy),
-            _registers(problem, config),
-        )
-        require(
-            needed <= registers.computing,
-            f"the tiles need about {needed} registers, and a thread has {registers.computing}",
-        )
-        require(
-            max(tile_k, problem.size("n")) // 2 + hopper.BESIDE_A_PRODUCT <= registers.at_launch,
-            f"one product must fit the {registers.at_launch} registers that a thread has at the launch",
-        )
-        needed, budget = _shared_bytes(problem, config, 1), hopper.shared_budget(occupancy)
-        require(
-            needed <= budget, f"the tiles need {needed} bytes of shared memory, and a workgroup has {budget}"
-        )
+        registers = hopper.register_budget(tile_m // WARPGROUP_ROWS, occupancy)
+        hopper.check_registers(registers, _registers(problem, config), max(tile_k, problem.size("n")))
+        hopper.check_shared_memory(_shared_bytes(problem, config, 1), occupancy)
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
         sequences = Sequences(problem)

@@ -100,7 +100,7 @@ class GemmOnMfma(GemmKernel):
         gpu_rules.check_shared_memory(plan.shared_bytes, target)
         room = target.max_registers // ceil(plan.subgroups / target.simds_per_unit)
         require(
-            plan.sums < room, f"the sums take {plan.sums} registers, and a thread has {room} for everything"
+            plan.sums < room, f"the sums take {plan.sums:,} registers, and a thread has {room} for everything"
         )
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:

@@ -70,19 +70,8 @@ class GemmOnWgmma(GemmKernel):
             require(warps == _WARPS, f"ping_pong needs subgroups_m={_WARPS}")
             require(config["split_k"] == 1, "split_k cannot be combined with ping_pong")
         plan = WgmmaPlan(problem, target, config)
-        registers, needed, budget = plan.registers, plan.computing_registers, plan.shared_budget
-        require(
-            needed <= registers.computing,
-            f"the tiles need about {needed} registers, and a thread has {registers.computing}",
-        )
-        require(
-            tile_n // 2 + hopper.BESIDE_A_PRODUCT <= registers.at_launch,
-            f"one product must fit the {registers.at_launch} registers that a thread has at the launch",
-        )
-        require(
-            plan.shared_bytes <= budget,
-            f"the tiles need {plan.shared_bytes} bytes of shared memory, and a workgroup has {budget}",
-        )
+        hopper.check_registers(plan.registers, plan.computing_registers, tile_n)
+        hopper.check_shared_memory(plan.shared_bytes, config.number("occupancy"))
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
         """A dynamic size rules out no tile, since it may be larger than the one that is timed."""

@@ -201,13 +201,9 @@ class WgmmaPlan:
         return self.barriers + self.config.number("stages") * hopper.BARRIER_BYTES + ALIGNMENT
 
     @property
-    def shared_budget(self) -> int:
-        return hopper.shared_budget(self.config.number("occupancy"))
-
-    @property
     def shared_room(self) -> int:
         """For the stages."""
-        return self.shared_budget - self._overrun - 2 * ALIGNMENT
+        return hopper.shared_budget(self.config.number("occupancy")) - self._overrun - 2 * ALIGNMENT
 
     @property
     def computing_registers(self) -> int:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from tuner.schedules.kernels.work import Sequences, Work
 from tuner.schedules.scripts.base import TemplateValues
+from tuner.schedules.tiling import require
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
@@ -12,9 +13,9 @@ WARPGROUP_THREADS = 128
 WARPGROUP_ROWS = 64
 # The two barriers of a slot.
 BARRIER_BYTES = 16
-# The assembler refuses a `wgmma` that leaves fewer registers than these.
-BESIDE_A_PRODUCT = 30
 
+# The assembler refuses a `wgmma` that leaves fewer registers than these.
+_BESIDE_A_PRODUCT = 30
 _SHARED_BYTES = 233_472
 # The driver keeps this much shared memory for itself in each workgroup.
 _RESERVED_BYTES = 1024
@@ -54,6 +55,25 @@ def _rounded(registers: int) -> int:
 
 def shared_budget(occupancy: int) -> int:
     return _SHARED_BYTES // occupancy - _RESERVED_BYTES
+
+
+def check_registers(registers: Registers, needed: int, widest_product: int) -> None:
+    """A thread that computes holds half as many sums as a product has columns."""
+    require(
+        needed <= registers.computing,
+        f"the tiles need about {needed:,} registers, and a thread has {registers.computing}",
+    )
+    require(
+        widest_product // 2 + _BESIDE_A_PRODUCT <= registers.at_launch,
+        f"one product must fit the {registers.at_launch} registers that a thread has at the launch",
+    )
+
+
+def check_shared_memory(needed: int, occupancy: int) -> None:
+    budget = shared_budget(occupancy)
+    require(
+        needed <= budget, f"the tiles need {needed:,} bytes of shared memory, and a workgroup has {budget:,}"
+    )
 
 
 def work_of(problem: Problem, target: Target, tile_m: int, tile_k: int, split: int, occupancy: int) -> Work:

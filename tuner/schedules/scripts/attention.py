@@ -3,8 +3,16 @@
 from collections.abc import Iterator
 from itertools import product
 
+from tuner.knobs import KnobValue
+from tuner.schedules import gpu_rules
 from tuner.schedules.columns import KnobColumns
-from tuner.schedules.configs.attention_mma import AttentionOnIntrinsics, check_prefetch
+from tuner.schedules.configs.attention_mma import (
+    AttentionOnIntrinsics,
+    check_prefetch,
+    fits_registers,
+    too_wide,
+)
+from tuner.schedules.copies import can_copy
 from tuner.schedules.demand import attention
 from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.interface import Variant
@@ -14,12 +22,13 @@ from tuner.schedules.scripts.loops import TiledLoops
 from tuner.schedules.tiling import require
 from tuner.values.config import Config
 from tuner.values.lowering import Lowering
-from tuner.values.problem import Problem
+from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
 
 _TILING = ("intrinsic", "intrinsic_pv", "tile_m", "tile_k", "subgroups_m")
 # The rows that one subgroup can keep in registers.
 _MOST_ROWS = 64
+_MOST_KEYS = 256
 _CONFIG = AttentionOnIntrinsics()
 
 
@@ -50,8 +59,7 @@ class AttentionScript(Script):
         threads = _layouts(problem, target, config).threads
         check_prefetch(target, config)
         rules.check_gpu_options(config, target, threads, loops["k2"].size // tile_k)
-        tile = {"k1": problem.size("k1"), "k2": tile_k, "n": problem.size("n")}
-        shared = [(operand, loops.tile_of(operand, **tile)) for operand in problem.inputs[1:]]
+        shared = _shared_tiles(problem, tile_k)
         rules.check_async_copy(config, threads, shared)
         rules.check_shared_tiles(config, target, shared)
         rules.check_ldmatrix(config, possible=_can_use_ldmatrix(problem, target))
@@ -72,6 +80,31 @@ class AttentionScript(Script):
             if whole_rows and not too_small and not spills:
                 for variant in _variants(problem, target, keys // tile_k):
                     yield Config(pipeline=PIPELINE, **{knob: tiling[knob] for knob in _TILING}, **variant)
+
+    def fallback_tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
+        keys = TiledLoops(problem)["k2"].size
+        for tiling in _dividing_tilings(problem, target):
+            if _fits(problem, target, tiling) and _can_copy(problem, target, tiling):
+                for variant in _variants(problem, target, keys // tiling.number("tile_k")):
+                    yield Config(tiling, **variant)
+
+    def misfit(self, problem: Problem, target: Target) -> str | None:
+        if not (dividing := list(_dividing_tilings(problem, target))):
+            shapes = gpu_rules.smallest_shapes(
+                own.shape for own in target.intrinsics_for(problem.dtype, "f32")
+            )
+            return f"a script does not pad, and no matrix instruction ({shapes}) divides these sizes"
+        copied = [tiling for tiling in dividing if _can_copy(problem, target, tiling)]
+        if not copied:
+            *counts, last = sorted({tiling.number("subgroups_m") for tiling in dividing})
+            subgroups = f"{', '.join(map(str, counts))} or {last} subgroups" if counts else "1 subgroup"
+            heads = " and ".join(dict.fromkeys(f"{problem.size(role):,}" for role in ("k1", "n")))
+            return (
+                f"a script does not pad, so {TiledLoops(problem)['m'].size:,} queries allow only {subgroups}"
+                f" in a workgroup, and their threads cannot copy K and V in equal parts at a head size of"
+                f" {heads}"
+            )
+        return None if any(_fits(problem, target, tiling) for tiling in copied) else too_wide(problem)
 
     def demand(self, problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         return attention.tiled(problem, target, knobs)
@@ -96,10 +129,43 @@ class AttentionScript(Script):
 SCHEDULES = (AttentionScript(),)
 
 
+def _as_config(problem: Problem, config: Config) -> Config:
+    return Config({knob: config[knob] for knob in _TILING}, tile_n=problem.size("n"), subgroups_n=1)
+
+
 def _layouts(problem: Problem, target: Target, config: Config) -> Lowering:
     """The script lays its two matmuls out, and copies K and V, as the config with the same tiles does."""
-    tiling = Config({knob: config[knob] for knob in _TILING}, tile_n=problem.size("n"), subgroups_n=1)
-    return _CONFIG.lower(problem, target, _CONFIG.with_defaults(tiling))
+    return _CONFIG.lower(problem, target, _CONFIG.with_defaults(_as_config(problem, config)))
+
+
+def _shared_tiles(problem: Problem, tile_k: int) -> list[tuple[Operand, list[int]]]:
+    loops, tile = TiledLoops(problem), {"k1": problem.size("k1"), "k2": tile_k, "n": problem.size("n")}
+    return [(operand, loops.tile_of(operand, **tile)) for operand in problem.inputs[1:]]
+
+
+def _dividing_tilings(problem: Problem, target: Target) -> Iterator[Config]:
+    """All that need no padding, and give each subgroup the queries of one intrinsic."""
+    loops, offered = TiledLoops(problem), target.intrinsics_for(problem.dtype, "f32")
+    for qk, pv in product(offered, repeat=2):
+        if (qk.m, qk.n) != (pv.m, pv.n) or loops["k1"].size % qk.k or loops["n"].size % pv.n:
+            continue
+        for tile_m, tile_k in product(
+            rules.divisors(loops["m"].size, qk.m, 1, qk.m * target.max_threads // target.subgroup_size),
+            rules.divisors(loops["k2"].size, max(qk.n, pv.k), 1, _MOST_KEYS),
+        ):
+            values: tuple[KnobValue, ...] = (qk.name, pv.name, tile_m, tile_k, tile_m // qk.m)
+            yield Config(pipeline=PIPELINE, **dict(zip(_TILING, values, strict=True)))
+
+
+def _can_copy(problem: Problem, target: Target, tiling: Config) -> bool:
+    threads = tiling.number("subgroups_m") * target.subgroup_size
+    tiles = _shared_tiles(problem, tiling.number("tile_k"))
+    return all(can_copy(shape, operand.dtype, threads) for operand, shape in tiles)
+
+
+def _fits(problem: Problem, target: Target, tiling: Config) -> bool:
+    waves = -(-tiling.number("subgroups_m") // target.simds_per_unit)
+    return fits_registers(problem, target, _as_config(problem, tiling), waves)
 
 
 def _can_use_ldmatrix(problem: Problem, target: Target) -> bool:

@@ -37,7 +37,7 @@ class MatmulScriptOnCpu(MatmulScript):
         panel = config.number("tile_k") * config.number("vector_n") * byte_size(problem.dtype)
         require(
             panel <= _STACK_BYTES,
-            f"a panel of tile_k by vector_n is over IREE's {_STACK_BYTES} bytes of stack",
+            f"a panel of tile_k by vector_n is over IREE's {_STACK_BYTES:,} bytes of stack",
         )
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:

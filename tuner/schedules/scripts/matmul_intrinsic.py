@@ -71,9 +71,22 @@ class MatmulScriptOnIntrinsics(MatmulScript):
                 lone = along_m * along_n == 1 and tile_m * tile_n > 32 * 64
                 if lone or accumulators > 128:
                     continue
-                values: tuple[KnobValue, ...] = (intrinsic.name, tile_m, tile_n, tile_k, along_m, along_n)
-                for variant in _variants(problem, target, k // tile_k):
-                    yield Config(pipeline=PIPELINE, **dict(zip(_TILING, values, strict=True)), **variant)
+                yield from _configs(problem, target, intrinsic.name, tile_m, tile_n, tile_k, along_m, along_n)
+
+    def fallback_tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
+        """One subgroup, with the smallest tiles."""
+        for intrinsic in _intrinsics(problem, target):
+            tiles = _smallest_tiles(intrinsic)
+            if not any(TiledLoops(problem)[r].size % tile for r, tile in zip("mnk", tiles, strict=True)):
+                yield from _configs(problem, target, intrinsic.name, *tiles, 1, 1)
+
+    def misfit(self, problem: Problem, target: Target) -> str | None:
+        if not (offered := _intrinsics(problem, target)):
+            return gpu_rules.without_intrinsics(problem, target)
+        if any(self.fallback_tilings(problem, target)):
+            return None
+        shapes = gpu_rules.smallest_shapes(map(_smallest_tiles, offered))
+        return f"on matrix instructions, a script needs MxNxK to be a multiple of {shapes}"
 
     def values(self, problem: Problem, target: Target, config: Config) -> TemplateValues:
         loops = TiledLoops(problem)
@@ -93,6 +106,13 @@ class MatmulScriptOnIntrinsics(MatmulScript):
 SCHEDULES = (MatmulScriptOnIntrinsics(),)
 
 
+def _configs(problem: Problem, target: Target, *values: KnobValue) -> Iterator[Config]:
+    """`values` are those of `_TILING`."""
+    tiling = Config(pipeline=PIPELINE, **dict(zip(_TILING, values, strict=True)))
+    for variant in _variants(problem, target, TiledLoops(problem)["k"].size // tiling.number("tile_k")):
+        yield Config(tiling.to_dict(), **variant)
+
+
 def _variants(problem: Problem, target: Target, steps: int) -> Iterator[Variant]:
     asynchronous = target.has_knob("async_copy")
     for overlap in rules.overlaps(steps, asynchronous=asynchronous):
@@ -101,6 +121,11 @@ def _variants(problem: Problem, target: Target, steps: int) -> Iterator[Variant]
         else:
             for pad_bits, unroll in product((64, 128), (1, 2)):
                 yield {"pad_bits": pad_bits, **overlap, "unroll": unroll}
+
+
+def _smallest_tiles(intrinsic: Intrinsic) -> tuple[int, int, int]:
+    """`ldmatrix` reads 16 columns at once."""
+    return intrinsic.m, max(intrinsic.n, 16), intrinsic.k
 
 
 def _intrinsics(problem: Problem, target: Target) -> tuple[Intrinsic, ...]:

@@ -16,6 +16,7 @@ from tuner.values.config import Config
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
+_TILING = ("tile_m", "tile_n", "tile_k", "thread_m", "thread_n")
 # A step is fully unrolled, so compile time grows with its multiplications.
 _LONGEST_STEP = 2048
 
@@ -23,7 +24,7 @@ _LONGEST_STEP = 2048
 class MatmulScriptOnThreads(MatmulScript):
     title = "the matmul script on plain threads"
     template = "matmul"
-    knobs = ("tile_m", "tile_n", "tile_k", "thread_m", "thread_n", "transpose", *rules.GPU_KNOBS)
+    knobs = (*_TILING, "transpose", *rules.GPU_KNOBS)
 
     def claims(self, config: Config) -> bool:
         return super().claims(config) and "intrinsic" not in config
@@ -70,26 +71,27 @@ class MatmulScriptOnThreads(MatmulScript):
             too_fine = thread_m == 2 and min(m, n) > 64
             if too_fine or not 64 <= threads <= 512 or thread_m * thread_n * tile_k > _LONGEST_STEP:
                 continue
-            tiling = {
-                "tile_m": tile_m,
-                "tile_n": tile_n,
-                "tile_k": tile_k,
-                "thread_m": thread_m,
-                "thread_n": thread_n,
-            }
-            for transpose in _transposes(problem):
-                # Whole rows are written without bank conflicts. Columns need the padding.
-                plain = transpose == "none"
-                for overlap in rules.overlaps(
-                    k // tile_k, asynchronous=plain and target.has_knob("async_copy")
-                ):
-                    yield Config(
-                        pipeline=PIPELINE,
-                        **tiling,
-                        transpose=transpose,
-                        pad_bits=0 if plain else 128,
-                        **overlap,
-                    )
+            yield from _configs(problem, target, tile_m, tile_n, tile_k, thread_m, thread_n)
+
+    def fallback_tilings(self, problem: Problem, target: Target) -> Iterator[Config]:
+        """One subgroup, whose threads may have a single result each."""
+        loops, width = TiledLoops(problem), copy_width(problem.dtype)
+        m, n, k = (loops[role].size for role in "mnk")
+        for tile_m, tile_n, tile_k, thread_m, thread_n in product(
+            divisors(m, 1, 1, 256), divisors(n, 1, 1, 256), divisors(k, width, 1, 64), (1, 2, 4), (1, 2, 4)
+        ):
+            whole = tile_m % thread_m == tile_n % thread_n == 0
+            if whole and tile_m * tile_n == thread_m * thread_n * target.subgroup_size:
+                yield from _configs(problem, target, tile_m, tile_n, tile_k, thread_m, thread_n)
+
+    def misfit(self, problem: Problem, target: Target) -> str | None:
+        loops, width = TiledLoops(problem), copy_width(problem.dtype)
+        for role in ("k", *(loops.roles(operand)[-1] for operand in problem.inputs)):
+            if loops[role].size % width:
+                return f"on plain threads, a script needs {role.upper()} to be a multiple of {width}"
+        if loops["m"].size * loops["n"].size % target.subgroup_size:
+            return f"on plain threads, a script needs M × N to be a multiple of {target.subgroup_size}"
+        return None
 
     def values(self, problem: Problem, target: Target, config: Config) -> TemplateValues:
         loops = TiledLoops(problem)
@@ -112,6 +114,19 @@ class MatmulScriptOnThreads(MatmulScript):
 
 
 SCHEDULES = (MatmulScriptOnThreads(),)
+
+
+def _configs(problem: Problem, target: Target, *sizes: int) -> Iterator[Config]:
+    """`sizes` are the values of `_TILING`."""
+    tiling = dict(zip(_TILING, sizes, strict=True))
+    steps = TiledLoops(problem)["k"].size // tiling["tile_k"]
+    for transpose in _transposes(problem):
+        # Whole rows are written without bank conflicts. Columns need the padding.
+        plain = transpose == "none"
+        for overlap in rules.overlaps(steps, asynchronous=plain and target.has_knob("async_copy")):
+            yield Config(
+                pipeline=PIPELINE, **tiling, transpose=transpose, pad_bits=0 if plain else 128, **overlap
+            )
 
 
 def _transposed(config: Config) -> list[bool]:

@@ -18,7 +18,7 @@ GPU_KNOBS = ("pad_bits", "prefetch", "async_copy", "unroll", "waves_per_eu")
 
 def dividing_tile(config: Config, knob: str, size: int) -> int:
     tile = config.number(knob)
-    require(size % tile == 0, f"{knob} must divide {size}, since a script does not pad")
+    require(size % tile == 0, f"{knob} must divide {size:,}, since a script does not pad")
     return tile
 
 
