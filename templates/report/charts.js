@@ -202,7 +202,7 @@ function drawChart(element) {
   Plotly.react(element, data, {
     margin: { l: 56, r: 8, t: 26, b: 40 }, paper_bgcolor: colors.card, plot_bgcolor: colors.card,
     font: { family: style.fontFamily, size: 11, color: colors.muted },
-    legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom", font: { size: 10 }, itemwidth: 30, itemsizing: "constant" }, showlegend: true,
+    legend: { orientation: "h", x: 1, xanchor: "right", y: 1, yanchor: "bottom", font: { size: 10 }, itemwidth: 30 }, showlegend: true,
     hovermode: "closest", hoverlabel: { align: "left", bgcolor: colors.card, bordercolor: colors.muted, font: { color: colors.text, size: 11 } },
     // On a touch screen a drag must scroll the page.
     dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",

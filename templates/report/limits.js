@@ -35,7 +35,10 @@ CHARTS.roofline = (series, colors) => {
     return {
       type: "scatter", mode: "markers", name: kind, hoverinfo: "text", text: own.map((kernel) => describeKernel(series, kernel)),
       x: own.map((kernel) => kernel.intensity), y: own.map((kernel) => kernel.tflops),
-      marker: { ...kindMarker(series, colors, kind), opacity: 0.8, size: own.map((kernel) => 7 + 20 * Math.sqrt(kernel.weight ?? 0.04)) },
+      marker: {
+        ...kindMarker(series, colors, kind), opacity: 0.85, line: { color: colors.card, width: 1 },
+        size: own.map((kernel) => 7 + 20 * Math.sqrt(kernel.weight ?? 0.04)),
+      },
     };
   });
   const rates = [...kernels.map((kernel) => kernel.tflops), drawn[0].peak, drawn[0].peak / 10];

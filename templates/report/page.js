@@ -40,7 +40,11 @@ matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => card
 document.addEventListener("click", ({ target }) => {
   if (target.closest(".sortable th")) sortBy(target.closest("th"));
   else if (target.matches(".copy")) copyCode(target);
-  else if (target.closest("a")) openSearch(target.closest("a").hash);
+  else if (target.closest("a")) {
+    // Otherwise Back could return to the search that was opened before, and not to the link.
+    history.replaceState(null, "", location.href.split("#")[0]);
+    openSearch(target.closest("a").hash);
+  }
 });
 document.getElementById("filter").addEventListener("input", ({ target }) => filterDispatches(target.value));
 addEventListener("hashchange", () => openSearch(location.hash));

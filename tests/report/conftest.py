@@ -7,7 +7,15 @@ from tuner.report.records import write_run
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
 from tuner.values.measurement import CheckedOn, Measurement, Source, Status, Trial
-from tuner.values.result import DispatchResult, SearchResult
+from tuner.values.result import DispatchResult, EndToEnd, SearchResult, Skipped, Unsearched
+from tuner.values.roofline import Roofline
+
+WHOLE = EndToEnd(2400.0, 1200.0, True)
+UNBEATEN = {"best_us": 250.0, "config": None, "entry": ""}
+
+
+def card(flops, byte_count):
+    return Roofline(flops, byte_count, peak_tflops=400.0, bandwidth_tbps=2.0)
 
 
 @pytest.fixture
@@ -63,7 +71,24 @@ def store(tmp_path):
         }
         run = SearchResult(folder=folder, results=results, **fields | changes)
         write_run(run)
+        run.spec.write_text("".join(result.entry for result in results if result.has_entry))
         return run
+
+    return write
+
+
+@pytest.fixture
+def model(store, dispatch):
+    """Writes a model's run. All the calls of its dispatches take 2,000 µs untuned and 1,000 tuned."""
+
+    def write(name, whole=WHOLE, **changes):
+        results = (
+            dispatch("matmul", calls=4, default_us=350.0, roofline=card(10**10, 10**6)),
+            dispatch("norm", written=False, verdict="a tie", roofline=card(0, 10**8), **UNBEATEN),
+        )
+        copy = Unsearched("copy", "it has no root op", 2, Source.MEASURED, 175.0, roofline=card(0, 3 * 10**8))
+        fields = {"end_to_end": whole, "unsearched": (copy,), "skipped": (Skipped(copy.name, copy.reason),)}
+        return store(name, *results, **fields | changes)
 
     return write
 

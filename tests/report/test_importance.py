@@ -24,13 +24,24 @@ def test_the_knob_that_sets_the_time_gets_all_of_it(dispatch):
     assert tile.settings == (Setting(64, 4, 100), Setting(32, 4, 200), Setting(16, 8, 400))
 
 
-def test_the_share_is_epsilon_squared_and_unset_is_a_value():
+def test_the_share_is_epsilon_squared():
     # Sums of squares: 8 within the two groups on 6 degrees of freedom, and 40 in all on 7.
-    points = [({"pipeline": "Cpu"}, math.exp(log)) for log in (0, 0, 2, 2)]
-    points += [({"pipeline": "Cpu", "unroll": 2}, math.exp(log)) for log in (4, 4, 6, 6)]
+    points = [({"unroll": 1}, math.exp(log)) for log in (0, 0, 2, 2)]
+    points += [({"unroll": 2}, math.exp(log)) for log in (4, 4, 6, 6)]
     (unroll,) = knob_importances(trials(points))
     assert unroll.share == pytest.approx(1 - (8 / 6) / (40 / 7))
-    assert [setting.value for setting in unroll.settings] == [None, 2]
+
+
+def test_a_slow_trial_that_does_not_set_a_knob_gives_it_no_credit():
+    points = [({"pipeline": "Script", "tile": n % 2, "idle": n // 4}, 10.0 + n % 2) for n in range(8)]
+    shares = {own.knob: own.share for own in knob_importances(trials([*points, ({"pipeline": "Cpu"}, 1e4)]))}
+    assert shares == pytest.approx({"tile": 1, "pipeline": 1, "idle": 0}, abs=0.01)
+
+
+def test_a_knob_gets_no_credit_for_the_gap_between_pipelines():
+    points = [({"pipeline": "Script", "tile": 16}, 100.0 + n) for n in range(4)]
+    points += [({"pipeline": "Kernel", "tile": 64}, 10.0 + n) for n in range(4)]
+    assert {own.knob: own.share for own in knob_importances(trials(points))}["tile"] == 0
 
 
 def test_a_value_per_trial_or_equal_times_explain_nothing():

@@ -68,6 +68,19 @@ def test_a_moved_run_points_at_its_new_place(store, dispatch, tmp_path):
     assert str(tmp_path) not in (moved / "run.json").read_text()
 
 
+def test_the_flags_work_from_any_folder(store, dispatch, tmp_path, monkeypatch):
+    run = store("a", dispatch())
+    monkeypatch.chdir(tmp_path)
+    assert read_run(Path("a")).iree_flags[-1] == f"--iree-codegen-tuning-spec-path={run.spec}"
+
+
+def test_a_model_s_limits_and_unsearched_dispatches_read_back(model):
+    run = model("net")
+    assert read_run(run.folder) == run
+    printed = json.loads(json.dumps(to_json(run)))
+    assert (printed["unsearched"][0]["calls"], printed["results"][0]["roofline"]["byte_count"]) == (2, 10**6)
+
+
 def test_a_spec_outside_the_run_stays_where_it_is(store, dispatch, tmp_path):
     moved = store("a/here", dispatch(), spec=tmp_path / "mine.mlir").folder.rename(tmp_path / "there")
     assert read_run(moved).spec == tmp_path / "mine.mlir"

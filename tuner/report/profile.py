@@ -65,6 +65,15 @@ class Profile:
         return [part for part in self.parts if not (part.before_us and part.after_us)]
 
     @property
+    def outside_us(self) -> float | None:
+        """The end-to-end time that the dispatches leave unexplained. Over several lengths, it is unknown."""
+        record = self.run.record
+        whole_us = record.end_to_end and record.end_to_end.tuned_us
+        if not whole_us or self.untimed or len(record.lengths) > 1 or self.source is not Source.MEASURED:
+            return None
+        return whole_us - self.after_us if whole_us > self.after_us else None
+
+    @property
     def most_headroom(self) -> Part | None:
         parts = (part for part in self.parts if part.headroom_us)
         return max(parts, key=lambda part: part.headroom_us or 0, default=None)
