@@ -69,6 +69,7 @@ def write_synthetic_run(folder: Path, seed: int, count: int) -> None:
     )
     paths = (folder, folder / "spec.mlir", folder / "trials.csv")
     write_run(SearchResult(*paths, (), "none", "synthetic", "3.14.0", "2026-01-01T00:00:00Z", (result,)))
+    (folder / "spec.mlir").write_text(result.entry)
 
 
 def opening(browser: Browser, page_file: Path) -> str:

@@ -1,6 +1,6 @@
 """Retakes docs/images/dashboard.png from the runs in results/curated.
 
-The picture holds the top of the page: the tables, scrolled to their first rows, and one search's charts.
+The picture holds the first rows of the models' tables, and the charts of one search.
 
     python benchmarks/report_screenshot.py [--show NAME] [--runs DIR] [--image FILE]
 """
@@ -24,8 +24,11 @@ from tuner.values.measurement import Source
 
 ROOT = Path(__file__).parents[1]
 WIDTH = 1440
-# As in a low window: each table scrolls after its sixth row.
-STYLE = ".scroll {{ max-height: 226px }} .search:not(#search-{0}) {{ display: none }}"
+# As in a low window, a table scrolls after its first rows.
+STYLE = (
+    ".scroll {{ max-height: 288px }}"
+    " section:has(#summary), #notes, .search:not(#search-{0}) {{ display: none }}"
+)
 
 
 @contextmanager
@@ -60,8 +63,8 @@ def screenshot(results: Results, number: int) -> bytes:
         page.goto(page_file.as_uri())
         page.add_style_tag(content=STYLE.format(number))
         search = page.locator(f"#search-{number}")
-        search.evaluate("shown => document.querySelectorAll('details').forEach(d => d.open = d === shown)")
-        search.locator("[data-chart]:empty").first.wait_for(state="detached")
+        search.evaluate("shown => shown.open = true")
+        page.locator("[data-chart]:empty:visible").first.wait_for(state="detached")
         charts = search.locator(".charts").bounding_box()
         return page.screenshot(
             clip={"x": 0, "y": 0, "width": WIDTH, "height": charts["y"] + charts["height"] + 10}
