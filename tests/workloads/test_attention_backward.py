@@ -90,7 +90,7 @@ def test_a_search_on_the_cpu_checks_the_gradients_end_to_end(cli):
     [
         (Request("attention-backward", "1x2x64x32", "f8"), "f8 cannot hold its gradients"),
         (Request("attention-backward", "2x10x65536x64"), "its scores take 640 GiB"),
-        (Request("attention-backward", "1x2x64x32", mask="padding:0"), "none of the 64 keys"),
+        (Request("attention-backward", "1x2x64x32", mask="padding:0"), "64 keys, the mask padding:0 leaves"),
     ],
 )
 def test_bad_requests_are_refused(asked, message):

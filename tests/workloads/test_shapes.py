@@ -110,5 +110,5 @@ def test_masks_keep_the_keys_that_the_manual_says(text, keeps):
 
 @pytest.mark.parametrize(("text", "queries"), [("padding:0", 4), ("window:1", 6)])
 def test_a_mask_must_leave_each_query_a_key(text, queries):
-    with pytest.raises(InputError, match="none of the 4 keys"):
+    with pytest.raises(InputError, match=f"with {queries} queries and 4 keys, .* leaves a query no key"):
         parse_mask(text, queries, 4)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 
 from tuner.tuning.progress import Progress
 from tuner.values.measurement import Measurement, Trial
+from tuner.values.numbers import figure
 
 _LINE_SECONDS = 5.0
 
@@ -50,7 +51,7 @@ class _Lines(Progress):
         if len(names) > 1:
             return f"{len(names)} dispatches", done, total, ""
         best = self._best.get(names[0])
-        return names[0], done, total, f"best {best.time_us:,.1f} µs {best.source}" if best else ""
+        return names[0], done, total, f"best {figure(best.time_us or 0)} µs {best.source}" if best else ""
 
     def _print(self, text: str) -> None:
         # The steps before the first trial may still find bad input, which gets one line and no more.

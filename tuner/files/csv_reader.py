@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tuner.errors import InputError
 from tuner.files.reading import read_text
+from tuner.values.numbers import counted
 
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 50
@@ -55,7 +56,7 @@ class CsvFile:
                 if point[cell] != comma[cell] and (self.delimiter != "," or "," in cell):
                     raise self.error(
                         row,
-                        f"{name} {cell!r} could be {point[cell]:g} or {comma[cell]:g};"
+                        f"{name} {cell!r} could be {point[cell]:.15g} or {comma[cell]:.15g};"
                         " save the table with commas between cells and no thousands separators",
                     )
         return [(comma if only_comma else point)[cell] for cell in cells]
@@ -77,7 +78,7 @@ def read_csv(path: Path, required: Collection[str], size_limit: int) -> CsvFile:
             cells = [cell.strip() for cell in record]
             if any(cells[len(header) :]):
                 raise csv.Error(
-                    f"{len(cells)} cells under {len(header)} columns; is a decimal comma unquoted?"
+                    f"{len(cells)} cells under {counted(len(header), 'column')}; is a decimal comma unquoted?"
                 )
             if any(cells) and not (cells[0][:1].isalpha() and [*map(_column_name, cells)] == header):
                 rows.append(cells)

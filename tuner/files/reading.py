@@ -56,4 +56,4 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def _too_large(path: Path, limit: int) -> InputError:
-    return InputError(f"{path} is larger than the limit of {limit / MIB:g} MiB")
+    return InputError(f"{path} is larger than the limit of {limit / MIB:,.12g} MiB")

@@ -8,6 +8,7 @@ from tuner.errors import COMPILE_FAILURES, InputError
 from tuner.ops.attention import ATTENTION
 from tuner.toolchain.compiler import Compiler
 from tuner.values.dispatch import Dispatch, Program
+from tuner.values.numbers import figure
 
 _LEVEL, _FUSING = "--iree-opt-level", "O3"
 
@@ -25,13 +26,9 @@ def dense_mask_advice(compiler: Compiler, program: Program, read: Callable[[Comp
     if len(dense_mask_bytes(fused)) >= len(sizes):
         return ""
     return (
-        f"attention reads a dense mask of {_megabytes(max(sizes))} MB that another dispatch writes;"
+        f"attention reads a dense mask of {figure(max(sizes) / 1e6)} MB that another dispatch writes;"
         f" `-- {flags[-1]}` removes it{_for_a_kernel(program, fused)}"
     )
-
-
-def _megabytes(size: int) -> str:
-    return f"{size / 1e6:,.0f}" if size >= 1e7 else f"{size / 1e6:.2g}"
 
 
 def _for_a_kernel(program: Program, fused: Program) -> str:

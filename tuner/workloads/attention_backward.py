@@ -10,6 +10,7 @@ from tuner.reference.arrays import random_array
 from tuner.reference.attention_sets import QUERY_SCALE
 from tuner.resources import render
 from tuner.values.dtypes import bits, byte_size
+from tuner.values.numbers import figure
 from tuner.values.target import Target
 from tuner.workloads.attention import attention_shape, shape_details
 from tuner.workloads.lengths import with_lengths
@@ -65,8 +66,8 @@ def attention_backward(request: Request, dtype: str, target: Target) -> Workload
     needed = all_heads * (queries or 1) * (keys or 1) * (4 + 2 * byte_size(dtype))
     if needed > MOST_OPERAND_BYTES:
         raise InputError(
-            f"the shape is too large: its scores take {needed / (1 << 30):.3g} GiB,"
-            f" and the limit is {MOST_OPERAND_BYTES >> 30}"
+            f"the shape is too large: its scores take {figure(needed / (1 << 30))} GiB,"
+            f" and the limit is {MOST_OPERAND_BYTES >> 30} GiB"
         )
     payload = render(
         "payloads/attention_backward.mlir.j2",

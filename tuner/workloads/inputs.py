@@ -12,6 +12,7 @@ from tuner.errors import InputError, NoReferenceError, message_of
 from tuner.reference.arrays import numpy_type, unpacked
 from tuner.values.dispatch import Buffer
 from tuner.values.dtypes import bits, is_float
+from tuner.values.numbers import counted
 
 _SPELLING = re.compile(
     r"(?P<sizes>(?:(?:[0-9]{1,12}|\?)x)*)(?P<dtype>[a-z]\w*)(?:=(?P<content>.*))?", re.DOTALL
@@ -69,7 +70,9 @@ def _from_spelling(text: str) -> Input:
     if not content.startswith("@"):
         numbers = _numbers(content, parts["dtype"])
         if len(numbers) > 1 and (static != shape or len(numbers) != prod(static)):
-            wanted = "one number" if static != shape else f"one number or {prod(static):,}"
+            wanted = (
+                "one number" if static != shape or prod(static) < 2 else f"one number or {prod(static):,}"
+            )
             raise InputError(f"expected {wanted}, not {len(numbers):,}")
         return Input(shape, dtype, numbers)
     path = Path(content[1:]).absolute()
@@ -83,7 +86,7 @@ def _from_spelling(text: str) -> Input:
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}") from None
     if size != wanted_size:
-        raise InputError(f"the file has {size:,} bytes, and such a tensor has {wanted_size:,}")
+        raise InputError(f"the file has {counted(size, 'byte')}, and such a tensor has {wanted_size:,}")
     return Input(shape, dtype, path, static)
 
 

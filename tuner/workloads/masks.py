@@ -9,6 +9,7 @@ from tuner.errors import InputError
 from tuner.resources import render
 from tuner.values.dtypes import bits
 from tuner.values.fusion import Formula, Fusion
+from tuner.values.numbers import counted
 from tuner.values.problem import Operand, Problem
 
 
@@ -62,5 +63,8 @@ def parse_mask(text: str, queries: int | None, keys: int | None) -> Mask | None:
     if (mask.kind == "padding" and mask.size == 0) or (mask.kind == "window" and outreach):
         if queries is None or keys is None:
             raise InputError(f"at some lengths, the mask {text} leaves a query no key")
-        raise InputError(f"the mask {text} leaves some of the {queries} queries none of the {keys} keys")
+        raise InputError(
+            f"with {counted(queries, 'query', 'queries')} and {counted(keys, 'key')},"
+            f" the mask {text} leaves a query no key"
+        )
     return mask

@@ -97,9 +97,8 @@ class Request:
             return [0] * rank
         parts = str(value).split("x") * (rank if type(value) is int else 1)
         if len(parts) != rank or not all(map(_NUMBER.fullmatch, parts)):
-            raise InputError(
-                f"--{name} takes one whole number, or one for each of {rank} axes, not {value!r}"
-            )
+            each = f", or one for each of {rank} axes" if rank > 1 else ""
+            raise InputError(f"--{name} takes one whole number{each}, not {value!r}")
         if min(map(int, parts)) < least:
             raise InputError(f"--{name} must be at least {least}")
         return [int(part) for part in parts]

@@ -6,6 +6,7 @@ from math import prod
 
 from tuner.errors import InputError
 from tuner.values.dtypes import byte_size
+from tuner.values.numbers import figure
 from tuner.values.problem import Loop, Operand, Problem, terms
 from tuner.workloads.request import split_sizes
 
@@ -64,10 +65,11 @@ def check_size(problem: Problem) -> None:
     needed = sum(prod(timed_shape(problem, tensor)) * byte_size(tensor.dtype) for tensor in tensors)
     if needed > MOST_OPERAND_BYTES:
         raise InputError(
-            f"the shape is too large: its operands take {needed / (1 << 30):.3g} GiB,"
-            f" and the limit is {MOST_OPERAND_BYTES >> 30}"
+            f"the shape is too large: its operands take {figure(needed / (1 << 30))} GiB,"
+            f" and the limit is {MOST_OPERAND_BYTES >> 30} GiB"
         )
     if problem.flops > MOST_FLOPS:
         raise InputError(
-            f"the shape is too large: it takes {problem.flops:.1e} FLOP, and the limit is {MOST_FLOPS:.0e}"
+            f"the shape is too large: it takes {figure(problem.flops / 1e12)} TFLOP,"
+            f" and the limit is {figure(MOST_FLOPS / 1e12)} TFLOP"
         )

@@ -62,7 +62,7 @@ def read_suite(path: Path) -> list[SuiteItem]:
         listing, arch = top["workloads"], top["knobs_for"].text() if "knobs_for" in top else ""
     nodes = listing.items()
     if not 0 < len(nodes) <= MOST_WORKLOADS:
-        raise listing.error(f"a suite holds from 1 to {MOST_WORKLOADS} workloads, not {len(nodes)}")
+        raise listing.error(f"a suite holds from 1 to {MOST_WORKLOADS:,} workloads, not {len(nodes):,}")
     return [_item(node, arch) for node in nodes]
 
 
@@ -85,7 +85,7 @@ def _driver_items(path: Path, lines: Sequence[DriverLine]) -> list[SuiteItem]:
         first = next(iter(items.values()))
         raise InputError(f"{first.place}: {first.reason}, and no other line can be tuned")
     if count > MOST_WORKLOADS:
-        raise InputError(f"{path}: a suite holds from 1 to {MOST_WORKLOADS} workloads, not {count}")
+        raise InputError(f"{path}: a suite holds from 1 to {MOST_WORKLOADS:,} workloads, not {count:,}")
     return list(items.values())
 
 
