@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.cli.test_replay import TABLE
 from tuner.specs.blocks import render_library
 from tuner.toolchain import installation
 
@@ -24,7 +25,7 @@ FILES = {
     [
         ("search attention --shape 2x10x4096 --target mi300x", "BxHxSxD"),
         ("search attention --shape 2x10x4096000000x64 --target mi300x", "too large"),
-        ("search attention --shape 1x1x64x64 --mask padding:0 --target mi300x", "leaves some"),
+        ("search attention --shape 1x1x64x64 --mask padding:0 --target mi300x", "leaves a query no key"),
         ("search attention --shape 1x6x64x64 --kv-heads 4 --target mi300x", "does not divide"),
         ("search attention --target mi300x", "needs --shape"),
         ("search atention --shape 1x1x64x64 --target mi300x", "did you mean 'attention'"),
@@ -76,6 +77,25 @@ def test_one_line_names_the_cause(cli, tmp_path, command, cause):
     (line,) = (line for line in ran.err.splitlines() if not line.startswith("Reading"))
     assert cause in line
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == FILES
+
+
+@pytest.mark.parametrize("flag", ["--help", "--version", "--mlir-print-ir-after-all"])
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"search {MATMUL}",
+        f"generate {MATMUL}",
+        "check spec.mlir spec.mlir --target mi300x",
+        "upgrade spec.mlir -o new.mlir --target mi300x",
+        "replay table.csv --estimate",
+    ],
+)
+def test_every_command_refuses_a_flag_that_diverts_the_compiler(cli, tmp_path, command, flag):
+    (tmp_path / "spec.mlir").write_text(render_library())
+    (tmp_path / "table.csv").write_text(TABLE)
+    ran = cli(*command.split(), "--", flag)
+    assert (ran.status, ran.out, len(list(tmp_path.iterdir()))) == (2, "", 2)
+    assert ran.err.startswith(f"error: the IREE flag {flag} cannot be passed") and ran.err.count("\n") == 1
 
 
 def test_a_release_that_is_too_old_is_refused(cli, monkeypatch):

@@ -20,7 +20,7 @@ FULL = "echo 'LLVM ERROR: IO failure on output stream: No space left on device' 
     ("fault", "cause"),
     [
         (FULL, "cannot write in the temporary folder /"),
-        ("kill -9 $$", "the compiler was killed by signal 9"),
+        ("kill -9 $$", "iree-compile was killed from outside the tuner (signal 9"),
         (errno.EAGAIN, "cannot start a process or open a file: Resource temporarily unavailable"),
         (errno.EMFILE, "Too many open files"),
     ],

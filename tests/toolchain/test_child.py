@@ -16,7 +16,7 @@ PATIENT = Limits(60)
         ("import os; os.kill(os.getpid(), 11)", PATIENT, ChildCrashError, "signal 11"),
         ("{}['tile']", PATIENT, InternalError, "a bug in the tuner: KeyError: 'tile'"),
         ("import time; time.sleep(60)", Limits(0.3), ChildTimeoutError, "no result within"),
-        ("while True: pass", Limits(60, cpu_seconds=0.5), ChildTimeoutError, "CPU seconds"),
+        ("while True: pass", Limits(60, cpu_seconds=0.5), ChildTimeoutError, "within 1 CPU second$"),
         (
             "import time; held = b'x' * (200 << 20); time.sleep(60)",
             Limits(60, memory_bytes=100 << 20),
@@ -43,6 +43,6 @@ def test_an_error_of_the_device_is_a_crash_with_its_traceback():
 
 def test_all_that_a_dying_child_printed_is_kept():
     code = "import os; os.write(2, b'first words\\nlast words\\n'); os.abort()"
-    with Child() as child, pytest.raises(ChildCrashError, match=r"signal 6.*last words") as raised:
+    with Child() as child, pytest.raises(ChildCrashError, match=r"signal 6.*: last words$") as raised:
         child.call("builtins:exec", code, {}, limits=PATIENT)
-    assert raised.value.details == "first words\nlast words\n"
+    assert raised.value.details.startswith("first words\nlast words\nFatal Python error: Aborted")

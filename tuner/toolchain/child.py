@@ -1,5 +1,6 @@
 """Calls functions in a child interpreter, so that a crash or a hang in native code costs one call."""
 
+import faulthandler
 import importlib
 import os
 import subprocess
@@ -22,7 +23,8 @@ from tuner.errors import (
 )
 from tuner.log import log_failure
 from tuner.toolchain import guardian
-from tuner.toolchain.limits import POLL_SECONDS, Limits, Watch, describe_exit, refuse_outside_kill
+from tuner.toolchain.crashes import child_crash, last_words, program_calling, refuse_outside_kill
+from tuner.toolchain.limits import POLL_SECONDS, Limits, Watch
 
 _PACKAGE_PARENT = str(Path(__file__).parents[2])
 _START = "import sys; sys.path.append(sys.argv[1]); from tuner.toolchain.child import serve; serve()"
@@ -44,7 +46,7 @@ class Child:
         """`function` is `module:name`, so that this process never imports IREE's libraries."""
         with guardian.host_faults_named():
             process = self._process or self._start()
-        watch = Watch(process.pid, limits, self._stop)
+        watch = Watch(program_calling(function), process.pid, limits, self._stop)
         try:
             self._connection.send((function, args))
             while not self._connection.poll(POLL_SECONDS):
@@ -52,7 +54,7 @@ class Child:
             failed, value = self._connection.recv()
         except (EOFError, OSError) as error:
             try:
-                failed, value = True, self._death(process, error)
+                failed, value = True, self._death(function, process, error)
             finally:
                 self.close()
         except TunerError as error:
@@ -86,17 +88,15 @@ class Child:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _death(self, process: subprocess.Popen[bytes], error: Exception) -> ChildCrashError:
+    def _death(self, function: str, process: subprocess.Popen[bytes], error: Exception) -> ChildCrashError:
         """Raises HostError if the call is not to blame."""
         if fault := host_fault(error):
             raise guardian.host_error(fault)
         status, output = process.wait(), self._output()
-        refuse_outside_kill("a child process", status)
-        last_words = output.strip().rpartition("\n")[2][:300]
-        if fault := host_fault_in(last_words):
+        refuse_outside_kill(program_calling(function), status)
+        if fault := host_fault_in(last_words(output)):
             raise guardian.host_error(fault)
-        ending = describe_exit(status)
-        return ChildCrashError(f"{ending}: {last_words}" if last_words else ending).detailed(output)
+        return child_crash(function, status, output)
 
     def _start(self) -> subprocess.Popen[bytes]:
         self._connection, theirs = Pipe()
@@ -121,6 +121,7 @@ class Child:
 
 
 def serve() -> None:
+    faulthandler.enable()
     connection = Connection(int(sys.argv[2]))
     while True:
         try:

@@ -8,6 +8,7 @@ import subprocess
 import threading
 import time
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -23,10 +24,12 @@ from tuner.errors import (
 )
 from tuner.log import log, log_failure
 from tuner.toolchain import guardian
-from tuner.toolchain.architecture import architectures
+from tuner.toolchain.crashes import COMPILER, compiler_crash, describe_exit, refuse_outside_kill
 from tuner.toolchain.flags import check_user_flags, choosing_a_target, compile_flags
 from tuner.toolchain.installation import compiler_path
-from tuner.toolchain.limits import GIB, POLL_SECONDS, Limits, Watch, describe_exit, refuse_outside_kill
+from tuner.toolchain.limits import GIB, POLL_SECONDS, Limits, Watch
+from tuner.toolchain.probes import architectures, writes_output
+from tuner.toolchain.refused_flags import flag_error
 from tuner.values.target import Target
 
 # CPU time is the real limit, because a busy host inflates wall time. The wall limit only ends a deadlock.
@@ -45,9 +48,6 @@ _NO_HELPER = re.compile(
     r"Linking failed.* exit code (?:-1|9|15|32512|35072|36608)\b"
     r"|Cannot fork|error while loading shared libraries.*"
 )
-_BAD_FLAG = re.compile(
-    r"^iree-compile: (Unknown command line .*?'\.|for the -.*|Too many positional .*)", re.M
-)
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,8 @@ class Compiler:
 
     def __post_init__(self) -> None:
         check_user_flags(self.user_flags, self.target)
+        if self.user_flags:
+            _try_flags(self.user_flags)
         if chosen := choosing_a_target(self.user_flags):
             self._refuse_other_architecture(chosen)
 
@@ -106,43 +108,56 @@ class Compiler:
         self, command: list[str | Path], limits: Limits, stop: threading.Event | None, yielding: bool
     ) -> str:
         if NO_THREADS in command:
-            return self._run(command, limits, stop, yielding)
+            return _run(command, limits, stop, yielding)
         for _ in range(_THREADED_TRIES):
             try:
-                return self._run(command, replace(limits, idle_seconds=_IDLE_SECONDS), stop, yielding)
+                return _run(command, replace(limits, idle_seconds=_IDLE_SECONDS), stop, yielding)
             except ChildDeadlockError as error:
-                log.info("the compiler %s, and starts again: %s", error, shlex.join(map(str, command)))
-        return self._run([*command, NO_THREADS], limits, stop, yielding)
+                log.info("%s, and starts again: %s", error, shlex.join(map(str, command)))
+        return _run([*command, NO_THREADS], limits, stop, yielding)
 
-    @staticmethod
-    def _run(command: list[str | Path], limits: Limits, stop: threading.Event | None, yielding: bool) -> str:
-        process = subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            process_group=guardian.process_group(),
-        )
-        if yielding:
-            with contextlib.suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, process.pid, _LOWEST_PRIORITY)
-        diagnostics = _wait(process, Watch(process.pid, limits, stop)).decode(errors="replace")
-        refuse_outside_kill("the compiler", process.returncode)
-        if helper := _NO_HELPER.search(diagnostics):
-            raise HostError(f"this host killed or could not start the compiler or its linker: {helper[0]}")
-        if fault := host_fault_in(diagnostics):
-            raise guardian.host_error(fault)
-        if bad_flag := _BAD_FLAG.search(diagnostics):
-            raise InputError(f"IREE refuses a flag: {bad_flag[1]}")
-        # A transform library that does not load prints an error, and the compiler then exits 0.
-        if process.returncode != 0 or _ERROR.search(diagnostics):
-            raise _failure(diagnostics, process.returncode).detailed(diagnostics)
-        return diagnostics
+
+def _run(command: list[str | Path], limits: Limits, stop: threading.Event | None, yielding: bool) -> str:
+    process = subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        process_group=guardian.process_group(),
+    )
+    if yielding:
+        with contextlib.suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, process.pid, _LOWEST_PRIORITY)
+    diagnostics = _wait(process, Watch(COMPILER, process.pid, limits, stop)).decode(errors="replace")
+    refuse_outside_kill(COMPILER, process.returncode)
+    if helper := _NO_HELPER.search(diagnostics):
+        raise HostError(f"this host killed or could not start the compiler or its linker: {helper[0]}")
+    if fault := host_fault_in(diagnostics):
+        raise guardian.host_error(fault)
+    if bad_flag := flag_error(diagnostics, [word for word in command if isinstance(word, str)]):
+        raise bad_flag
+    # A transform library that does not load prints an error, and the compiler then exits 0.
+    if process.returncode != 0 or _ERROR.search(diagnostics):
+        raise _failure(command, diagnostics, process.returncode).detailed(diagnostics)
+    return diagnostics
+
+
+@cache
+def _try_flags(flags: tuple[str, ...]) -> None:
+    """They come last here, so that one which lacks its value cannot take a flag of ours for it."""
+
+    def run(*args: str | Path) -> str:
+        return _run([compiler_path(), *args, *flags], DISPATCH_LIMITS, None, yielding=False)
+
+    # An error in compiling is reported when it happens to the user's own program.
+    with contextlib.suppress(CompileError), guardian.host_faults_named():
+        if not writes_output(run):
+            raise InputError(f"with the IREE flags {shlex.join(flags)}, {COMPILER} stops and writes nothing")
 
 
 def _architectures(flags: tuple[str, ...]) -> set[str]:
     return architectures(
-        lambda *args: Compiler._run([compiler_path(), *flags, *args], DISPATCH_LIMITS, None, yielding=False)
+        lambda *args: _run([compiler_path(), *flags, *args], DISPATCH_LIMITS, None, yielding=False)
     )
 
 
@@ -163,10 +178,10 @@ def _wait(process: subprocess.Popen[bytes], watch: Watch) -> bytes:
         raise
 
 
-def _failure(diagnostics: str, status: int) -> CompileError | ChildCrashError:
+def _failure(command: list[str | Path], diagnostics: str, status: int) -> CompileError | ChildCrashError:
     if error := _ERROR.search(diagnostics):
         return CompileError(error["message"][:400], place=error["place"] or "")
     if status < 0:
-        return ChildCrashError(f"the compiler was {describe_exit(status)}")
+        return compiler_crash([*map(str, command)], status, diagnostics)
     first_line = diagnostics.strip().partition("\n")[0][:400]
-    return CompileError(first_line or f"the compiler failed with {describe_exit(status)}")
+    return CompileError(first_line or f"{COMPILER} failed with {describe_exit(status)}")

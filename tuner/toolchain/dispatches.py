@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tuner.errors import CompileError, InputError
+from tuner.errors import ChildCrashError, CompileError, InputError
 from tuner.files.reading import BYTE_ORDER_MARKS, MIB, check_readable, decode
 from tuner.toolchain import guardian
 from tuner.toolchain.child import Child
 from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
+from tuner.toolchain.default_crashes import crash_in_heuristics, crash_on
 from tuner.toolchain.unlowered import explained
 from tuner.values.auxiliary import primary_only
 from tuner.values.dispatch import Program, Sizing
@@ -25,6 +26,7 @@ _READER = "tuner.toolchain.ir.program"
 _GRAPH_READER = "tuner.toolchain.ir.graphs:read_functions"
 _IMPORT_READER = "tuner.toolchain.ir.imports:read_imported_ops"
 _SPEC_PASS = "iree-codegen-materialize-user-configs"
+_CONFIGURING = ("--compile-from=executable-sources", "--compile-to=executable-configurations")
 _DEVICES_ADVICE = (
     "; name each device after --, as in '--iree-hal-target-device={0}[0]' '--iree-hal-target-device={0}[1]'"
 )
@@ -42,10 +44,6 @@ class Sources:
 
     path: Path
     dump: bool
-
-    @property
-    def args(self) -> tuple[str, ...]:
-        return ("--compile-from=executable-sources",)
 
 
 def compilable(source: str | Path, folder: Path) -> Path:
@@ -75,6 +73,8 @@ def lower_to_sources(compiler: Compiler, program: Path, folder: Path) -> Sources
         place = f"{program}:{line}" if line else program
         cause = explained(error, compiler, readable)
         raise InputError(f"IREE cannot compile {place}: {cause}{advice}") from None
+    except ChildCrashError as error:
+        raise crash_on(str(program), error, compiler) from None
     return Sources(sources, dump=False)
 
 
@@ -82,17 +82,19 @@ def lower_to_sources(compiler: Compiler, program: Path, folder: Path) -> Sources
 def _sources_reader(compiler: Compiler, sources: Sources, runnable: bool) -> Iterator[Reader]:
     with guardian.scratch_folder() as folder:
         configured, seen = Path(folder) / "configured.mlirbc", Path(folder) / "seen"
-        compiler.run(
-            sources.path,
-            *sources.args,
-            "--compile-to=executable-configurations",
-            "--iree-codegen-add-tuner-attributes",
-            f"--mlir-print-ir-before={_SPEC_PASS}",
-            f"--mlir-print-ir-tree-dir={seen}",
-            "--emit-mlir-bytecode",
-            "-o",
-            configured,
-        )
+        try:
+            compiler.run(
+                sources.path,
+                *_CONFIGURING,
+                "--iree-codegen-add-tuner-attributes",
+                f"--mlir-print-ir-before={_SPEC_PASS}",
+                f"--mlir-print-ir-tree-dir={seen}",
+                "--emit-mlir-bytecode",
+                "-o",
+                configured,
+            )
+        except ChildCrashError as error:
+            raise crash_in_heuristics(error, compiler, sources.path, _CONFIGURING, ir_reader()) from None
 
         def read(sizing: Sizing) -> Program:
             arguments = sources.path, seen, configured, sizing, runnable
@@ -113,10 +115,11 @@ def program_reader(compiler: Compiler, source: str | Path, *, runnable: bool = F
         path = source if isinstance(source, Path) else compilable(source, Path(folder))
         try:
             sources = lower_to_sources(compiler, path, Path(folder))
-        except InputError as error:
+        except (InputError, ChildCrashError) as error:
             if isinstance(source, Path):
                 raise
-            raise InputError(re.sub(rf"{re.escape(folder)}\S*:", "this workload:", str(error))) from None
+            message = re.sub(rf"{re.escape(folder)}\S*:", "this workload:", str(error))
+            raise type(error)(message).detailed(error.details) from None
         with _sources_reader(compiler, sources, runnable) as read:
             yield read if isinstance(source, Path) else lambda sizing: primary_only(read(sizing))
 

@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tuner.errors import CompileError
+from tuner.errors import ChildCrashError, CompileError
 from tuner.toolchain import guardian
 from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
 from tuner.toolchain.dispatches import (
@@ -56,7 +56,7 @@ def split_program(
         sources = lower_to_sources(replace(compiler, user_flags=flags), path, folder)
         dispatches: dict[str, Dispatch] = {}
         # A dispatch that IREE cannot configure by itself may still compile with a spec.
-        with contextlib.suppress(CompileError):
+        with contextlib.suppress(CompileError, ChildCrashError):
             dispatches = {d.name: d for d in read_sources(compiler, sources, dynamic_size).dispatches}
         found = ir_reader().call(_SPLITTER, sources.path, limits=PROGRAM_LIMITS)
     return [Executable(", ".join(names), dispatches.get(names[0]), source) for names, source in found]

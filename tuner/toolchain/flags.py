@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tuner.backends.registry import BACKENDS
 from tuner.errors import InputError
+from tuner.toolchain.refused_flags import refuse_unusable
 from tuner.values.target import Target
 
 _TUNING_SPEC = "iree-codegen-tuning-spec-path"
@@ -27,14 +28,6 @@ _RANGES_FLAG = (
     "--iree-hal-preprocess-executables-with="
     "builtin.module(hal.executable.variant(builtin.module(iree-preprocessing-transform-interpreter{})))"
 )
-_RESERVED = {
-    _TUNING_SPEC: "name the spec as an argument of the tuner",
-    _LIBRARY: "name the spec as an argument of the tuner",
-    "iree-hal-benchmark-dispatch-repeat-count": "the tuner repeats dispatches itself",
-    **dict.fromkeys(
-        ("o", "compile-to", "compile-from", "compile-mode"), "the tuner chooses what is compiled"
-    ),
-}
 # A flag that the user gives stands in for ours of the same meaning.
 _SYNONYMS = {"iree-hip-target": "iree-rocm-target", _LEGACY_BACKENDS: _DEVICE}
 _BEFORE_DISPATCHES = ("iree-opt-", "iree-preprocessing-", "iree-global-opt", "iree-dispatch-creation-")
@@ -47,9 +40,8 @@ _BACKEND_OF_DEVICE = {
 
 
 def check_user_flags(flags: Sequence[str], target: Target) -> None:
+    refuse_unusable(flags)
     for name, value in _values(flags).items():
-        if name in _RESERVED:
-            raise InputError(f"the IREE flag --{name} cannot be passed: {_RESERVED[name]}")
         if name == _DEVICE and _BACKEND_OF_DEVICE.get(value.split("[")[0]) is not target.traits:
             raise InputError(f"the IREE flags select the device {value!r}, but the target is {target.name}")
         if any(name == b.target_flag for b in BACKENDS.values() if b.is_gpu and b is not target.traits):
@@ -105,7 +97,7 @@ def preprocessing_spec(flags: Sequence[str]) -> Path | None:
 
 
 def splitting_flag(flags: Sequence[str]) -> str:
-    """The one by which the user has taken split reductions, or the preprocessing spec, in hand."""
+    """The user's flag that splits reductions or names a preprocessing spec, if there is one."""
     values = _values(flags)
     return next(
         (f"--{name}" for name, idle in _SPLITTING.items() if values.get(name, idle[0]) not in idle), ""

@@ -22,8 +22,9 @@ _ROOM_BYTES = 1 << 20
 class _Guardian:
     def __init__(self) -> None:
         self.owner = os.getpid()
-        # IREE splits the path of a transform library at `@`.
-        parent = None if "@" not in tempfile.gettempdir() else "/tmp"
+        # IREE splits the path of a transform library at `@`, and its bindings take only paths in UTF-8.
+        usual = tempfile.gettempdir()
+        parent = usual if "@" not in usual and usual.isprintable() else "/tmp"
         self.scratch = Path(tempfile.mkdtemp(prefix="tuner-", dir=parent))
         self.process = subprocess.Popen(
             ["/bin/sh", "-c", _SCRIPT, "tuner-guardian", self.scratch],

@@ -211,5 +211,5 @@ def _called(child: Child, function: str, name: str, source: Path, folder: Path) 
             f"{__package__}.{function}", name, source, folder, limits=PROGRAM_LIMITS
         )
     except ChildCrashError as error:
-        raise InputError(f"cannot import {name}: the importer died: {error}") from None
+        raise InputError(f"cannot import {name}: {error}") from None
     return imported
