@@ -29,7 +29,13 @@ def test_json_lists_the_rows_in_the_order_tried(table, capsys):
 
 def test_the_text_compares_with_the_tables_best(table, capsys):
     assert main(["replay", str(table), "--trials", "1"]) == 0
-    assert "30 µs, 1.500 times its best of 20 µs (measured)" in capsys.readouterr().out
+    assert "30.0 µs, 1.500 times its best of 20.0 µs (measured)" in capsys.readouterr().out
+
+
+def test_a_long_time_has_no_exponent(table, capsys):
+    table.write_text(TABLE.replace("ok,30", "ok,45430.2"))
+    assert main(["replay", str(table), "--trials", "1"]) == 0
+    assert "Table    45,430 µs, 2,271.510 times" in capsys.readouterr().out
 
 
 def test_an_estimate_chooses_one_row(table, capsys):
@@ -60,7 +66,7 @@ def test_other_types_and_layouts_are_estimated(table, capsys, shape, dtype, tran
     assert main(["replay", str(table), "--estimate", "--jobs", "1"]) == 0
     printed = capsys.readouterr().out
     assert "0 failed" in printed
-    assert "7 µs, 1.400 times its best" in printed
+    assert "7.00 µs, 1.400 times its best" in printed
 
 
 def test_a_replay_that_finds_nothing_fails(table, capsys):
@@ -68,7 +74,7 @@ def test_a_replay_that_finds_nothing_fails(table, capsys):
     assert main(["replay", str(table), "--json", "--trials", "2", "--sampler", "exhaustive"]) == 1
     printed = capsys.readouterr()
     assert json.loads(printed.out)["best_us"] is None
-    assert "all 2 rows that were tried failed" in printed.err
+    assert "every row that was tried failed (2 rows)" in printed.err
 
 
 @pytest.mark.parametrize(

@@ -19,24 +19,28 @@ if TYPE_CHECKING:
 
 def run(
     ctx: typer.Context,
-    spec: Annotated[Path, typer.Argument(metavar="SPEC", help="A tuning spec, ours or anyone's.")],
+    spec: Annotated[
+        Path, typer.Argument(metavar="SPEC", help="A tuning spec, written by the tuner or by hand.")
+    ],
     programs: Annotated[
         list[Path],
         typer.Argument(
-            metavar="INPUT...", help="The models or dispatches that it is for: MLIR, .onnx or .pt2."
+            metavar="INPUT...",
+            help="The models that it is for (MLIR, .onnx or .pt2), or dispatches that IREE has dumped.",
         ),
     ],
     allow_unmatched: Annotated[
-        bool, typer.Option("--allow-unmatched", help="Pass though an entry matches nothing in these inputs.")
+        bool, typer.Option("--allow-unmatched", help="Pass even if an entry matches no op of these inputs.")
     ] = False,
     target: options.TargetName = "auto",
     jobs: options.Jobs = None,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Show what each entry of a spec configures, and exit 1 if one is unmatched or fails.
+    """Show which dispatches of a model each entry of a tuning spec applies to.
 
-    Flags after -- go to iree-compile.
+    IREE silently ignores an entry that matches nothing. This command exits with status 1 if an entry is
+    unmatched or does not compile, so it can gate a CI job. It needs no GPU.
     """
     from tuner.specs.check import check
     from tuner.toolchain.importers.models import as_mlir, with_originals

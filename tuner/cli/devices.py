@@ -12,12 +12,12 @@ from tuner.values.device import Device, Survey
 
 def run(
     cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Ask a Dask cluster's workers.")
+        str | None, typer.Option(metavar="ADDRESS", help="List the devices of this Dask scheduler's workers.")
     ] = None,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """List the devices that were found, and the target that each maps to."""
+    """List this machine's devices, each with its --device URI and its --target name."""
     found = _survey(cluster)
     rows = [
         {
@@ -35,7 +35,7 @@ def run(
         return
     for device in found.devices:
         print(
-            f"{device}  {device.description}  -> {_target(device) or 'no shipped target for ' + device.arch}"
+            f"{device}  {device.description}  -> {_target(device) or 'no built-in target for ' + device.arch}"
         )
     for fault in faults:
         print(f"A GPU is present but cannot be used: {fault}")

@@ -42,13 +42,21 @@ def run(
     assignments: Annotated[
         list[str] | None,
         typer.Option(
-            "--set", metavar="KNOB=VALUE", help="Repeatable. The cost model fills in the other knobs."
+            "--set",
+            metavar="KNOB=VALUE",
+            help="Fix one parameter of the entry, as in tile_m=128. Repeatable. The cost model"
+            " chooses the others.",
         ),
     ] = None,
     spec: Annotated[
         Path | None,
         typer.Option(
-            "-o", "--output", "--spec", help="The spec to create or update.", show_default="under --out"
+            "-o",
+            "--output",
+            "--spec",
+            metavar="FILE",
+            help="The tuning spec to create, or to add the entries to.",
+            show_default="spec.mlir in a folder under --out",
         ),
     ] = None,
     target: options.TargetName = "auto",
@@ -58,7 +66,10 @@ def run(
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Write a spec with no search. Flags after -- go to iree-compile."""
+    """Write a tuning spec without searching, from the tuner's cost model and your own --set values.
+
+    Each entry is checked to apply and to compile. Nothing is timed, so no GPU is needed.
+    """
     settings = Settings(
         target=target,
         schedule=schedule,

@@ -2,13 +2,13 @@
 
 import dataclasses
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from tuner import log
 from tuner.workloads.registry import WORKLOADS
-from tuner.workloads.request import DIRECTIONS, Request
+from tuner.workloads.request import Request
 
 _WORKLOAD = "Workload"
 _VERBOSE = "tuner.verbose"
@@ -21,141 +21,193 @@ def _show_log(ctx: typer.Context, verbose: bool) -> bool:
     return verbose
 
 
+def _of_workload(name: str, text: str, **details: Any) -> Any:
+    return typer.Option(name, help=text, rich_help_panel=_WORKLOAD, **details)
+
+
+def _of_attention(name: str, text: str, **details: Any) -> Any:
+    return typer.Option(name, help=text, rich_help_panel="Attention", **details)
+
+
+def _of_product(name: str, text: str, **details: Any) -> Any:
+    return typer.Option(name, help=text, rich_help_panel="Matmul and contraction", **details)
+
+
+def _of_convolution(name: str, text: str, **details: Any) -> Any:
+    return typer.Option(name, help=text, rich_help_panel="Convolution", **details)
+
+
+FLAGS_EPILOG = (
+    "Put the flags that you pass to iree-compile after --, as in `-- --iree-opt-level=O3`."
+    " Every compile gets them."
+)
+SAMPLER_HELP = (
+    "How the next candidate is picked: guided (by a cost model that learns from the results),"
+    " tpe (Optuna's), random or exhaustive."
+)
+
 Verbose = Annotated[
-    bool, typer.Option("--verbose", "-v", callback=_show_log, help="Show the log on standard error.")
+    bool,
+    typer.Option(
+        "--verbose",
+        "-v",
+        callback=_show_log,
+        help="Show the log, with every call of the compiler, on standard error.",
+    ),
 ]
 TargetName = Annotated[
     str,
     typer.Option(
-        "--target", help="auto, a card (mi300x, h100, cpu), an architecture (gfx942) or a YAML file."
+        "--target",
+        metavar="NAME",
+        help="The hardware to compile for: a card (mi300x, h100, ...), cpu, an architecture (gfx942) or a"
+        " YAML file that describes a card. auto is the GPU in this machine, or mi300x if it has none.",
     ),
 ]
 Json = Annotated[
     bool, typer.Option("--json", help="Print one JSON object, and nothing else, on standard output.")
 ]
-Jobs = Annotated[int | None, typer.Option("--jobs", help="Compiles at once.", show_default="all cores")]
-Out = Annotated[Path, typer.Option("--out", help="Each run gets one folder under this one.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", metavar="N", help="How many compiles run at once.", show_default="all cores"),
+]
+Out = Annotated[
+    Path, typer.Option("--out", metavar="DIR", help="Each run writes into a folder of its own under DIR.")
+]
 Schedule = Annotated[
     str,
     typer.Option(
-        "--schedule", help="config, script (full transform scripts), kernel (whole kernels) or any."
+        "--schedule",
+        metavar="KIND",
+        help="What the spec may tell IREE to do. config: set the tile sizes and options of one of IREE's"
+        " pipelines. script: replace the pipeline with a sequence of compiler steps. kernel: replace the op"
+        " with a whole kernel that the spec carries. any: all three.",
     ),
 ]
 
 Kind = Annotated[
     str,
-    typer.Argument(metavar="WORKLOAD", help=f"{', '.join(WORKLOADS)}, suite or model."),
+    typer.Argument(
+        metavar="WORKLOAD",
+        help=f"One op, with --shape: {', '.join(WORKLOADS)}. Or, with a FILE: suite (many ops) or model.",
+    ),
 ]
 File = Annotated[
     str | None,
     typer.Argument(
-        help="A model's file, a suite's file of YAML or MIOpen driver lines, sdxl-int8 or sdxl-fp16."
+        metavar="FILE",
+        help="For model: MLIR, .onnx, or a .pt2 from torch.export.save. For suite: a YAML list of ops, a file"
+        " of MIOpenDriver commands, or the built-in sdxl-int8 or sdxl-fp16.",
     ),
 ]
 Shape = Annotated[
     str,
-    typer.Option(
+    _of_workload(
         "--shape",
-        help="".join(f"{name}: {workload.shape}. " for name, workload in WORKLOADS.items())
+        "".join(f"{name}: {workload.shape}. " for name, workload in WORKLOADS.items())
         + "A leading B or ? is a dynamic batch, and any other ? is a dynamic length.",
-        rich_help_panel=_WORKLOAD,
+        metavar="SIZES",
     ),
 ]
-Dtype = Annotated[str, typer.Option("--dtype", help="f16, bf16, f32, f8 or i8.", rich_help_panel=_WORKLOAD)]
+Dtype = Annotated[
+    str, _of_workload("--dtype", "The type of the inputs: f16, bf16, f32, f8 or i8.", metavar="TYPE")
+]
 ResultDtype = Annotated[
     str,
-    typer.Option(
+    _of_workload(
         "--result-dtype",
-        help="Of a product or a convolution: f16, bf16 or f32.",
+        "The type in which a matmul, contraction or convolution stores its result: f16, bf16 or f32.",
+        metavar="TYPE",
         show_default="f32, and i32 for i8",
-        rich_help_panel=_WORKLOAD,
     ),
 ]
 Batch = Annotated[
     int | None,
-    typer.Option(
+    _of_workload(
         "--batch",
-        help="The value at which a dynamic size is timed.",
-        show_default="2, and 8 in a model",
-        rich_help_panel=_WORKLOAD,
+        "The size at which a dynamic batch is timed. The spec still serves every size.",
+        metavar="N",
+        show_default="2 for a shape, and several sizes for a model",
     ),
 ]
 At = Annotated[
     str,
-    typer.Option(
+    _of_workload(
         "--at",
+        "The values of a dynamic length at which candidates are compared.",
         metavar="N,N,...",
-        help="The lengths over which an entry with a dynamic size is ranked.",
-        show_default="a spread from short to long",
-        rich_help_panel=_WORKLOAD,
+        show_default="several, from short to long",
+    ),
+]
+Layout = Annotated[
+    str,
+    _of_workload(
+        "--layout",
+        "The order of the tensors' dimensions. Attention: bhsd (the default), torch (bhsd with the loops in"
+        " PyTorch's order on the CPU too), bshd or sdxl. Convolutions: nhwc (the default), nchw (PyTorch's)"
+        " or nhwc-fhwc (MIOpen's NHWC).",
+        metavar="NAME",
     ),
 ]
 KvLen = Annotated[
     str | None,
-    typer.Option("--kv-len", metavar="N", help="Keys, if not S. ? is dynamic.", rich_help_panel=_WORKLOAD),
+    _of_attention(
+        "--kv-len", "The sequence length of K and V. ? makes it dynamic.", metavar="N", show_default="S"
+    ),
 ]
 KvHeads = Annotated[
-    int | None, typer.Option("--kv-heads", help="Key heads, if not H.", rich_help_panel=_WORKLOAD)
+    int | None,
+    _of_attention(
+        "--kv-heads", "The heads of K and V, for grouped-query attention.", metavar="N", show_default="H"
+    ),
 ]
 Mask = Annotated[
-    str, typer.Option("--mask", help="none, causal, padding:N or window:N.", rich_help_panel=_WORKLOAD)
-]
-Layout = Annotated[
     str,
-    typer.Option(
-        "--layout",
-        help="Attention: bhsd, torch, bshd or sdxl. Convolutions: nhwc, nchw or nhwc-fhwc.",
-        rich_help_panel=_WORKLOAD,
+    _of_attention(
+        "--mask",
+        "none, causal, padding:N (each query sees the first N keys) or window:N (it sees the keys within N"
+        " positions of its own).",
+        metavar="MASK",
     ),
 ]
-TransposeA = Annotated[bool, typer.Option("--transpose-a", help="A is KxM.", rich_help_panel=_WORKLOAD)]
-TransposeB = Annotated[bool, typer.Option("--transpose-b", help="B is NxK.", rich_help_panel=_WORKLOAD)]
-BroadcastRhs = Annotated[
-    bool, typer.Option("--broadcast-rhs", help="B has no batch.", rich_help_panel=_WORKLOAD)
+TransposeA = Annotated[bool, _of_product("--transpose-a", "The left matrix is stored as KxM.")]
+TransposeB = Annotated[
+    bool, _of_product("--transpose-b", "The right matrix is stored as NxK, like the weight of nn.Linear.")
 ]
+BroadcastRhs = Annotated[bool, _of_product("--broadcast-rhs", "The whole batch shares one right matrix.")]
 Equation = Annotated[
     str,
-    typer.Option(
+    _of_product(
         "--equation",
-        help="A contraction, such as 'bmk,hnk->bhmn'."
-        " The shape sizes the result's letters, then the summed ones.",
-        rich_help_panel=_WORKLOAD,
+        "A contraction as for torch.einsum, such as 'bmk,hnk->bhmn'. --shape gives the sizes of the result's"
+        " letters, and then of the summed ones.",
+        metavar="EINSUM",
     ),
 ]
-Stride = Annotated[
-    str, typer.Option("--stride", metavar="N|HxW", help="Of a convolution.", rich_help_panel=_WORKLOAD)
-]
-Dilation = Annotated[
-    str, typer.Option("--dilation", metavar="N|HxW", help="Of a convolution.", rich_help_panel=_WORKLOAD)
-]
+Stride = Annotated[str, _of_convolution("--stride", "As in nn.Conv2d.", metavar="N|HxW")]
+Dilation = Annotated[str, _of_convolution("--dilation", "As in nn.Conv2d.", metavar="N|HxW")]
 Padding = Annotated[
-    str,
-    typer.Option(
-        "--padding",
-        metavar="N|HxW",
-        help="Zeros on each side of a convolution's image.",
-        rich_help_panel=_WORKLOAD,
-    ),
+    str, _of_convolution("--padding", "The zeros on each side of the input image.", metavar="N|HxW")
 ]
 Image = Annotated[
     str | None,
-    typer.Option(
+    _of_convolution(
         "--image",
+        "The size of the input image before padding. With a stride, several sizes give the same output.",
         metavar="N|HxW",
-        help="The size of a convolution's image, which a stride leaves open.",
-        rich_help_panel=_WORKLOAD,
     ),
 ]
 Groups = Annotated[
     int,
-    typer.Option("--groups", help="Of a convolution. OC and IC count them all.", rich_help_panel=_WORKLOAD),
+    _of_convolution("--groups", "As in nn.Conv2d. OC and IC count the channels of all groups.", metavar="N"),
 ]
 Direction = Annotated[
     str,
-    typer.Option(
+    _of_convolution(
         "--direction",
-        help=f"Of a convolution: {', '.join(DIRECTIONS)}. The shape is always the forward pass's.",
-        rich_help_panel=_WORKLOAD,
+        "forward, backward-data (the input's gradient) or backward-weight (the filter's). --shape is always"
+        " that of the forward pass.",
+        metavar="PASS",
     ),
 ]
 

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tuner.cli.options import Verbose, iree_flags
+from tuner.cli.options import SAMPLER_HELP, Json, Verbose, iree_flags
 from tuner.errors import InputError, TunerError
 from tuner.tuning.samplers.names import SAMPLERS
 from tuner.values.naming import printable
+from tuner.values.numbers import counted, figure
 
 if TYPE_CHECKING:
     from tuner.tuning.replay.loop import Replay
@@ -21,26 +22,43 @@ _MOST_JOBS = 256
 
 def run(
     context: typer.Context,
-    path: Annotated[Path, typer.Argument(metavar="TABLE.csv", help="One row per config, with its time.")],
-    sampler: Annotated[str, typer.Option(help=f"One of {', '.join(SAMPLERS)}.")] = SAMPLERS[0],
+    path: Annotated[
+        Path,
+        typer.Argument(
+            metavar="TABLE.csv",
+            help="The candidates of one op, each with its time. `tuner search --sampler exhaustive` writes"
+            " such a table when it measures.",
+        ),
+    ],
+    sampler: Annotated[str, typer.Option(metavar="NAME", help=SAMPLER_HELP)] = SAMPLERS[0],
     trials: Annotated[
-        int | None, typer.Option(help="How many rows to try. Default: 64, or all with exhaustive.")
+        int | None,
+        typer.Option(metavar="N", help="How many rows to try.", show_default="64, or all with exhaustive"),
     ] = None,
-    seed: Annotated[int, typer.Option(help="The sampler's randomness.")] = 0,
+    seed: Annotated[int, typer.Option(metavar="N", help="The random seed of the sampler.")] = 0,
     jobs: Annotated[
         int | None,
-        typer.Option(help=f"Trials in flight. Default: 1, or {_COMPILES_IN_FLIGHT} with --estimate."),
+        typer.Option(
+            metavar="N",
+            help="How many trials are under way at once, as with `tuner search --jobs`.",
+            show_default=f"1, or {_COMPILES_IN_FLIGHT} with --estimate",
+        ),
     ] = None,
     estimate: Annotated[
-        bool, typer.Option("--estimate", help="Compile rows and choose one by its estimate, reading no time.")
+        bool,
+        typer.Option(
+            "--estimate",
+            help="Search as if there were no GPU: compile each row that is tried, and choose by its estimated"
+            " time. Flags after -- then go to iree-compile.",
+        ),
     ] = False,
     target: Annotated[
-        str, typer.Option(help="The card that the table is from. auto asks the table.")
+        str, typer.Option(metavar="NAME", help="The card that was timed. auto reads it from the table.")
     ] = "auto",
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: Json = False,
     verbose: Verbose = False,
 ) -> None:
-    """Run a sampler against a recorded table, to see how near it comes to the table's best."""
+    """Test the search itself on a table of recorded times, to see how near it comes to the fastest row."""
     flags = iree_flags(context)
     if flags and not estimate:
         raise InputError("IREE flags need --estimate: without it, replay compiles nothing")
@@ -72,7 +90,8 @@ def run(
         _print(table, result, result.best_row, estimate)
     if result.best_row is None:
         first = next(iter(result.results.values())).error
-        raise TunerError(f"all {len(result.results)} rows that were tried failed; the first: {first}")
+        tried = counted(len(result.results), "row")
+        raise TunerError(f"every row that was tried failed ({tried}); the first: {first}")
 
 
 def _summary(table: "Table", result: "Replay", estimate: bool) -> dict[str, object]:
@@ -93,11 +112,12 @@ def _print(table: "Table", result: "Replay", row: int, estimate: bool) -> None:
     time_us, tried = table.times_us[row] or 0.0, list(result.results)
     knobs = printable(str(table.configs[row]))
     failures = len(tried) - len(result.times_us)
-    print(f"Tried    {len(tried)} of {len(table.configs)} rows for {table.target.name}; {failures} failed")
+    rows = counted(len(table.configs), "row")
+    print(f"Tried    {len(tried):,} of {rows} for {table.target.name}; {failures:,} failed")
     print(f"{'Chose' if estimate else 'Best':8} row {row}, at trial {tried.index(row) + 1}: {knobs}")
     if estimate:
-        print(f"Estimate {result.times_us[row]:.4g} µs")
+        print(f"Estimate {figure(result.times_us[row])} µs")
     print(
-        f"Table    {time_us:.4g} µs, {time_us / table.best_us:.3f} times its best of {table.best_us:.4g} µs"
-        f" ({table.source})"
+        f"Table    {figure(time_us)} µs, {time_us / table.best_us:,.3f} times its best of"
+        f" {figure(table.best_us)} µs ({table.source})"
     )

@@ -2,14 +2,18 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from tuner.cli import options
-from tuner.tuning.settings import Settings, parse_lengths
+from tuner.tuning.settings import DEFAULT_TRIALS, Settings, parse_lengths
 
-_SEARCH, _MODEL = "Search", "Model"
+_MODEL = "Model"
+
+
+def _of_search(name: str, text: str, **details: Any) -> Any:
+    return typer.Option(name, help=text, rich_help_panel="Search", **details)
 
 
 def run(
@@ -37,60 +41,98 @@ def run(
     target: options.TargetName = "auto",
     device: Annotated[
         list[str] | None,
-        typer.Option(metavar="URI", help="Repeatable. `none` estimates.", show_default="all of the target's"),
+        typer.Option(
+            metavar="URI",
+            help="A device to measure on, as `tuner devices` lists it. Repeatable. `--device none`"
+            " estimates times even if there is a GPU.",
+            show_default="all of the target's",
+        ),
     ] = None,
     spec: Annotated[
         Path | None,
-        typer.Option(help="The spec to create or update.", show_default="spec.mlir in the run's folder"),
+        typer.Option(
+            metavar="FILE",
+            help="The tuning spec to create, or to add the winners to.",
+            show_default="spec.mlir in the run's folder",
+        ),
     ] = None,
     accept_estimate: Annotated[
-        bool, typer.Option("--accept-estimate", help="Let an estimated winner into an existing --spec.")
+        bool,
+        typer.Option(
+            "--accept-estimate",
+            help="Write a winner into an existing --spec even if its time is only estimated. It never"
+            " replaces a measured entry.",
+        ),
     ] = False,
     out: options.Out = Settings.out,
     jobs: options.Jobs = None,
-    cluster: Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler.")] = None,
+    cluster: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Compile and measure on the workers of this Dask scheduler."),
+    ] = None,
     cache_size: Annotated[
-        int, typer.Option(metavar="MIB", help="The limit of the cache of compiled kernels. 0 turns it off.")
+        int,
+        typer.Option(metavar="MIB", help="The disk space for keeping compiled kernels. 0 keeps none."),
     ] = Settings.cache_size,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
     schedule: options.Schedule = Settings.schedule,
     trials: Annotated[
         int | None,
-        typer.Option(help="Per dispatch, earlier runs included.", show_default="64", rich_help_panel=_SEARCH),
+        _of_search(
+            "--trials",
+            "How many candidates to try for each dispatch. Those of earlier runs of this command count.",
+            metavar="N",
+            show_default=str(DEFAULT_TRIALS),
+        ),
     ] = None,
     time_limit: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="For the whole run.", rich_help_panel=_SEARCH)
+        float | None,
+        _of_search(
+            "--time-limit",
+            "The time for the whole run. The final checks always finish, so a short limit can be overrun.",
+            metavar="SECONDS",
+        ),
     ] = None,
-    sampler: Annotated[
-        str, typer.Option(help="guided, tpe, random or exhaustive.", rich_help_panel=_SEARCH)
-    ] = Settings.sampler,
-    seed: Annotated[int, typer.Option(help="Of the sampler and the inputs.", rich_help_panel=_SEARCH)] = 0,
+    sampler: Annotated[str, _of_search("--sampler", options.SAMPLER_HELP, metavar="NAME")] = Settings.sampler,
+    seed: Annotated[
+        int, _of_search("--seed", "The random seed of the sampler and of the test inputs.", metavar="N")
+    ] = 0,
     fresh: Annotated[
-        bool, typer.Option("--fresh", help="Forget earlier trials.", rich_help_panel=_SEARCH)
+        bool, _of_search("--fresh", "Forget the trials of earlier runs, and start over.")
     ] = False,
     candidate: Annotated[
         list[Path] | None,
-        typer.Option(metavar="SPEC", help="Repeatable. A hand-written spec to try.", rich_help_panel=_SEARCH),
+        _of_search(
+            "--candidate",
+            "A spec of your own to check and time beside the others. Repeatable.",
+            metavar="SPEC",
+        ),
     ] = None,
     cache: Annotated[
         str,
-        typer.Option(
-            help="warm, or cold to keep operands out of the device's cache.", rich_help_panel=_SEARCH
+        _of_search(
+            "--cache",
+            "warm: time a kernel again and again on the same tensors. cold: cycle through copies of them, so"
+            " that they are not in the device's cache.",
+            metavar="warm|cold",
         ),
     ] = Settings.cache,
     only: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="PATTERN", help="Repeatable. Tune only dispatches so named.", rich_help_panel=_SEARCH
+        _of_search(
+            "--only",
+            "Tune only the dispatches whose name in --list contains PATTERN, or matches it as a glob."
+            " Repeatable.",
+            metavar="PATTERN",
         ),
     ] = None,
     tune_flags: Annotated[
         bool,
-        typer.Option(
+        _of_search(
             "--tune-flags",
-            help="Also try compiler flags and split reductions. What wins comes back as flags.",
-            rich_help_panel=_SEARCH,
+            "Also try splitting long reductions (split-K) and, for a model, a few iree-compile flags. The"
+            " printed iree-compile command includes what wins.",
         ),
     ] = False,
     at: options.At = "",
@@ -99,19 +141,30 @@ def run(
         typer.Option(
             "--input",
             metavar="VALUE",
-            help="One for each argument, as in 1x512xi64 or @ids.npy. --at sweeps a ? in it.",
+            help="One for each argument of the model, in order: its sizes and type, as in 1x512xi64, or a"
+            " NumPy file, as in @ids.npy. A ? among the sizes takes the values of --at.",
             rich_help_panel=_MODEL,
         ),
     ] = None,
     parameters: Annotated[
         list[str] | None,
-        typer.Option(metavar="SCOPE=FILE", help="Repeatable. The model's weights.", rich_help_panel=_MODEL),
+        typer.Option(
+            metavar="SCOPE=FILE",
+            help="The weights of an MLIR model that keeps them outside: an .irpa, .safetensors or .gguf file,"
+            " and the scope under which the model names them. Repeatable.",
+            rich_help_panel=_MODEL,
+        ),
     ] = None,
     list_only: Annotated[
-        bool, typer.Option("--list", help="Show the dispatches, and tune nothing.", rich_help_panel=_SEARCH)
+        bool, _of_search("--list", "List the dispatches with each one's share of the time, and tune nothing.")
     ] = False,
 ) -> None:
-    """Tune a workload, and write the winners into a spec. Flags after -- go to iree-compile."""
+    """Tune an op, a list of ops or a model, and write the winners into a tuning spec.
+
+    For each dispatch (one kernel launch), it compiles and times candidates, and says whether the winner's
+    output was checked. Without a device of the target, times are estimated and labelled so. It ends by
+    printing the iree-compile command that uses the spec. The same command again continues the search.
+    """
     settings = Settings(
         target=target,
         devices=tuple(device or ()),

@@ -15,6 +15,7 @@ from tuner.cli.spec_commands import opened_pool, say
 from tuner.errors import TunerError
 from tuner.files.updating import back_up, recover, replace_content
 from tuner.files.writing import check_writable
+from tuner.values.numbers import counted
 
 if TYPE_CHECKING:
     from tuner.specs.spec_file import SpecFile
@@ -30,13 +31,22 @@ def run(
     ],
     target: Annotated[
         str,
-        typer.Option("--target", help="As for search, except that auto is what the spec was written for."),
+        typer.Option(
+            "--target",
+            metavar="NAME",
+            help="The hardware to compile for, as in `tuner search`. auto is the one that the spec was"
+            " written for.",
+        ),
     ] = "auto",
     jobs: options.Jobs = None,
     as_json: options.Json = False,
     verbose: options.Verbose = False,
 ) -> None:
-    """Port a spec to this IREE, and check each entry. Flags after -- go to iree-compile."""
+    """Rewrite a tuning spec from an older IREE for the installed one.
+
+    Each entry is compiled, and reported as ported, adjusted or dropped. A file that is replaced is kept as a
+    backup beside it.
+    """
     from tuner.specs.porting.target import written_for
     from tuner.specs.spec_file import SpecFile, content_of
     from tuner.specs.splits.split_file import SplitFile
@@ -70,8 +80,8 @@ def run(
         kept = sum(bool(entry.new_name) for entry in result.entries)
         checked = sum(bool(entry.checked_on) for entry in result.entries)
         lines += [
-            f"The numbers of {checked} entries were checked in the emulator, and those of {kept - checked}"
-            " were not checked. None was timed.",
+            f"The emulator checked the output of {checked:,} of {counted(kept, 'entry', 'entries')}."
+            " None was timed.",
             f"Spec    {new}",
             *([f"Backup  {backup}"] if backup else []),
             f"Use     iree-compile MODEL.mlir {shlex.join(iree_flags)}",
