@@ -1,89 +1,50 @@
-"""The `tuner` command."""
+"""The `tuner` command's entry point. It imports next to nothing, so that it sees an early Ctrl-C too."""
 
+import io
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from collections.abc import Sequence
 
-import typer
-
-from tuner.cli import check, devices, generate, options, replay, report, search, upgrade
-from tuner.errors import HostError, InputError, InternalError, TunerError, host_fault
-from tuner.version import __version__
-
-_COMMANDS: dict[str, Callable[..., None]] = {
-    "search": search.run,
-    "generate": generate.run,
-    "check": check.run,
-    "upgrade": upgrade.run,
-    "replay": replay.run,
-    "report": report.run,
-    "devices": devices.run,
-}
-_COMPILING = ("search", "generate", "check", "upgrade", "replay")
 _INTERRUPTED = 130
-# Click's base class. Some releases of Typer bundle Click and others import it, and none exports this.
-_UsageError: Any = next(base for base in typer.BadParameter.__mro__ if base.__name__ == "ClickException")
-
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _name, _command in _COMMANDS.items():
-    app.command(_name)(_command)
-
-
-@app.callback(invoke_without_command=True)
-def _tuner(
-    ctx: typer.Context,
-    version: Annotated[bool, typer.Option("--version")] = False,
-    verbose: options.Verbose = False,
-) -> None:
-    """Generates and tunes transform-dialect specs for the IREE compiler."""
-    if version or ctx.invoked_subcommand is None:
-        print(f"tuner {__version__}" if version else ctx.get_help())
-        raise typer.Exit
-    if ctx.obj and ctx.invoked_subcommand not in _COMPILING:
-        raise InputError(f"{ctx.invoked_subcommand} compiles nothing, so it takes no IREE flags after --")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Without `arguments` it is the whole process, and takes over its signals."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    resumes = "; the same command resumes the search" if "search" in words[:1] else ""
+    received: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        received.append(number)
+        raise KeyboardInterrupt
+
+    stops = [stop for stop in (signal.SIGINT, signal.SIGTERM) if signal.getsignal(stop) != signal.SIG_IGN]
+    try:
+        for stop in stops if arguments is None else ():
+            signal.signal(stop, interrupt)
+        _prepare_process()
+        from tuner.cli.app import run
+
+        status = run(words, resumes)
+    except BaseException as error:
+        # An interrupt in the middle of an import often comes out as another exception.
+        if not (received or isinstance(error, KeyboardInterrupt)):
+            raise
+        status = _INTERRUPTED
+    finally:
+        # Python would answer a signal during its own shutdown with a traceback.
+        for stop in stops if arguments is None else ():
+            signal.signal(stop, signal.SIG_DFL)
+    if status == _INTERRUPTED:
+        print(f"error: interrupted{resumes}", file=sys.stderr)
+    return status
+
+
+def _prepare_process() -> None:
     # This process multiplies nothing large, and BLAS threads spin from the moment that NumPy loads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    own = list(sys.argv[1:] if arguments is None else arguments)
-    flags: list[str] = []
-    if "--" in own:
-        own, flags = own[: own.index("--")], own[own.index("--") + 1 :]
-    if arguments is None:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-    resumes = "; the same command resumes the search" if "search" in own[:1] else ""
-    try:
-        status = typer.main.get_command(app).main(own, "tuner", standalone_mode=False, obj=flags)
-    except TunerError as error:
-        # A run's log has the traceback of a bug. Other commands have nowhere else to put it.
-        if isinstance(error, InternalError):
-            print(error.details, end="", file=sys.stderr)
-        # A file that cannot be opened for want of descriptors, say, is not bad input.
-        return _fail(str(error), TunerError.exit_status if host_fault(error) else error.exit_status)
-    except _UsageError as error:
-        return _fail(error.format_message(), InputError.exit_status)
-    except (KeyboardInterrupt, typer.Abort):
-        status = _INTERRUPTED
-    except HostError as error:
-        return _fail(f"{error}{resumes}", TunerError.exit_status)
-    except RuntimeError as error:
-        if not host_fault(error):
-            raise
-        return _fail(host_fault(error), TunerError.exit_status)
-    except OSError as error:
-        return _fail(f"{error.filename or 'system error'}: {error.strerror or error}", TunerError.exit_status)
-    if status == _INTERRUPTED:
-        return _fail(f"interrupted{resumes}", status)
-    return status if isinstance(status, int) else 0
-
-
-def _fail(message: str, status: int) -> int:
-    print(f"error: {' '.join(message.splitlines())}", file=sys.stderr)
-    return status
+    # A path that is not UTF-8 is printed with its own bytes, so that a shell can use it.
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        is_unicode = sys.stdout.encoding.lower().startswith("utf")
+        sys.stdout.reconfigure(errors="surrogateescape" if is_unicode else "backslashreplace")

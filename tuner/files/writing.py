@@ -36,10 +36,12 @@ def check_writable(path: Path, *, folder: bool = False) -> None:
 def write_atomically(path: Path, content: bytes | str) -> None:
     """For the tuner's own files. Keeps a file's attributes if it may, and writes through a symbolic link."""
     real = path.resolve()
+    # The text may name a path that is not UTF-8.
+    encoded = content.encode(errors="surrogateescape") if isinstance(content, str) else content
     with writing(path):
         real.parent.mkdir(parents=True, exist_ok=True)
         remove_abandoned(real.parent)
-        with temporary(real.parent, content.encode() if isinstance(content, str) else content) as staged:
+        with temporary(real.parent, encoded) as staged:
             if real.exists():
                 copy_attributes(real, staged)
             staged.replace(real)
