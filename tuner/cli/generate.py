@@ -3,7 +3,7 @@
 import json
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,6 +14,9 @@ from tuner.knobs import KnobValue
 from tuner.schedules.kinds import CONFIG
 from tuner.tuning.settings import Settings, parse_lengths
 from tuner.values.config import Config, knob_value
+
+if TYPE_CHECKING:
+    from tuner.tuning.generate import GenerateResult
 
 
 def run(
@@ -83,34 +86,42 @@ def run(
     from tuner.tuning.generate import generate
 
     result = generate(options.request_of(ctx), file, settings, knobs, counter("workloads"))
-    lines = [
-        f"{name}\n  {config}\n  numbers {result.checks[name]}" for name, config in result.configs.items()
-    ]
-    lines += [f"{'Failed' if s.failed else 'Skipped'}: {s.name}\n  {s.reason}" for s in result.skipped]
-    lines += [f"warning: {warning}" for warning in result.warnings]
-    if result.configs:
-        lines.append("Each entry applies and compiles. None was timed.")
-    lines += [
-        f"Spec    {result.spec}",
-        f"Use     iree-compile MODEL.mlir {shlex.join(result.iree_flags)}",
-    ]
-    typer.echo("\n".join(lines), err=as_json)
+    typer.echo("\n".join(_lines(result)), err=as_json)
     if as_json:
-        entries = [
-            {"name": name, "config": config.to_dict(), "checked_on": result.checks[name].on}
-            for name, config in result.configs.items()
-        ]
-        skipped = [vars(item) for item in result.skipped]
-        whole = {
-            "spec": str(result.spec),
-            "iree_flags": result.iree_flags,
-            "entries": entries,
-            "skipped": skipped,
-            "warnings": result.warnings,
-        }
-        print(json.dumps(whole, indent=2))
+        print(json.dumps(_summary(result), indent=2))
     if any(item.failed for item in result.skipped):
         raise typer.Exit(1)
+
+
+def _lines(result: "GenerateResult") -> list[str]:
+    lines = []
+    for name, config in result.configs.items():
+        lines += [name, f"  {config}", f"  numbers {result.checks[name]}"]
+    for item in result.skipped:
+        lines += [f"{'Failed' if item.failed else 'Skipped'}: {item.name}", f"  {item.reason}"]
+    lines += [f"warning: {warning}" for warning in result.warnings]
+    lines.append(
+        "Each entry applies and compiles. None was timed." if result.configs else "No entry was written."
+    )
+    if result.spec.exists():
+        lines += [
+            f"Spec    {result.spec}",
+            f"Use     iree-compile MODEL.mlir {shlex.join(result.iree_flags)}",
+        ]
+    return lines
+
+
+def _summary(result: "GenerateResult") -> dict[str, object]:
+    return {
+        "spec": str(result.spec) if result.spec.exists() else None,
+        "iree_flags": result.iree_flags,
+        "entries": [
+            {"name": name, "config": config.to_dict(), "checked_on": result.checks[name].on}
+            for name, config in result.configs.items()
+        ],
+        "skipped": [vars(item) for item in result.skipped],
+        "warnings": result.warnings,
+    }
 
 
 def _knobs(assignments: list[str]) -> Config:
