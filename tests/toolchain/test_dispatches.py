@@ -115,7 +115,8 @@ def test_a_dump_for_another_target_is_refused(cli, dumps):
         (None, "model.mlir"),
         (b"", "model has no dispatch"),
         (b"// A comment.\nnot mlir\n", "model.mlir:2"),
-        (b"ML\xefR\x0d\x00cut", "model.mlir"),
+        (b"ML\xefR\x0d\x00cut", "IREE cannot compile model.mlir"),
+        (b"PK\x03\x04\x00\x00\x08\x08", "model.mlir is not MLIR; an ONNX model's name must end in .onnx"),
         (b"hal.executable @cut {\n  hal.executable.variant @here {\n", "model.mlir:2"),
     ],
 )

@@ -15,6 +15,7 @@ from tuner.workloads.inputs import Input, parse_input
         ("1x?xsi64=7", (1, 3), np.full((1, 3), 7)),
         ("2xui8=255", (2,), np.full(2, -1, np.int8)),
         ("2xi1=1 0", (2,), np.array([True, False])),
+        ("2xf32=-3.4028235e38 -inf", (2,), np.array([np.finfo(np.float32).min, -np.inf], np.float32)),
         ("f32=2.5", (), np.float32(2.5)),
     ],
 )
@@ -27,9 +28,10 @@ def test_values_are_read_as_iree_spells_them(text, shape, expected):
     [np.arange(6).reshape(2, 3), np.asfortranarray(np.eye(2, 3, 1, np.float16)), np.array([True, False])],
 )
 def test_a_npy_file_gives_its_own_sizes_type_and_values(array, tmp_path):
-    np.save(tmp_path / "a=b.npy", array)
+    with (tmp_path / "a=b.NPY").open("wb") as file:
+        np.save(file, array)
 
-    given = parse_input(f"@{tmp_path}/a=b.npy")
+    given = parse_input(f"@{tmp_path}/a=b.NPY")
 
     np.testing.assert_array_equal(given.array(given.shape), array, strict=True)
 
@@ -53,6 +55,7 @@ def test_an_example_is_repeated_or_cut_to_a_length(tmp_path):
         ("?xf32=1 2", "one number, not 2"),
         ("2xi32=1.5", "whole numbers"),
         ("2xi8=300", "does not fit in i8"),
+        ("2xf16=1e9", "does not fit in f16"),
         ("2xf32=@raw", "has 3 bytes, and such a tensor has 8"),
         ("?xi8=@raw", "no \\? can stand"),
         ("2xf32=@missing", "No such file"),
@@ -62,6 +65,10 @@ def test_an_example_is_repeated_or_cut_to_a_length(tmp_path):
         ("@empty.npy", "cut short"),
         ("@objects.npy", "no array of numbers"),
         ("@words.npy", "only plain numbers"),
+        ("@unclosed.npy", "no array of numbers"),
+        ("@crlf.npy", "1 byte after its array"),
+        ("@big.npy", "big-endian; save them after astype\\('float32'"),
+        ("@bf16.npy", "save it with tofile, and write 2x3xbf16=@FILE"),
     ],
 )
 def test_a_bad_input_is_refused_with_its_cause(text, cause, tmp_path, monkeypatch):
@@ -69,7 +76,12 @@ def test_a_bad_input_is_refused_with_its_cause(text, cause, tmp_path, monkeypatc
     np.save("whole", np.zeros(100))
     np.save("objects", np.array([{}]))
     np.save("words", np.array(["a"]))
-    (tmp_path / "short.npy").write_bytes((tmp_path / "whole.npy").read_bytes()[:300])
+    np.save("big", np.ones(2, ">f4"))
+    np.save("bf16", np.ones((2, 3), ml_dtypes.bfloat16))
+    whole = (tmp_path / "whole.npy").read_bytes()
+    (tmp_path / "short.npy").write_bytes(whole[:300])
+    (tmp_path / "unclosed.npy").write_bytes(whole.replace(b"}", b" "))
+    (tmp_path / "crlf.npy").write_bytes(whole.replace(b"\n", b"\r\n"))
     (tmp_path / "empty.npy").touch()
     (tmp_path / "raw").write_bytes(b"abc")
 

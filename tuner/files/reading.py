@@ -1,6 +1,9 @@
 """Reads users' files within a size limit, however their editor saved them."""
 
 import codecs
+import contextlib
+import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from tuner.errors import InputError
@@ -53,6 +56,19 @@ def decode(content: bytes) -> str:
 
 def read_text(path: Path, limit: int) -> str:
     return decode(read_bytes(path, limit))
+
+
+@contextlib.contextmanager
+def unicode_name(path: Path) -> Iterator[str]:
+    """A name under which a native library that takes only Unicode can open this file or folder."""
+    if str(path).isprintable():
+        yield str(path)
+        return
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        yield f"/dev/fd/{descriptor}"
+    finally:
+        os.close(descriptor)
 
 
 def _too_large(path: Path, limit: int) -> InputError:

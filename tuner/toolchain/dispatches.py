@@ -31,6 +31,8 @@ _DEVICES_ADVICE = (
     "; name each device after --, as in '--iree-hal-target-device={0}[0]' '--iree-hal-target-device={0}[1]'"
 )
 _HEAD_BYTES = 64 * 1024
+# Binary, and not MLIR's bytecode.
+_OTHER_FORMAT = re.compile(rb"(?!ML\xefR).{0,7}[\x00-\x08]", re.DOTALL)
 _DUMP = re.compile(r"^\s*hal\.executable\.variant ", re.MULTILINE)
 
 _local = threading.local()
@@ -48,7 +50,12 @@ class Sources:
 
 def compilable(source: str | Path, folder: Path) -> Path:
     """A file that IREE can parse, for a payload's text or a user's file. IREE refuses a byte-order mark."""
-    if isinstance(source, Path) and not _head(source).startswith(BYTE_ORDER_MARKS):
+    if isinstance(source, Path) and not (head := _head(source)).startswith(BYTE_ORDER_MARKS):
+        if _OTHER_FORMAT.match(head):
+            raise InputError(
+                f"{source} is not MLIR; an ONNX model's name must end in .onnx, and a PyTorch model must be"
+                " a .pt2 file from torch.export.save"
+            )
         return source
     plain = folder / "plain.mlir"
     plain.write_text(source if isinstance(source, str) else decode(source.read_bytes()), encoding="utf-8")

@@ -9,11 +9,13 @@ import iree.runtime as rt
 import numpy as np
 
 from tuner.errors import InputError, message_of
-from tuner.files.reading import check_readable
+from tuner.files.reading import check_readable, unicode_name
 from tuner.values.parameters import ParameterFile
 
 # The bytes of each parameter, by its scope and its key.
 Weights: TypeAlias = Mapping[tuple[str, str], np.ndarray]
+
+_SUFFIXES = (".irpa", ".safetensors", ".gguf")
 
 
 def write_archive(path: Path, contents: Mapping[str, np.ndarray]) -> None:
@@ -24,13 +26,18 @@ def write_archive(path: Path, contents: Mapping[str, np.ndarray]) -> None:
 
 
 def read_weights(files: Iterable[ParameterFile]) -> Weights:
-    """Takes `.irpa`, `.safetensors` and `.gguf`. The files are mapped, not copied."""
+    """The files are mapped, not copied."""
     weights: dict[tuple[str, str], np.ndarray] = {}
     for file in files:
         check_readable(file.path, sys.maxsize)
+        if file.path.suffix.lower() not in _SUFFIXES:
+            raise InputError(
+                f"{file.path} is not a file of parameters, which ends in {' or '.join(_SUFFIXES)}"
+            )
         index = rt.ParameterIndex()
         try:
-            index.load(str(file.path))
+            with unicode_name(file.path) as name:
+                index.load(name, format=file.path.suffix[1:])
             weights |= {(file.scope, key): _content(entry) for key, entry in index.items()}
         except (RuntimeError, ValueError, IndexError) as error:
             cause = message_of(error, 1000).split("; ", 2)[-1][:300]

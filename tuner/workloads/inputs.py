@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import prod
+from math import isfinite, prod
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 
 from tuner.errors import InputError, NoReferenceError, message_of
-from tuner.reference.arrays import numpy_type, unpacked
+from tuner.reference.arrays import float_limits, numpy_type, unpacked
 from tuner.values.dispatch import Buffer
 from tuner.values.dtypes import bits, is_float
 from tuner.values.numbers import counted
@@ -38,7 +39,7 @@ class Input:
         kind = numpy_type(self.dtype)
         if not isinstance(self.content, Path):
             return np.resize(np.array(self.content).astype(kind), shape)
-        if self.content.suffix == ".npy":
+        if _is_npy(self.content):
             array: np.ndarray = _read_npy(self.content).view(kind)
         else:
             array = unpacked(np.fromfile(self.content, np.uint8), self.stored, self.dtype)
@@ -78,7 +79,7 @@ def _from_spelling(text: str) -> Input:
     path = Path(content[1:]).absolute()
     if static != shape:
         raise InputError("a file has one size, so no ? can stand in it")
-    if path.suffix == ".npy":
+    if _is_npy(path):
         raise InputError(f"a .npy file has its own sizes and type, so write only {content}")
     try:
         with path.open("rb"):
@@ -96,29 +97,53 @@ def _numbers(text: str, dtype: str) -> tuple[float, ...]:
         numbers = tuple(map(float if is_float(dtype) else int, words))
     except ValueError:
         raise InputError(f"its values must be {'' if is_float(dtype) else 'whole '}numbers") from None
-    width = min(bits(dtype), 63)
-    if not is_float(dtype) and not all(-(1 << bits(dtype) - 1) <= number < 1 << width for number in numbers):
+    if not all(_fits(number, dtype) for number in numbers):
         raise InputError(f"a value does not fit in {dtype}")
     return numbers
 
 
+def _fits(number: float, dtype: str) -> bool:
+    if is_float(dtype):
+        limits = float_limits(dtype)
+        # A limit that was printed with few digits rounds back to the limit.
+        return not isfinite(number) or abs(number) <= float(limits.max) * (1 + float(limits.eps) / 4)
+    return -(1 << bits(dtype) - 1) <= number < 1 << min(bits(dtype), 63)
+
+
+def _is_npy(path: Path) -> bool:
+    return path.suffix.lower() == ".npy"
+
+
 def _from_npy(path: Path) -> Input:
-    if path.suffix != ".npy":
+    if not _is_npy(path):
         raise InputError(f"only a .npy file says what it holds; for raw bytes write 1x4xf32=@{path}")
     array = _read_npy(path)
     kind = array.dtype
-    if not kind.isnative or kind.kind not in "fiub":
-        raise InputError(f"the file holds {kind}, and only plain numbers are taken")
+    if kind.kind == "V" and not kind.names:
+        raw = spelled(array.shape, "bf16" if kind.itemsize == 2 else "TYPE")
+        raise InputError(
+            f"a .npy file cannot name a type such as bf16 or f8; save it with tofile, and write {raw}=@FILE"
+        )
+    if kind.kind not in "fiub" or kind.itemsize > 8:
+        raise InputError(f"the file holds {kind}, and only plain numbers of up to 64 bits are taken")
+    if not kind.isnative:
+        raise InputError(f"the file's numbers are big-endian; save them after astype({kind.name!r})")
     dtype = "i1" if kind.kind == "b" else f"{kind.kind.replace('u', 'i')}{8 * kind.itemsize}"
     return Input(array.shape, dtype, path.absolute(), array.shape)
 
 
 def _read_npy(path: Path) -> np.ndarray:
     try:
-        return np.lib.format.open_memmap(path, "r")
+        array = np.lib.format.open_memmap(path, "r")
+        extra = path.stat().st_size - array.offset - array.nbytes
     except OSError as error:
         raise InputError(f"cannot read the file: {error.strerror}") from None
-    except (ValueError, EOFError, SyntaxError) as error:
+    except (ValueError, EOFError, SyntaxError, TokenError) as error:
         raise InputError(
             f"the file is cut short, or holds no array of numbers: {message_of(error)}"
         ) from None
+    if extra:
+        raise InputError(
+            f"the file has {counted(extra, 'byte')} after its array, so it is damaged or holds several arrays"
+        )
+    return array

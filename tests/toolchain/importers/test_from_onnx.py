@@ -1,4 +1,5 @@
 import importlib.util
+import os
 from pathlib import Path
 
 import numpy as np
@@ -55,11 +56,14 @@ def test_a_model_is_tuned_checked_and_deployed_with_the_outputs_of_the_original(
 
 
 def test_an_import_is_kept_until_the_file_of_its_weights_changes(tmp_path):
-    path = save(tmp_path / "net.onnx", save_as_external_data=True, location="net.data")
+    """The name of the model's folder is not UTF-8, which ONNX's own reader refuses."""
+    (tmp_path / "saved").mkdir()
+    save(tmp_path / "saved/net.onnx", save_as_external_data=True, location="net.data")
+    path = (tmp_path / "saved").rename(tmp_path / os.fsdecode(b"caf\xe9")) / "net.onnx"
     kept = models.kept_in(tmp_path / "run", imported(path, tmp_path / "first"))
     assert kept.has_weights and models.earlier_import(tmp_path / "run") == kept
 
-    (tmp_path / "net.data").unlink()
+    path.with_suffix(".data").unlink()
 
     assert models.earlier_import(tmp_path / "run") is None
     bare = imported(path, tmp_path / "second")

@@ -1,5 +1,6 @@
 import collections
 import importlib.util
+import os
 
 import numpy as np
 import pytest
@@ -73,8 +74,9 @@ def test_sizes_that_depend_on_each_other_are_not_swept(tmp_path):
 
 
 def test_a_saved_program_is_imported_and_a_damaged_one_is_refused(tmp_path):
-    path, other = tmp_path / "net.pt2", tmp_path / "other.pt2"
-    torch.export.save(torch.export.export(nn.Linear(4, 8), (torch.ones(2, 4),)), path)
+    other = tmp_path / "other.pt2"
+    torch.export.save(torch.export.export(nn.Linear(4, 8), (torch.ones(2, 4),)), other)
+    path = other.rename(tmp_path / os.fsdecode(b"caf\xe9.pt2"))
 
     model = from_torch.import_file("net.pt2", path, tmp_path)
 

@@ -10,6 +10,7 @@ from iree.compiler.extras import onnx_importer
 from onnx import external_data_helper, numpy_helper, version_converter
 
 from tuner.errors import InputError
+from tuner.files.reading import unicode_name
 from tuner.reference.arrays import packed
 from tuner.toolchain.importers.archiving import MOST_INLINE, Archive, signless
 from tuner.toolchain.importers.models import ImportedModel
@@ -26,10 +27,10 @@ def import_file(name: str, path: Path, folder: Path) -> ImportedModel:
         raise InputError(
             f"{name} is cut short, or is not an ONNX model: it has no outputs or no operator set"
         )
-    with refusing(f"cannot read the weights of {name}"):
+    with refusing(f"cannot read the weights of {name}"), unicode_name(path.parent) as beside:
         _lift_constants(model.graph)
         files = {file for tensor in model.graph.initializer if (file := _file_of(tensor, path.parent))}
-        weights = _taken_out(model, path.parent)
+        weights = _taken_out(model, Path(beside))
     with refusing(f"ONNX finds a fault in {name}"):
         model = onnx.shape_inference.infer_shapes(_upgraded(model), data_prop=True)
     model.graph.name = "main"

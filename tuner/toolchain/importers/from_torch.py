@@ -17,6 +17,7 @@ from torch.export import ExportedProgram
 from torch.export.pt2_archive._package import load_pt2
 
 from tuner.errors import InputError
+from tuner.files.reading import unicode_name
 from tuner.toolchain.importers.archiving import MOST_INLINE, Archive, signless
 from tuner.toolchain.importers.exporting import decomposed, example_tensors
 from tuner.toolchain.importers.masks import keep_masks_in_memory, simplify_masks
@@ -62,7 +63,8 @@ def _loaded(path: Path) -> ExportedProgram:
     while True:
         try:
             # torch.export.load would only log the cause of a failure.
-            return load_pt2(str(path)).exported_programs["model"]
+            with unicode_name(path) as name:
+                return load_pt2(name).exported_programs["model"]
         except NotImplementedError as error:
             unknown = _UNKNOWN_CLASS.search(str(error))
             if not unknown or unknown[1] in tried:

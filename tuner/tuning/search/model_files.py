@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tuner.errors import COMPILE_FAILURES, InputError
+from tuner.files.safetensors import check_float_types
 from tuner.toolchain import guardian
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.importers import models
@@ -78,6 +79,7 @@ class ModelFiles:
         if self._inputs:
             _check_inputs(self._inputs, interface)
         if self._parameters:
+            check_float_types(self._parameters, interface.parameters)
             _check_parameters(self._sizes, interface.parameters)
 
 
