@@ -55,6 +55,8 @@ def is_scale(dtype: str) -> bool:
 
 @cache
 def float_limits(dtype: str) -> Any:
+    if dtype in _NUMPY_NAMES:
+        return np.finfo(numpy_type(dtype))
     import ml_dtypes
 
     return ml_dtypes.finfo(numpy_type(dtype))

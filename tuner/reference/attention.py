@@ -25,6 +25,7 @@ _SCORES_AT_ONCE = 1 << 21
 _LEAST_EXPONENT = -40
 _LOG2_E = np.float32(np.log2(np.e))
 _HIDDEN = np.finfo(np.float32).min
+_BF16_EPSILON = 2.0**-7
 
 
 @dataclass(frozen=True)
@@ -161,7 +162,7 @@ class Attention:
         drift = sums.relative_error(query) + key_error
         # IREE scales the queries and rounds them, which moves all powers of two alike.
         if (np.frexp(query.values)[0] % 0.5).any():
-            drift += min(float(float_limits(dtype).eps), float(float_limits("bf16").eps)) / 2
+            drift += min(float(float_limits(dtype).eps), _BF16_EPSILON) / 2
         head = prod(self._sizes[loop] for loop in self._roles.head)
         spread = _size(query) * key_size * head**0.5 * abs(float(self._operands[3].values))
         exact = (drift == 0) & (total - squares <= 1e-5 * total)

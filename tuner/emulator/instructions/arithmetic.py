@@ -4,21 +4,21 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 
 from tuner.emulator.waves import F32, F64, I32, I64, LANE, U8, U16, U32, U64
+from tuner.reference.arrays import numpy_type
 
 Function = Callable[..., Any]
 
 # gfx942's 8-bit floats have no negative zero and no infinity, unlike gfx950's.
-SMALL_FLOATS = {"fp8": ml_dtypes.float8_e4m3fnuz, "bf8": ml_dtypes.float8_e5m2fnuz}
+SMALL_FLOATS = {"fp8": "f8E4M3FNUZ", "bf8": "f8E5M2FNUZ"}
 
 
 @cache
 def values_of(name: str) -> np.ndarray:
     """The f32 value of each bit pattern of a narrow type. Looking one up is faster than converting it."""
-    dtype = np.dtype({**SMALL_FLOATS, "f16": np.float16, "bf16": ml_dtypes.bfloat16, "i8": np.int8}[name])
+    dtype = numpy_type(SMALL_FLOATS.get(name, name))
     with np.errstate(invalid="ignore"):
         return np.asarray(np.arange(1 << 8 * dtype.itemsize, dtype=f"u{dtype.itemsize}").view(dtype), F32)
 

@@ -9,6 +9,7 @@ from tuner.emulator.instructions.arithmetic import SMALL_FLOATS, pack, values_of
 from tuner.emulator.instructions.decoding import Decoding, Step
 from tuner.emulator.instructions.modifiers import Ports
 from tuner.emulator.waves import F16, F32, F64, U8, U16, U32
+from tuner.reference.arrays import numpy_type
 
 
 def decode(instruction: Decoding) -> Step | None:
@@ -24,7 +25,7 @@ def decode(instruction: Decoding) -> Step | None:
     if small := re.fullmatch(r"v_cvt_(?:pk_)?f32_(fp8|bf8)", name):
         return _from_small_floats(instruction, values_of(small[1]))
     if small := re.fullmatch(r"v_cvt_pk_(fp8|bf8)_f32", name):
-        return _to_small_floats(instruction, SMALL_FLOATS[small[1]])
+        return _to_small_floats(instruction, numpy_type(SMALL_FLOATS[small[1]]))
     if name == "v_cvt_pkrtz_f16_f32":
         waves, (destination, *fields) = instruction.waves, instruction.operands
         write, (a, b) = waves.writer(destination), (waves.reader(field, F32) for field in fields)
