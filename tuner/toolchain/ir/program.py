@@ -17,6 +17,7 @@ from tuner.toolchain.ir.traversal import symbol, text, walk
 from tuner.values.dispatch import APPLIED_MARKER, Dispatch, Program, Sizing
 
 _UKERNEL_REASON = "the IREE flags give it a hand-written kernel, which a spec cannot configure"
+_UNSIZED_REASON = "the size of one of its operands is encoded, or known only when the program runs"
 _SPECIALIZED_REASON = (
     "the IREE flags give it a kernel for each of several ranges of sizes;"
     " without them the tuner chooses ranges itself"
@@ -118,8 +119,7 @@ def _dispatch(
     try:
         harness = build_harness(export, function, calls, constants, scalars)
     except UnknownValueError:
-        reason = "the size of one of its operands is encoded, or known only when the program runs"
-        return Dispatch(name, None, calls.count, reason)
+        return Dispatch(name, None, calls.count, problem if isinstance(problem, str) else _UNSIZED_REASON)
     found, reason = (None, problem) if isinstance(problem, str) else (problem, "")
     precision = read_precision(configured, found)
     return Dispatch(
