@@ -36,7 +36,7 @@ def estimate_us(problem: Problem, target: Target, config: Config | None, kernel:
 def streaming_us(dispatch: Dispatch, target: Target) -> float:
     """Of a dispatch that does little but move its buffers, such as the final reduction of a split."""
     launch_us = CONSTANTS[target.backend].launch_us if target.is_gpu else 0.0
-    return launch_us + sum(buffer.byte_size for buffer in dispatch.buffers) / (target.bandwidth_tbps * 1e6)
+    return launch_us + dispatch.byte_size / (target.bandwidth_tbps * 1e6)
 
 
 def floor_us(dispatch: Dispatch, target: Target, peak_share: float = 1.0) -> float:

@@ -12,6 +12,8 @@ from tuner.values.target import Intrinsic, Target
 
 # IREE adds this to each row in shared memory, against bank conflicts.
 ROW_PADDING_BYTES = 8
+# The workgroups of one launch.
+LARGEST_GRID = (1 << 31) - 1
 
 
 def check_launch(config: Config, target: Target, threads: int) -> None:

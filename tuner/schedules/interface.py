@@ -16,6 +16,7 @@ from tuner.values.problem import Problem
 from tuner.values.target import Target
 
 Variant = dict[str, KnobValue]
+TemplateValues = dict[str, object]
 
 
 class Schedule(ABC):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Literal
 
-from tuner.values.dtypes import bits
+from tuner.values.dtypes import stored_bits
 from tuner.values.graph import IrBlock
 from tuner.values.packing import Packing
 from tuner.values.problem import Problem
@@ -43,8 +43,7 @@ class Buffer:
 
     @property
     def byte_size(self) -> int:
-        # IREE packs narrow integers, but gives each boolean a byte.
-        return -(-prod(self.shape) * (8 if self.dtype == "i1" else bits(self.dtype)) // 8)
+        return -(-prod(self.shape) * stored_bits(self.dtype) // 8)
 
 
 @dataclass(frozen=True)

@@ -134,6 +134,11 @@ class Problem:
         return self.inputs[0].dtype
 
     @property
+    def stored_dtype(self) -> str:
+        """That of the result in memory, after the ops that are fused with this one."""
+        return self.fusion.stored_dtype or self.output.dtype
+
+    @property
     def sources(self) -> tuple[Operand, ...]:
         """The inputs as they are in memory, which is before any padding that is fused with the op."""
         first, *others = self.inputs

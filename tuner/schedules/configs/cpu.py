@@ -19,6 +19,8 @@ from tuner.values.lowering import Lowering, Tiling
 from tuner.values.problem import Loop, Problem
 from tuner.values.target import Target
 
+# IREE's limit on what a task may keep on its stack.
+STACK_BYTES = 32768
 _LARGEST_VECTOR_BYTES = 32768
 # Compile time grows with the unrolled product. With AVX2, IREE refuses one of this size or more.
 _LONGEST_UNROLLED = 4096

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from tuner.schedules.columns import KnobColumns
-from tuner.schedules.configs.cpu import render_rebuilt
+from tuner.schedules.configs.cpu import STACK_BYTES, render_rebuilt
 from tuner.schedules.configs.recovery import Totals
 from tuner.schedules.configs.stages import (
     StagedSchedule,
@@ -23,7 +23,6 @@ from tuner.values.problem import FusedStage, Problem, terms
 from tuner.values.target import Target
 
 _MOST_IN_REGISTERS = 128
-_STACK_BYTES = 32768
 
 
 class StagesOnCpu(StagedSchedule):
@@ -99,7 +98,7 @@ class ReductionOnCpu(StagesOnCpu):
         most = 64 if along else 4096
         if any(problem.stages[at].stored for at in problem.feeders):
             # A task keeps such an op's tile on its stack.
-            most = min(most, _STACK_BYTES // (4 * problem.size("k")))
+            most = min(most, STACK_BYTES // (4 * problem.size("k")))
         tiles = _spaced(outward_tiles(problem.loops, inward(problem, "m"), most))
         rows, depth = _vectors(problem, "m", wide=not along), _vectors(problem, "k", wide=along)
         for tile_m, vector_m, vector_k in product(tiles, rows, depth):

@@ -9,12 +9,12 @@ from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand import tiles
 from tuner.schedules.demand.records import GpuDemand
 from tuner.schedules.kernels.attention import mask_bytes_per_score, stored_mask
+from tuner.schedules.kernels.mi300 import LANES
 from tuner.schedules.kernels.work import Sequences
 from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
-_LANES = 64
 _OTHER_REGISTERS = 40
 # Vector instructions for each score, and those that finding the maximum adds.
 _SCORE_OPS, _MAXIMUM_OPS = 4.0, 0.7
@@ -30,7 +30,7 @@ def registers(
     head, columns, width = problem.size("k1"), problem.size("n"), byte_size(problem.dtype)
     per_row = columns + head * width / 4 + np.divide(tile_k, parts) * (2.5 if stored_mask(problem) else 1.5)
     in_transit = np.divide(tile_k, waves) * (head + columns) * width / 4
-    return np.asarray(_OTHER_REGISTERS + (np.multiply(rows, per_row) + in_transit) / _LANES)
+    return np.asarray(_OTHER_REGISTERS + (np.multiply(rows, per_row) + in_transit) / LANES)
 
 
 def demand(problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
@@ -40,7 +40,7 @@ def demand(problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
     along_m, parts = knobs.size("subgroups_m", 4), knobs.size("subgroups_k", 1)
     waves, rows, keys = along_m * parts, tile_m / along_m, tile_k / parts
     side = tiles.intrinsic_shapes(knobs, "intrinsic")[0]
-    depth = tiles.WIDEST_LOAD / width * _LANES / side
+    depth = tiles.WIDEST_LOAD / width * LANES / side
     padded = np.ceil(head / depth) * depth + np.ceil(columns / side) * side
     staged, read = tile_k * (head + columns) * width, keys * padded * width
     sequences = Sequences(problem)
@@ -58,7 +58,7 @@ def demand(problem: Problem, target: Target, knobs: KnobColumns) -> GpuDemand:
         waves=waves,
         steps=steps,
         matrix_flops=2 * rows * keys * padded,
-        vector_ops=(softmax + copies) / _LANES + raising * _ROW_OPS * rows / side + _STEP_OPS,
+        vector_ops=(softmax + copies) / LANES + raising * _ROW_OPS * rows / side + _STEP_OPS,
         shared_traffic=read * waves + staged * tiles.SHARED_STORE_COST,
         global_traffic=staged + tile_m * tile_k * mask_bytes_per_score(problem),
         load_bytes=np.full(len(knobs), 12),

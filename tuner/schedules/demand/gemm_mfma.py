@@ -48,7 +48,7 @@ def _figures(plan: MfmaPlan) -> dict[str, float]:
         barriers = 3 - plan.config.number("stages")
         waiting = barriers * _BARRIER_OPS + reads + sum(copy.pieces.accesses for copy in copies)
     loads = sum(copy.pieces.passes * copy.pieces.loads for copy in copies)
-    stored_bytes = byte_size(problem.fusion.stored_dtype or problem.output.dtype)
+    stored_bytes = byte_size(problem.stored_dtype)
     return {
         "workgroups": grid.timed_items,
         "waves": plan.subgroups,

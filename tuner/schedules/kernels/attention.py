@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from tuner.schedules.interface import TemplateValues
 from tuner.schedules.kernels.axes import Axes
 from tuner.schedules.kernels.base import WholeKernel, result_values
 from tuner.schedules.kernels.tiles import Fragments
 from tuner.schedules.kernels.work import Work
-from tuner.schedules.scripts.base import TemplateValues
 from tuner.schedules.tiling import require
 from tuner.values.config import Config
 from tuner.values.dtypes import byte_size, short_name
@@ -87,7 +87,6 @@ def frame_values(problem: Problem, work: Work, lane: Fragments, parts: int) -> T
     operands = zip(("query", "key", "value", "mask"), [*problem.inputs, *filter(None, [mask])], strict=False)
     formula = problem.fusion.formula
     is_column = [axes.role_of(index) == "n" for index in output.indices]
-    row_shape = tuple(size for size, column in zip(output.shape, is_column, strict=True) if not column)
     return {
         "problem": problem,
         "axes": axes,
@@ -108,6 +107,6 @@ def frame_values(problem: Problem, work: Work, lane: Fragments, parts: int) -> T
         "headroom": _F8_HEADROOM if byte_size(problem.dtype) == 1 else 0,
         "tensors": {name: tensor_type(operand) for name, operand in operands},
         **result_values(output),
-        "per_row": tensor_type(replace(output, shape=row_shape)),
+        "per_row": tensor_type(problem.per_row(output)),
         "run_shape": [STORED_RUN if column else 1 for column in is_column],
     }

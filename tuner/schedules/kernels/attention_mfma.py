@@ -9,7 +9,8 @@ from tuner.schedules import gpu_rules
 from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand import attention_mfma
 from tuner.schedules.demand.records import GpuDemand
-from tuner.schedules.interface import Variant
+from tuner.schedules.interface import TemplateValues, Variant
+from tuner.schedules.kernels import mi300
 from tuner.schedules.kernels.attention import (
     AttentionKernel,
     check_maximum,
@@ -20,15 +21,12 @@ from tuner.schedules.kernels.axes import Axes
 from tuner.schedules.kernels.base import PIPELINE
 from tuner.schedules.kernels.tiles import CHUNK, Fragments, SharedTile
 from tuner.schedules.kernels.work import Sequences, Work
-from tuner.schedules.scripts.base import TemplateValues
 from tuner.schedules.tiling import require
 from tuner.values.config import Config
 from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem
-from tuner.values.target import Intrinsic, Target
+from tuner.values.target import Target
 
-# Workgroups are dealt to the dies in turn, so each die keeps the keys of its own sequences in its L2 cache.
-_DIES = 8
 _MOST_ROWS = 64
 
 
@@ -70,7 +68,7 @@ class AttentionOnMfma(AttentionKernel):
     title = "the MFMA kernel"
     template = "attention/mfma"
     backend = "hip"
-    arch = "gfx942"
+    arch = mi300.ARCH
     dtypes = ("f16", "bf16", "f8E4M3FNUZ")
     knobs = (
         *("intrinsic", "tile_m", "tile_k", "subgroups_m", "subgroups_k"),
@@ -78,7 +76,7 @@ class AttentionOnMfma(AttentionKernel):
     )
 
     def check(self, problem: Problem, target: Target, config: Config) -> None:
-        side = _intrinsic(problem, target, config).m
+        side = mi300.intrinsic_of(problem, target, config).m
         tile_m, tile_k, along_m, along_k = config.numbers("tile_m", "tile_k", "subgroups_m", "subgroups_k")
         gpu_rules.check_launch(config, target, along_m * along_k * target.subgroup_size)
         require(tile_m % (along_m * side) == 0, f"tile_m must be a multiple of subgroups_m × {side}")
@@ -109,11 +107,12 @@ class AttentionOnMfma(AttentionKernel):
         return attention_mfma.demand(problem, target, knobs)
 
     def values(self, problem: Problem, target: Target, config: Config) -> TemplateValues:
-        intrinsic, lane = _intrinsic(problem, target, config), _fragments(problem, target, config)
+        """As many sequences take turns as there are dies, so that each die caches the keys of its own."""
+        intrinsic, lane = mi300.intrinsic_of(problem, target, config), _fragments(problem, target, config)
         tile_m, tile_k, parts = config.numbers("tile_m", "tile_k", "subgroups_k")
         copies = _copies(problem, target, config)
         return {
-            **frame_values(problem, Work(problem, tile_m, tile_k, _DIES), lane, parts),
+            **frame_values(problem, Work(problem, tile_m, tile_k, mi300.DIES), lane, parts),
             "threads": copies["key"].threads,
             "weights": f"vector<{lane.rows * lane.scores * 4 // lane.run}xi32>",
             "team_rows": lane.subgroup_rows,
@@ -136,7 +135,7 @@ def _tilings(problem: Problem, target: Target) -> Iterator[Config]:
     most_keys = inf if axes.is_dynamic("k2") else 2 * max(problem.size("k2"), unit)
     exact = next(s for s in (128, 64, 32, 16) if problem.size("k1") * byte_size(problem.dtype) % s == 0)
     for intrinsic, (along_m, along_k), blocks, runs, stages, swizzle in product(
-        _intrinsics(problem, target),
+        mi300.intrinsics(problem, target),
         ((4, 1), (8, 1), (2, 1), (1, 1), (1, 2), (1, 4), (2, 2)),
         (1, 2),
         (1, 2, 3, 4),
@@ -163,21 +162,13 @@ def _registers(problem: Problem, config: Config) -> float:
     return float(attention_mfma.registers(problem, tile_m / along_m, tile_k, along_k, along_m * along_k))
 
 
-def _intrinsics(problem: Problem, target: Target) -> list[Intrinsic]:
-    return [intrinsic for intrinsic in target.intrinsics_for(problem.dtype, "f32") if not intrinsic.virtual]
-
-
-def _intrinsic(problem: Problem, target: Target, config: Config) -> Intrinsic:
-    return gpu_rules.intrinsic_of(config, "intrinsic", _intrinsics(problem, target), target)
-
-
 def _key_unit(problem: Problem) -> int:
     """A subgroup's keys are whole runs for each of up to four lanes."""
     return 4 * CHUNK // byte_size(problem.dtype)
 
 
 def _fragments(problem: Problem, target: Target, config: Config) -> Fragments:
-    side = _intrinsic(problem, target, config).m
+    side = mi300.intrinsic_of(problem, target, config).m
     sharers = target.subgroup_size // side
     return Fragments(
         rows=config.number("tile_m") // config.number("subgroups_m") // side,

@@ -8,7 +8,7 @@ from tuner.schedules.alignment import run_alignment
 from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand import attention_wgmma
 from tuner.schedules.demand.records import GpuDemand
-from tuner.schedules.interface import Variant
+from tuner.schedules.interface import TemplateValues, Variant
 from tuner.schedules.kernels import hopper
 from tuner.schedules.kernels.attention import (
     STORED_RUN,
@@ -24,7 +24,6 @@ from tuner.schedules.kernels.base import PIPELINE
 from tuner.schedules.kernels.hopper import WARPGROUP_ROWS, WARPGROUP_THREADS
 from tuner.schedules.kernels.tiles import ALIGNMENT, Fragments, SharedTile
 from tuner.schedules.kernels.work import Sequences
-from tuner.schedules.scripts.base import TemplateValues
 from tuner.schedules.tiling import require
 from tuner.values.config import Config
 from tuner.values.problem import Problem

@@ -19,9 +19,13 @@ class Axes:
     def loops(self, role: str) -> list[int]:
         return indices(self.problem.loops, role)
 
+    def static_size(self, loops: Sequence[int]) -> int:
+        """The product of those that are not dynamic."""
+        return prod(self.problem.loops[at].size for at in loops if not self.problem.loops[at].dynamic)
+
     def product(self, loops: Sequence[int]) -> str:
         symbols = [f"size{at}" for at in loops if self.problem.loops[at].dynamic]
-        number = prod(self.problem.loops[at].size for at in loops if not self.problem.loops[at].dynamic)
+        number = self.static_size(loops)
         factors = [*symbols, *([str(number)] if number > 1 or not symbols else [])]
         return factors[0] if len(factors) == 1 else f"({' * '.join(factors)})"
 
@@ -33,10 +37,7 @@ class Axes:
 
     def divides(self, tile: int, loops: Sequence[int]) -> bool:
         """Whether the tile divides the product of these loops, whatever their dynamic sizes are."""
-        return (
-            prod(self.problem.loops[at].size for at in loops if not self.problem.loops[at].dynamic) % tile
-            == 0
-        )
+        return self.static_size(loops) % tile == 0
 
     def role_of(self, index: str) -> str:
         return self.problem.loops[int(index[1:])].role

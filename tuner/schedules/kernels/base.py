@@ -7,10 +7,9 @@ from types import MappingProxyType
 
 from tuner.knobs import DEFAULTS
 from tuner.resources import render
-from tuner.schedules.interface import Schedule
+from tuner.schedules.interface import Schedule, TemplateValues
 from tuner.schedules.kernels.shorthand import expand
 from tuner.schedules.kinds import KERNEL
-from tuner.schedules.scripts.base import TemplateValues
 from tuner.values.config import Config
 from tuner.values.dispatch import APPLIED_MARKER
 from tuner.values.naming import tensor_type

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, replace
 
+from tuner.schedules.interface import TemplateValues
 from tuner.schedules.kernels.axes import Axes
 from tuner.schedules.kernels.base import WholeKernel, result_values
 from tuner.schedules.kernels.grid import Grid
 from tuner.schedules.kernels.product import COLUMN, ROW, product_of
-from tuner.schedules.scripts.base import TemplateValues
 from tuner.schedules.tiling import require
 from tuner.values.dtypes import accumulator, short_name
 from tuner.values.naming import tensor_type

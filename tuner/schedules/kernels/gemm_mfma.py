@@ -10,17 +10,17 @@ from tuner.schedules import gpu_rules
 from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand import gemm_mfma
 from tuner.schedules.demand.records import GpuDemand
+from tuner.schedules.interface import TemplateValues
+from tuner.schedules.kernels import mi300
 from tuner.schedules.kernels.base import PIPELINE
 from tuner.schedules.kernels.gemm import GemmKernel, check_run, frame_values
 from tuner.schedules.kernels.gemm_mfma_plan import WAVES_PER_SIMD, MfmaPlan
 from tuner.schedules.kernels.product import COLUMN, DEPTH, ROW, Product, product_of
-from tuner.schedules.kernels.tiles import CHUNK
-from tuner.schedules.scripts.base import TemplateValues
 from tuner.schedules.tiling import require
 from tuner.values.config import Config
-from tuner.values.dtypes import accumulator, byte_size
+from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem
-from tuner.values.target import Intrinsic, Target
+from tuner.values.target import Target
 
 # Of a line in LDS.
 _LEAST_BYTES = 64
@@ -72,7 +72,7 @@ class GemmOnMfma(GemmKernel):
     title = "the MFMA kernel"
     template = "gemm/mfma"
     backend = "hip"
-    arch = "gfx942"
+    arch = mi300.ARCH
     dtypes = ("f16", "bf16", "f8E4M3FNUZ", "i8")
     knobs = (
         *("intrinsic", "tile_m", "tile_n", "tile_k", "subgroups_m", "subgroups_n", "subgroups_k"),
@@ -114,7 +114,7 @@ class GemmOnMfma(GemmKernel):
         """A typical config stands in for one that is not legal, and lends a partial one what it lacks."""
         tiles = Config(pipeline=PIPELINE, tile_m=64, tile_n=64, tile_k=64, thread_n=1)
         subgroups = {"subgroups_m": 2, "subgroups_n": 2, "subgroups_k": 1}
-        intrinsic = next(iter(_intrinsics(problem, target)), None)
+        intrinsic = next(iter(mi300.intrinsics(problem, target)), None)
         typical = self.with_defaults(
             Config(tiles, **subgroups, intrinsic=intrinsic.name if intrinsic else "")
         )
@@ -134,29 +134,22 @@ class GemmOnMfma(GemmKernel):
             **frame_values(plan.grid, plan.results),
             "plan": plan,
             "threads": plan.threads,
-            "intrinsic_shape": _intrinsic(problem, target, config),
+            "intrinsic_shape": mi300.intrinsic_of(problem, target, config),
         }
 
 
 SCHEDULES = (GemmOnMfma(),)
 
 
-def _intrinsics(problem: Problem, target: Target) -> list[Intrinsic]:
-    offered = target.intrinsics_for(problem.dtype, accumulator(problem.dtype))
-    return [intrinsic for intrinsic in offered if not intrinsic.virtual]
-
-
-def _intrinsic(problem: Problem, target: Target, config: Config) -> Intrinsic:
-    return gpu_rules.intrinsic_of(config, "intrinsic", _intrinsics(problem, target), target)
-
-
 def _plan(problem: Problem, target: Target, config: Config) -> MfmaPlan:
-    return MfmaPlan(problem, target, config, _intrinsic(problem, target, config).m)
+    return MfmaPlan(problem, target, config, mi300.intrinsic_of(problem, target, config).m)
 
 
 def _tilings(problem: Problem, target: Target) -> Iterator[Config]:
     product, width = product_of(problem), byte_size(problem.dtype)
-    for ((tile_m, tile_n), layouts), intrinsic in combinations(_TILES.items(), _intrinsics(problem, target)):
+    for ((tile_m, tile_n), layouts), intrinsic in combinations(
+        _TILES.items(), mi300.intrinsics(problem, target)
+    ):
         if _wastes(product, ROW, tile_m) or _wastes(product, COLUMN, tile_n):
             continue
         for along_m, along_n, parts in layouts:
@@ -200,6 +193,4 @@ def _line_bytes(product: Product, lines: int, parts: int, target: Target) -> lis
 
 def _run(product: Product, columns: int) -> int:
     """As many of a lane's `columns` as fill one store."""
-    problem = product.problem
-    longest = min(CHUNK // byte_size(problem.fusion.stored_dtype or problem.output.dtype), product.result_run)
-    return next(run for run in (16, 8, 4, 2, 1) if run <= longest and columns % run == 0)
+    return next(run for run in (16, 8, 4, 2, 1) if run <= product.longest_store and columns % run == 0)

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from math import gcd, prod
+from math import gcd
 
 from tuner.schedules.kernels.axes import Axes
+from tuner.schedules.kernels.mi300 import LANES
 from tuner.schedules.kernels.product import DEPTH, Factor, Product
+from tuner.schedules.kernels.swizzles import Steps
 from tuner.schedules.kernels.tiles import CHUNK, SharedTile
-from tuner.schedules.kernels.twists import Steps
 from tuner.values.dtypes import byte_size
 from tuner.values.problem import terms
 
-LANES = 64
 WORD = 4
 # What LDS serves in one phase.
 _BANK_BYTES = 128
@@ -135,8 +135,8 @@ class Walk:
         if self.is_even:
             return self.coordinates(str(self.tile))
         outer, *others = self._loops
-        loops, axes = self.product.problem.loops, Axes(self.product.problem)
-        least_inner = prod(loops[at].size for at in others if not loops[at].dynamic)
+        axes = Axes(self.product.problem)
+        least_inner = axes.static_size(others)
         most = {outer: str(self.tile // least_inner + 1), **{at: axes.product([at]) for at in others}}
         return [
             " + ".join(f"{most[at]} * {step}" for at, step in terms(index) if at in most) or "0"

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from tuner.schedules.kernels.gemm import LaneStores
-from tuner.schedules.kernels.gemm_mfma_copies import LANES, WORD, Transfer, copy_of
+from tuner.schedules.kernels.gemm_mfma_copies import WORD, Transfer, copy_of
 from tuner.schedules.kernels.grid import Grid
+from tuner.schedules.kernels.mi300 import DIES, LANES
 from tuner.schedules.kernels.product import product_of
+from tuner.schedules.kernels.swizzles import xor_masks
 from tuner.schedules.kernels.tiles import CHUNK
-from tuner.schedules.kernels.twists import twists
 from tuner.values.config import Config
 from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
 WAVES_PER_SIMD = 2
-_DIES = 8
 # A lane's sums of one MFMA are groups of this many neighbours.
 _QUAD = 4
 # The lanes that LDS serves together in a read of 16 bytes differ by the XORs of these.
@@ -36,18 +36,18 @@ class TileReads:
     quads: int = 1
 
     @cached_property
-    def twists(self) -> Mapping[int, int]:
+    def swizzle_masks(self) -> Mapping[int, int]:
         """By how many lines each mask of the swizzle comes and goes."""
         chunks = self.copy.tile.chunks
         steps = tuple(self._line(lane % self.side) * chunks + lane // self.side for lane in _READING_LANES)
         return {
-            (1 << bit) // chunks: mask for bit, mask in twists(steps, self.copy.pieces.store_steps).items()
+            (1 << bit) // chunks: mask for bit, mask in xor_masks(steps, self.copy.pieces.store_steps).items()
         }
 
     @property
     def period(self) -> int:
         """The layout repeats after this many lines."""
-        return 2 * max(self.twists)
+        return 2 * max(self.swizzle_masks)
 
     def _line(self, lane: int) -> int:
         groups = LANES // self.side
@@ -72,8 +72,8 @@ class MfmaPlan:
         tiles = self.config.numbers("tile_m", "tile_n", "tile_k")
         by_registers = WAVES_PER_SIMD * self.target.simds_per_unit // self.subgroups
         per_unit = max(min(self.target.shared_bytes_per_unit // self.shared_bytes, by_registers), 1)
-        at_once = per_unit * self.target.compute_units // _DIES
-        return Grid(product_of(self.problem), tiles[0], tiles[1], tiles[2], at_once, _DIES)
+        at_once = per_unit * self.target.compute_units // DIES
+        return Grid(product_of(self.problem), tiles[0], tiles[1], tiles[2], at_once, DIES)
 
     @cached_property
     def subgroups(self) -> int:

@@ -7,18 +7,16 @@ from tuner.schedules.alignment import run_alignment
 from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand import gemm_wgmma
 from tuner.schedules.demand.records import GpuDemand
+from tuner.schedules.interface import TemplateValues
 from tuner.schedules.kernels import hopper
 from tuner.schedules.kernels.base import PIPELINE
 from tuner.schedules.kernels.gemm import GemmKernel, check_run, frame_values
 from tuner.schedules.kernels.gemm_wgmma_plan import PANEL_DEPTH, WgmmaPlan, has_transposed_tile
 from tuner.schedules.kernels.hopper import WARPGROUP_ROWS
 from tuner.schedules.kernels.product import COLUMN, DEPTH, ROW, Product, product_of
-from tuner.schedules.kernels.tiles import CHUNK
 from tuner.schedules.kernels.windows import window_of
-from tuner.schedules.scripts.base import TemplateValues
 from tuner.schedules.tiling import require
 from tuner.values.config import Config
-from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
@@ -126,9 +124,8 @@ def _longest_run(product: Product) -> int:
 
 def _run(product: Product, tile_n: int) -> int:
     """As many columns as fill one store."""
-    problem = product.problem
-    longest = min(CHUNK // byte_size(problem.fusion.stored_dtype or problem.output.dtype), product.result_run)
-    return next(r for r in (8, 4, 2, 1) if r <= min(longest, _longest_run(product)) and tile_n % (4 * r) == 0)
+    longest = min(product.longest_store, _longest_run(product))
+    return next(run for run in (8, 4, 2, 1) if run <= longest and tile_n % (4 * run) == 0)
 
 
 def _wastes(product: Product, role: str, tile: int, unit: int) -> bool:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from math import prod, sqrt
 
+from tuner.schedules.gpu_rules import LARGEST_GRID
 from tuner.schedules.kernels.product import BATCH, COLUMN, DEPTH, ROW, Product
 
-_LARGEST_GRID = (1 << 31) - 1
 # IREE truncates an assumed bound when it narrows the value to 32 bits, so those bits must all be set.
 _LARGEST_COUNT = (1 << 40) - 1
 
@@ -64,11 +64,11 @@ class Grid:
 
     @property
     def most_items(self) -> int:
-        return self.timed_items if self._is_static else _LARGEST_GRID // self.split
+        return self.timed_items if self._is_static else LARGEST_GRID // self.split
 
     @property
     def most_workgroups(self) -> int:
-        return min(self.most_items * self.split, self.resident or _LARGEST_GRID)
+        return min(self.most_items * self.split, self.resident or LARGEST_GRID)
 
     @property
     def band(self) -> int:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from tuner.schedules.interface import TemplateValues
 from tuner.schedules.kernels.work import Sequences, Work
-from tuner.schedules.scripts.base import TemplateValues
 from tuner.schedules.tiling import require
 from tuner.values.problem import Problem
 from tuner.values.target import Target

@@ -105,14 +105,16 @@ class Product:
         """The most columns, up to 16, that always lie side by side on the result's last axis."""
         innermost = self.loops[COLUMN][-1:]
         is_last = innermost == tuple(self._loops_of(self.problem.output))[-1:]
-        return gcd(self._static_size(innermost), 16) if is_last else 1
+        return gcd(self._axes.static_size(innermost), 16) if is_last else 1
+
+    @property
+    def longest_store(self) -> int:
+        """The most columns of the result that one store can take."""
+        return min(CHUNK // byte_size(self.problem.stored_dtype), self.result_run)
 
     @cached_property
     def _axes(self) -> Axes:
         return Axes(self.problem)
-
-    def _static_size(self, loops: Sequence[int]) -> int:
-        return prod(self.problem.loops[at].size for at in loops if not self.problem.loops[at].dynamic)
 
     def _loops_of(self, operand: Operand) -> Iterator[int]:
         counted = {at for loops in self.loops.values() for at in loops}
@@ -138,7 +140,7 @@ class Product:
                 break
             packed += 1
             del remaining[len(remaining) - len(moving) :]
-        contiguous = self._static_size(self.loops[along][len(remaining) :])
+        contiguous = self._axes.static_size(self.loops[along][len(remaining) :])
         return Factor(name, role, stored, padding, along, packed, gcd(contiguous, widest))
 
     def _patch_run(self, operand: Operand) -> int:
@@ -146,7 +148,7 @@ class Product:
         steps, innermost = dict(terms(operand.indices[-1])), self.loops[DEPTH][-1:]
         if len(steps) < 2 or [steps.pop(at, 0) for at in innermost] != [1]:
             return 1
-        return gcd(self._static_size(innermost), operand.shape[-1] or 1, *steps.values())
+        return gcd(self._axes.static_size(innermost), operand.shape[-1] or 1, *steps.values())
 
     def _fills(self, moving: Sequence[tuple[int, int]], size: int | None, remaining: Sequence[int]) -> bool:
         """Whether an axis is the whole of the innermost loop that remains."""

@@ -6,12 +6,11 @@ from math import prod
 
 import numpy as np
 
+from tuner.schedules.gpu_rules import LARGEST_GRID
 from tuner.schedules.kernels.axes import Axes
 from tuner.values.fusion import Band
 from tuner.values.periods import has_period
 from tuner.values.problem import Problem
-
-_LARGEST_GRID = (1 << 31) - 1
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,7 @@ class Sequences:
     def steps(self, tile_m: int, tile_k: int) -> np.ndarray:
         """Of each item of a sequence, at the sizes that are timed."""
         band, positions = self.band, np.arange(0, self.length, tile_m)
-        keys = min(self.problem.size("k2"), band.limit or _LARGEST_GRID)
+        keys = min(self.problem.size("k2"), band.limit or LARGEST_GRID)
         low = np.maximum(positions + (-self.length if band.lowest is None else band.lowest), 0)
         high = np.minimum(positions + (keys if band.highest is None else tile_m + band.highest), keys)
         return np.asarray(np.maximum(-(-high // tile_k) - low // tile_k, 1))
@@ -156,12 +155,12 @@ class Work:
     @property
     def most_items(self) -> int:
         if not self._sequences.is_static:
-            return _LARGEST_GRID // self.split
+            return LARGEST_GRID // self.split
         return self._sequences.count * int(self.tiles)
 
     @property
     def most_workgroups(self) -> int:
-        return min(self.most_items * self.split, self.resident or _LARGEST_GRID)
+        return min(self.most_items * self.split, self.resident or LARGEST_GRID)
 
     @property
     def last_first(self) -> bool:

@@ -15,9 +15,9 @@ from tuner.schedules.configs.attention_mma import (
 from tuner.schedules.copies import can_copy
 from tuner.schedules.demand import attention
 from tuner.schedules.demand.records import GpuDemand
-from tuner.schedules.interface import Variant
+from tuner.schedules.interface import TemplateValues, Variant
 from tuner.schedules.scripts import helpers, rules
-from tuner.schedules.scripts.base import PIPELINE, Script, TemplateValues
+from tuner.schedules.scripts.base import PIPELINE, Script
 from tuner.schedules.scripts.loops import TiledLoops
 from tuner.schedules.tiling import require
 from tuner.values.config import Config

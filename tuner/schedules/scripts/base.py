@@ -5,7 +5,7 @@ from abc import abstractmethod
 
 from tuner.knobs import DEFAULTS
 from tuner.resources import render
-from tuner.schedules.interface import Schedule
+from tuner.schedules.interface import Schedule, TemplateValues
 from tuner.schedules.kinds import SCRIPT
 from tuner.values.config import Config
 from tuner.values.dispatch import APPLIED_MARKER
@@ -13,8 +13,6 @@ from tuner.values.problem import Problem
 from tuner.values.target import Target
 
 PIPELINE = "Script"
-
-TemplateValues = dict[str, object]
 
 
 class Script(Schedule):

@@ -3,7 +3,8 @@
 from tuner.schedules.columns import KnobColumns
 from tuner.schedules.demand import contraction
 from tuner.schedules.demand.records import Demand
-from tuner.schedules.scripts.base import Script, TemplateValues
+from tuner.schedules.interface import TemplateValues
+from tuner.schedules.scripts.base import Script
 from tuner.schedules.scripts.loops import TiledLoops
 from tuner.values.config import Config
 from tuner.values.problem import Problem

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from itertools import product
 
 from tuner.schedules.columns import KnobColumns
+from tuner.schedules.configs.cpu import STACK_BYTES
 from tuner.schedules.demand import cpu
 from tuner.schedules.demand.records import CpuDemand
-from tuner.schedules.scripts.base import PIPELINE, TemplateValues
+from tuner.schedules.interface import TemplateValues
+from tuner.schedules.scripts.base import PIPELINE
 from tuner.schedules.scripts.helpers import Stage
 from tuner.schedules.scripts.loops import TiledLoops
 from tuner.schedules.scripts.matmul import MatmulScript
@@ -17,7 +19,6 @@ from tuner.values.dtypes import byte_size
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
-_STACK_BYTES = 32768
 # A panel is transposed as one vector. With twice these elements, that takes over 20 s to compile.
 _LARGEST_TRANSPOSE = 2048
 
@@ -36,8 +37,8 @@ class MatmulScriptOnCpu(MatmulScript):
             require(tile % vector == 0, f"vector_{role} must divide tile_{role}")
         panel = config.number("tile_k") * config.number("vector_n") * byte_size(problem.dtype)
         require(
-            panel <= _STACK_BYTES,
-            f"a panel of tile_k by vector_n is over IREE's {_STACK_BYTES:,} bytes of stack",
+            panel <= STACK_BYTES,
+            f"a panel of tile_k by vector_n is over IREE's {STACK_BYTES:,} bytes of stack",
         )
 
     def tilings(self, problem: Problem, target: Target) -> Iterator[Config]:

@@ -6,9 +6,9 @@ from itertools import product
 from tuner.knobs import KnobValue
 from tuner.schedules import gpu_rules
 from tuner.schedules.copies import check_tile_copy
-from tuner.schedules.interface import Variant
+from tuner.schedules.interface import TemplateValues, Variant
 from tuner.schedules.scripts import helpers, rules
-from tuner.schedules.scripts.base import PIPELINE, TemplateValues
+from tuner.schedules.scripts.base import PIPELINE
 from tuner.schedules.scripts.loops import TiledLoops
 from tuner.schedules.scripts.matmul import MatmulScript
 from tuner.schedules.scripts.rules import dividing_tile, divisors

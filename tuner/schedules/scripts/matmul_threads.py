@@ -5,8 +5,9 @@ from itertools import product
 from math import prod
 
 from tuner.schedules.copies import copy_width
+from tuner.schedules.interface import TemplateValues
 from tuner.schedules.scripts import rules
-from tuner.schedules.scripts.base import PIPELINE, TemplateValues
+from tuner.schedules.scripts.base import PIPELINE
 from tuner.schedules.scripts.helpers import Stage
 from tuner.schedules.scripts.loops import TiledLoops
 from tuner.schedules.scripts.matmul import MatmulScript

@@ -15,7 +15,7 @@ Steps = tuple[int, ...]
 
 
 @cache
-def twists(*phases: Steps) -> Mapping[int, int]:
+def xor_masks(*phases: Steps) -> Mapping[int, int]:
     """The mask of each bit that has one. There is always a solution for two phases."""
     steps = [step for phase in phases for step in phase]
     bits = [bit for bit in range(_BANK_BITS, max(steps).bit_length()) if any(s >> bit & 1 for s in steps)]
