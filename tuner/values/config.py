@@ -16,11 +16,15 @@ class Config(Mapping[str, KnobValue]):
     __slots__ = ("_hash", "_knobs")
 
     def __init__(self, knobs: Mapping[str, KnobValue] | None = None, /, **more: KnobValue) -> None:
-        self._knobs = {**knobs, **more} if knobs else more
+        given = knobs._knobs if type(knobs) is Config else knobs
+        self._knobs: dict[str, KnobValue] = {**given, **more} if given else more
         self._hash: int | None = None
 
     def __getitem__(self, name: str) -> KnobValue:
         return self._knobs[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._knobs
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._knobs)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 SHORT_NAMES = ("f16", "bf16", "f32", "f8", "i8")
 
 
+@cache
 def bits(dtype: str) -> int:
     if dtype == "index":
         return 64
