@@ -8,6 +8,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
+from tests.schedules import selection
 from tests.schedules.samples import REQUESTS, TARGETS, group_of
 from tuner.cost.estimate import estimate_us
 from tuner.cost.prior import prior_us
@@ -47,8 +48,11 @@ DUTIES = [
     for schedule in SCHEDULES
     for op in schedule.ops
     for target in (SCALING_TARGETS if op == "scaled" else TARGETS)
-    if target.is_gpu == schedule.on_gpu
+    if target.is_gpu == schedule.on_gpu and getattr(schedule, "backend", target.backend) == target.backend
 ]
+# For the slower tests, one duty of each schedule: its first op, on the last of its backends.
+TYPICAL = list({duty[0]: duty for duty in DUTIES if duty[1] == duty[0].ops[0]}.values())
+ONE_OF_EACH_KIND = list({duty[0].kind: duty for duty in TYPICAL if duty[2].is_gpu}.values())
 
 
 @dataclass(frozen=True)
@@ -63,9 +67,13 @@ class Case:
         return random.Random(0).sample(self.configs, min(count, len(self.configs)))
 
 
+def op_of(request):
+    return group_of(request, TARGETS[0]).problem.kind
+
+
 @cache
 def case_of(schedule, op, target):
-    groups = [group for request in REQUESTS if (group := group_of(request, target)).problem.kind == op]
+    groups = [group_of(request, target) for request in REQUESTS if op_of(request) == op]
     assert groups, f"tests/schedules/samples.py has no {op}"
     if all(schedule.unsupported(group.problem, target) for group in groups):
         return None
@@ -77,9 +85,18 @@ def case_of(schedule, op, target):
     pytest.fail(f"no sample gives {schedule.title} a config")
 
 
-@pytest.fixture(params=DUTIES, ids=lambda duty: f"{type(duty[0]).__name__}-{duty[1]}-{duty[2].name}")
+def name_of(duty):
+    return f"{type(duty[0]).__name__}-{duty[1]}-{duty[2].name}"
+
+
+@pytest.fixture
 def case(request):
     return case_of(*request.param) or pytest.skip("it only reads back what IREE chose for this op")
+
+
+def for_each_duty(by_default=DUTIES):
+    cases = [selection.case((duty,), by_default=duty in by_default, id=name_of(duty)) for duty in DUTIES]
+    return pytest.mark.parametrize("case", cases, indirect=True)
 
 
 @pytest.mark.parametrize("schedule", SCHEDULES, ids=lambda schedule: type(schedule).__name__)
@@ -89,6 +106,7 @@ def test_it_declares_what_exists(schedule):
     assert any(case_of(*duty) for duty in DUTIES if duty[0] is schedule)
 
 
+@for_each_duty()
 def test_its_configs_are_distinct_legal_and_its_own(case):
     assert len(set(case.configs)) == len(case.configs)
     for config in case.some(300):
@@ -96,6 +114,7 @@ def test_its_configs_are_distinct_legal_and_its_own(case):
         assert [s for s in schedules_for(case.problem, case.target) if s.claims(config)] == [case.schedule]
 
 
+@for_each_duty()
 def test_a_bad_value_of_any_knob_is_refused_in_words(case):
     (good,) = case.some(1)
     for name in case.schedule.knobs:
@@ -112,6 +131,7 @@ def test_a_bad_value_of_any_knob_is_refused_in_words(case):
     assert "no knob colour" in violation(case.problem, case.target, Config(good, colour=1))
 
 
+@for_each_duty(TYPICAL)
 def test_an_absent_knob_is_its_default_to_the_template_and_to_the_prior(case):
     for config in case.some(20):
         terse = Config({name: value for name, value in config.items() if value != DEFAULTS.get(name)})
@@ -120,11 +140,13 @@ def test_an_absent_knob_is_its_default_to_the_template_and_to_the_prior(case):
         assert len(set(prior_us(case.problem, case.target, pair))) == 1
 
 
+@for_each_duty()
 def test_each_config_has_a_prior(case):
     times = prior_us(case.problem, case.target, case.configs)
     assert np.all(np.isfinite(times) & (times > 0))
 
 
+@for_each_duty(TYPICAL)
 def test_the_priors_best_config_applies_compiles_and_has_an_estimate(case):
     config = case.configs[prior_us(case.problem, case.target, case.configs).argmin()]
     spec = marked_entry(render_entry(case.problem, case.target, config))
@@ -133,6 +155,7 @@ def test_the_priors_best_config_applies_compiles_and_has_an_estimate(case):
     assert 0 < estimate_us(case.problem, case.target, config, built.kernel) < 1e7
 
 
+@for_each_duty(ONE_OF_EACH_KIND)
 def test_a_spec_with_it_loads_and_can_be_ported_from_another_release(case):
     config = case.configs[prior_us(case.problem, case.target, case.configs).argmin()]
     note = Note(case.target.name, case.target.arch, "3.12.0", "measured")
@@ -143,12 +166,14 @@ def test_a_spec_with_it_loads_and_can_be_ported_from_another_release(case):
     assert entry.status == "ported", entry.reason
 
 
+@for_each_duty(TYPICAL)
 def test_each_config_can_be_set(case):
     for config in case.some(2):
         (chosen,) = islice(completions(case.problem, case.target, config, CONFIG, list), 1)
         assert case.schedule.with_defaults(chosen) == case.schedule.with_defaults(config)
 
 
+@for_each_duty(TYPICAL)
 def test_each_of_its_knobs_can_be_set_alone(case):
     (config,) = case.some(1)
     for name in config.keys() - {"pipeline"}:
@@ -157,6 +182,7 @@ def test_each_of_its_knobs_can_be_set_alone(case):
         assert given.items() <= chosen.items() and violation(case.problem, case.target, chosen) is None
 
 
+@for_each_duty(TYPICAL)
 def test_an_entry_reads_back_as_its_op_its_knobs_and_its_attributes(case):
     problem, target = case.problem, case.target
     for config in case.some(4):
@@ -174,6 +200,7 @@ def test_an_entry_reads_back_as_its_op_its_knobs_and_its_attributes(case):
             assert attributes_of(problem, target, recovered) == lowering
 
 
+@for_each_duty()
 def test_each_config_survives_a_table(case, tmp_path):
     configs = case.some(300)
     trials = [Trial(number, config, OK) for number, config in enumerate(configs)]
@@ -183,6 +210,7 @@ def test_each_config_survives_a_table(case, tmp_path):
     assert table.problem.flops == case.problem.flops
 
 
+@for_each_duty()
 def test_each_config_survives_a_journal(case, tmp_path):
     def opened():
         return Study(tmp_path / "journal", {}, case.problem, case.target, case.some(6), "random", 0)

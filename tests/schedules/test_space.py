@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 
 from tests.schedules.samples import group_of
+from tests.schedules.selection import case, first
 from tuner.files.targets import load_target, shipped_targets
 from tuner.schedules.space import attributes_of, config_of, legal_configs, violation
 from tuner.specs.blocks import render_library
@@ -51,7 +52,11 @@ def built(request, name, config):
 
 @pytest.mark.parametrize(
     ("workload", "name"),
-    [*((kind, "mi300x") for kind in KINDS), *((kind, name) for kind in (ATTENTION, MATMUL) for name in GPUS)],
+    [
+        *(case((kind, "mi300x"), by_default=kind.dtype == "f8") for kind in KINDS),
+        *(case((ATTENTION, name), by_default=False) for name in GPUS),
+        *(case((MATMUL, name), by_default=name == "rx7900xtx") for name in GPUS),
+    ],
     ids=lambda value: value if isinstance(value, str) else f"{value.op}-{value.shape}",
 )
 def test_a_config_drawn_at_random_applies_and_compiles(workload, name):
@@ -63,15 +68,12 @@ def test_a_config_drawn_at_random_applies_and_compiles(workload, name):
     assert bool(result.kernel.matrix_ops) == ("intrinsic" in config)
 
 
-def test_each_published_config_is_searched():
-    target = load_target("mi300x")
+@pytest.mark.parametrize("at", [case(at, by_default=at % 9 == 0) for at in range(18)])
+def test_each_published_config_is_searched(at):
     items = [item for item in read_suite(suite_path("sdxl-int8")) if item.request.op != "attention"]
     assert len(items) == 18
-    for item in items:
-        configs = legal_configs(dispatch_of(item.request, "mi300x").problem, target)
-        assert any(all(config[knob] == value for knob, value in item.knobs.items()) for config in configs), (
-            item
-        )
+    configs = legal_configs(dispatch_of(items[at].request, "mi300x").problem, load_target("mi300x"))
+    assert any(all(config[knob] == value for knob, value in items[at].knobs.items()) for config in configs)
 
 
 GOOD = Config(
@@ -147,7 +149,7 @@ def test_square_tiles_are_left_out_where_both_would_be_masked():
     assert (128, 64) in tiles and all(queries != keys for queries, keys in tiles)
 
 
-@pytest.mark.parametrize("workload", [ATTENTION, KINDS[3]], ids=["VectorDistribute", "Reduction"])
+@pytest.mark.parametrize("workload", first(1, [ATTENTION, KINDS[3]]), ids=["VectorDistribute", "Reduction"])
 def test_keeping_denormals_costs_instructions_and_reads_back(workload):
     problem, target = dispatch_of(workload, "mi300x").problem, load_target("mi300x")
     flushing = legal_configs(problem, target)[0]

@@ -5,6 +5,7 @@ import pytest
 
 import tuner
 from tests.reference.samples import computed
+from tests.schedules.selection import first
 from tuner.workloads.request import Request
 
 MODEL = Path(__file__).parents[2] / "models/depthwise_torch.mlir"
@@ -24,10 +25,13 @@ def test_the_reference_filters_each_channel_alone(layout):
 
 @pytest.mark.parametrize(
     "options",
-    [
-        {"shape": "Bx8x8x16x3x3", "dtype": "i8"},
-        {"shape": "1x7x9x6x5x5", "dtype": "f32", "layout": "nchw", "stride": 2},
-    ],
+    first(
+        1,
+        [
+            {"shape": "Bx8x8x16x3x3", "dtype": "i8"},
+            {"shape": "1x7x9x6x5x5", "dtype": "f32", "layout": "nchw", "stride": 2},
+        ],
+    ),
     ids=["dynamic batch", "no batch"],
 )
 def test_it_gives_the_right_numbers_on_the_cpu(tmp_path, options):
@@ -35,8 +39,9 @@ def test_it_gives_the_right_numbers_on_the_cpu(tmp_path, options):
     assert [(t.measurement.status, t.measurement.source) for t in result.trials] == [("ok", "measured")] * 2
 
 
-def test_an_entry_from_a_shape_takes_the_op_of_a_pytorch_model_and_upgrades(cli, tmp_path):
-    target = ["--target", "gfx942", "--json"]
+@pytest.mark.parametrize("name", first(1, ["h100", "gfx942"]))
+def test_an_entry_from_a_shape_takes_the_op_of_a_pytorch_model_and_upgrades(cli, tmp_path, name):
+    target = ["--target", name, "--json"]
     cli("generate", "depthwise", "--shape", "2x16x16x32x3x3", "--layout", "nchw", *target, "-o", "spec.mlir")
     checked = cli("check", "spec.mlir", MODEL, *target).json
     assert [entry["status"] for entry in checked["entries"]] == ["applied"] and checked["untuned"] == []

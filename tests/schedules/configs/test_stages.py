@@ -1,11 +1,13 @@
 """Dispatches that are matched by all their generics: reductions, elementwise ops and two kinds of product."""
 
+from functools import cache
 from itertools import product
 
 import pytest
 
 from tests.schedules import stage_models
 from tests.schedules.samples import TARGETS
+from tests.schedules.selection import first
 from tuner.cost.prior import prior_us
 from tuner.files.targets import load_target
 from tuner.schedules.space import legal_configs, violation
@@ -31,6 +33,7 @@ MI300X, H100 = (Compiler(load_target(name), ("--iree-opt-level=O3",)) for name i
 LAYER_NORM = stage_models.residual_layer_norm(8, 512)
 
 
+@cache
 def dispatch_of(text, compiler=MI300X):
     (dispatch,) = read_payload(compiler, text, 13).dispatches
     return dispatch
@@ -99,7 +102,9 @@ def test_every_op_that_reduces_or_is_stored_gets_a_config():
 
 @pytest.mark.parametrize(
     ("text", "knobs"),
-    [(stage_models.max_pool(4, 8, batch=1), {}), (stage_models.CONV_1D, {"tile_n": 4, "vector_n": 4})],
+    first(
+        1, [(stage_models.max_pool(4, 8, batch=1), {}), (stage_models.CONV_1D, {"tile_n": 4, "vector_n": 4})]
+    ),
     ids=["pooling", "1-D convolution"],
 )
 def test_an_op_on_one_image_keeps_its_config_on_the_cpu(text, knobs):

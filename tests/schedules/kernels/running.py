@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.schedules.selection import case
 from tuner.emulator import MOST_STEPS
 from tuner.emulator.assembly import read_kernel
 from tuner.files.targets import load_target
@@ -26,6 +27,15 @@ O3 = ("--iree-opt-level=O3",)
 FUSED_PADDING = ("--iree-dispatch-creation-enable-fuse-padding-into-linalg-consumer-ops",)
 MI300X, H100 = load_target("mi300x"), load_target("h100")
 TARGETS = [pytest.param(MI300X, id="mfma"), pytest.param(H100, id="wgmma", marks=pytest.mark.hardware)]
+
+
+def on_both(names, *emulated):
+    """Each name with each target. A card runs them all, and the emulator by default only the `emulated`."""
+    assert set(emulated) <= set(names)
+    return [
+        *(case((MI300X, name), by_default=name in emulated, id=f"{name}-mfma") for name in names),
+        *(pytest.param(H100, name, marks=pytest.mark.hardware, id=f"{name}-wgmma") for name in names),
+    ]
 
 
 def hardware_for(target):

@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 
 from tests.schedules.kernels.running import MI300X, O3
+from tests.schedules.selection import case, first
 from tuner.cost.prior import prior_us
 from tuner.emulator import MOST_STEPS
 from tuner.emulator.assembly import read_kernel
@@ -48,7 +49,7 @@ def square(mask="none"):
     return Request("attention", "1x1x1024x64", mask=mask)
 
 
-@pytest.mark.parametrize("name", KERNELS)
+@pytest.mark.parametrize("name", first(1, KERNELS))
 def test_it_has_no_bank_conflict_and_no_scratch_access(name):
     counts = counts_of(square(), KERNELS[name])
     assert (counts.bank_conflicts, counts.scratch) == (0, 0)
@@ -63,8 +64,14 @@ def test_it_runs_fewer_other_instructions_than_a_config():
     assert kernel.instructions / kernel.matrix < config.instructions / config.matrix
 
 
-@pytest.mark.parametrize("flags", [O3, ()], ids=["proven", "read from memory"])
-@pytest.mark.parametrize(("mask", "share"), [("causal", 0.55), ("window:64", 0.2), ("padding:256", 0.25)])
+@pytest.mark.parametrize(
+    ("mask", "share", "flags"),
+    [
+        case((mask, share, flags), by_default=mask == usual, id=f"{mask}, {name}")
+        for mask, share in [("causal", 0.55), ("window:64", 0.2), ("padding:256", 0.25)]
+        for name, flags, usual in [("proven", O3, "window:64"), ("read from memory", (), "padding:256")]
+    ],
+)
 def test_masked_tiles_are_skipped(mask, share, flags):
     whole, masked = (
         counts_of(square(), KERNELS["16x16"]),

@@ -6,6 +6,7 @@ import pytest
 
 from tests.schedules.kernels.running import FUSED_PADDING, H100, faults, ptx_of
 from tests.schedules.samples import group_of
+from tests.schedules.selection import first
 from tuner.schedules.kinds import KERNEL
 from tuner.schedules.space import legal_configs, violation
 from tuner.toolchain.compiler import Compiler
@@ -49,11 +50,14 @@ func.func @main(%a: {inputs}, %w: {weights}, %b: {bias}) -> {wide} {{
 
 @pytest.mark.parametrize(
     "request_",
-    [
-        Request("matmul", "1x256x128", transpose_b=True, result_dtype="f16"),
-        Request("contraction", "?x3x100x64x128", equation="bmk,hnk->bhmn", result_dtype="f16"),
-        CHANNELS_FIRST,
-    ],
+    first(
+        1,
+        [
+            Request("matmul", "1x256x128", transpose_b=True, result_dtype="f16"),
+            Request("contraction", "?x3x100x64x128", equation="bmk,hnk->bhmn", result_dtype="f16"),
+            CHANNELS_FIRST,
+        ],
+    ),
     ids=["one row", "heads", "channels first"],
 )
 def test_each_store_takes_16_bytes(tmp_path, request_):
@@ -61,7 +65,7 @@ def test_each_store_takes_16_bytes(tmp_path, request_):
     assert set(re.findall(r"st\.global\S+", ptx)) == {"st.global.v4.b32"}
 
 
-@pytest.mark.parametrize("activation", ["GELU", "GELU by tanh", "SiLU"])
+@pytest.mark.parametrize("activation", first(1, ["GELU", "GELU by tanh", "SiLU"]))
 def test_an_activation_takes_one_exp2_and_no_memory_or_slow_division(tmp_path, activation):
     ptx = ptx_of(tmp_path, HOPPER, layer(activation), Config(TILES, thread_n=4))
     assert ptx.count("ex2.approx") == TILES["tile_n"] // 2
@@ -77,7 +81,7 @@ def test_a_bias_is_read_once_for_all_rows_of_a_ragged_tile(tmp_path):
     assert 4 * ptx.count("ld.global.nc.v2.b32") == ptx.count("st.global") == 8
 
 
-@pytest.mark.parametrize("tile_k", [64, 128, 256])
+@pytest.mark.parametrize("tile_k", first(1, [64, 128, 256]))
 def test_a_gather_asks_no_lane_beyond_the_warp(tmp_path, tile_k):
     ptx = ptx_of(tmp_path, HOPPER, workload_for(CHANNELS_FIRST, H100).source, Config(TILES, tile_k=tile_k))
     lanes = {int(lane) for lane in re.findall(r"shfl.sync.idx.b32 \S+ \S+ (\d+),", ptx)}

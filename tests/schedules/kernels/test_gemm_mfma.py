@@ -8,6 +8,7 @@ import pytest
 
 from tests.schedules.kernels.running import MI300X
 from tests.schedules.samples import group_of
+from tests.schedules.selection import first
 from tuner.cost.prior import prior_us
 from tuner.emulator import MOST_STEPS
 from tuner.emulator.assembly import read_kernel
@@ -78,13 +79,16 @@ def test_the_turns_race_without_a_barrier_beside_the_stores(side):
 
 @pytest.mark.parametrize(
     ("request_", "knobs"),
-    [
-        (
-            Request("matmul", "128x128x64", transpose_a=True, result_dtype="f16"),
-            {"tile_k": 32, "thread_n": 8},
-        ),
-        (Request("matmul", "?x128x128x128", "i8"), {"intrinsic": "MFMA_I32_32x32x16_I8", "tile_k": 128}),
-    ],
+    first(
+        1,
+        [
+            (
+                Request("matmul", "128x128x64", transpose_a=True, result_dtype="f16"),
+                {"tile_k": 32, "thread_n": 8},
+            ),
+            (Request("matmul", "?x128x128x128", "i8"), {"intrinsic": "MFMA_I32_32x32x16_I8", "tile_k": 128}),
+        ],
+    ),
     ids=["f16", "i8 with a dynamic batch"],
 )
 def test_factors_along_their_lines_take_buffer_loads_and_have_no_bank_conflict(request_, knobs):
@@ -94,7 +98,9 @@ def test_factors_along_their_lines_take_buffer_loads_and_have_no_bank_conflict(r
 
 
 @pytest.mark.parametrize(
-    ("rows", "stride"), [((1 << 19) + 128, 4096), (16, (1 << 27) + 64)], ids=["many tiles", "one tile"]
+    ("rows", "stride"),
+    first(1, [((1 << 19) + 128, 4096), (16, (1 << 27) + 64)]),
+    ids=["many tiles", "one tile"],
 )
 def test_a_factor_may_span_over_4_gib(tmp_path, rows, stride):
     wide, lhs, sums = f"tensor<{rows}x{stride}xf16>", f"tensor<{rows}x64xf16>", f"tensor<{rows}x16xf32>"

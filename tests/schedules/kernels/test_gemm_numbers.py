@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.schedules.kernels.running import FUSED_PADDING, MI300X, TARGETS, faults, hardware_for
+from tests.schedules.kernels.running import FUSED_PADDING, MI300X, faults, hardware_for, on_both
+from tests.schedules.selection import named
 from tests.specs import products
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.dispatches import read_payload
@@ -83,19 +84,26 @@ def faults_of(workers, target, request, knobs):
     return faults(workers, compiler, group.dispatches[0], **knobs if target is MI300X else {})
 
 
-@pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize("name", SHAPES)
+@pytest.mark.parametrize(
+    ("target", "name"),
+    on_both(
+        SHAPES,
+        "odd sizes",
+        "heads and a dynamic batch",
+        "a padded convolution with a dynamic batch",
+        "channels first",
+    ),
+)
 def test_a_shape(workers, target, name):
     assert faults_of(workers, target, *SHAPES[name]) == []
 
 
-@pytest.mark.parametrize("name", EIGHT_BITS)
+@pytest.mark.parametrize("name", named(EIGHT_BITS, "i8 in turns"))
 def test_eight_bits(workers, name):
     assert faults_of(workers, MI300X, *EIGHT_BITS[name]) == []
 
 
-@pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize(("target", "name"), on_both(MODELS, "bias, GELU and a residual"))
 def test_a_model(workers, target, name):
     hardware_for(target)
     compiler = Compiler(target)

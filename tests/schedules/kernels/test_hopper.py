@@ -7,6 +7,7 @@ import pytest
 
 from tests.schedules.kernels.running import H100
 from tests.schedules.samples import group_of
+from tests.schedules.selection import first
 from tuner.errors import EmptySpaceError
 from tuner.schedules.kinds import KERNEL
 from tuner.schedules.space import legal_configs, violation
@@ -35,7 +36,7 @@ def compiled(folder, request, config):
     return folder
 
 
-@pytest.mark.parametrize("layout", ["bhsd", "sdxl"])
+@pytest.mark.parametrize("layout", first(1, ["bhsd", "sdxl"]))
 def test_it_copies_asynchronously_and_stores_four_columns_at_once(tmp_path, layout):
     request = Request("attention", "2x10x1024x64", layout=layout)
     (ptx,) = compiled(tmp_path, request, Config(TILES, persistent=1)).glob("*.ptx")

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.schedules.kernels.running import H100, MI300X, O3, TARGETS, faults, hardware_for
+from tests.schedules.kernels.running import H100, MI300X, O3, TARGETS, faults, hardware_for, on_both
+from tests.schedules.selection import first
 from tests.specs.attentions import (
     BANDS,
     LENGTH,
@@ -92,8 +93,15 @@ def faults_of(workers, target, request, **knobs):
     return faults(workers, compiler, group.dispatches[0], group.mask, **knobs)
 
 
-@pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize("name", SHAPES)
+@pytest.mark.parametrize(
+    ("target", "name"),
+    on_both(
+        SHAPES,
+        "77 keys and a head of 80",
+        "a transposed V of odd length",
+        "grouped causal heads of dynamic length",
+    ),
+)
 def test_a_shape(workers, target, name):
     assert faults_of(workers, target, SHAPES[name]) == []
 
@@ -122,13 +130,12 @@ def test_causal_tiles_that_leave_no_register_free(workers, tile_m, tile_k):
     assert faults_of(workers, H100, request, tile_m=tile_m, tile_k=tile_k, persistent=1, lazy_rescale=1) == []
 
 
-@pytest.mark.parametrize("layout", ["bhsd", "sdxl"])
+@pytest.mark.parametrize("layout", first(1, ["bhsd", "sdxl"]))
 def test_f8(workers, layout):
     assert faults_of(workers, MI300X, Request("attention", "1x2x160x80", "f8", layout=layout)) == []
 
 
-@pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize("name", MODELS)
+@pytest.mark.parametrize(("target", "name"), on_both(MODELS, "large scores"))
 def test_a_model(workers, target, name):
     hardware_for(target)
     compiler = Compiler(target, O3)

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import pytest
 
-from tests.schedules.kernels.running import H100, MI300X, TARGETS, faults, hardware_for
+from tests.schedules.kernels.running import H100, MI300X, faults, hardware_for, on_both
 from tuner.reference import calibration
 from tuner.schedules.space import violation
 from tuner.specs.blocks import render_library
@@ -28,18 +29,21 @@ from tuner.workloads.request import Request
 GROUPED = Request("attention", "1x8x1x128", kv_len=1000, kv_heads=2)
 ONE_KEY_HEAD = Request("attention", "1x8x1x256", "bf16", kv_len=2048, kv_heads=1)
 TRANSPOSED = Request("attention", "1x2x3x80", kv_len=1024, layout="sdxl")
+# Each with the ways in which the kernel itself shares out the keys of a part.
+SPLITS = {"grouped": (GROUPED, 1), "one key head": (ONE_KEY_HEAD, 2), "transposed": (TRANSPOSED, 4)}
 CLUSTER = Config(pipeline="Kernel", tile_m=64, tile_k=64, split_k=4)
 
 
+@cache
 def parts_of(request, target):
     plan = make_plan(Compiler(target), workload_for(request, target))
     return VariantReader(Compiler(target), plan).variant(plan.groups[0], 4).group.dispatches[0]
 
 
-@pytest.mark.parametrize("target", TARGETS)
-@pytest.mark.parametrize(("shape", "ways"), [(GROUPED, 1), (ONE_KEY_HEAD, 2), (TRANSPOSED, 4)])
-def test_the_result_the_maxima_and_the_sums_are_right(workers, target, shape, ways):
+@pytest.mark.parametrize(("target", "name"), on_both(SPLITS, "transposed"))
+def test_the_result_the_maxima_and_the_sums_are_right(workers, target, name):
     hardware_for(target)
+    shape, ways = SPLITS[name]
     knobs = {"subgroups_k" if target is MI300X else "split_k": ways}
     assert faults(workers, Compiler(target), parts_of(shape, target), **knobs) == []
 

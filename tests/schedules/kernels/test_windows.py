@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from tests.schedules.kernels.running import FUSED_PADDING, H100, faults, ptx_of
+from tests.schedules.selection import named
 from tuner.schedules.kernels.product import product_of
 from tuner.schedules.kernels.windows import RowWindow, window_of
 from tuner.toolchain.compiler import Compiler
@@ -75,7 +76,7 @@ def windows_in(payload):
     return [window for factor in product.factors if (window := window_of(product, factor))]
 
 
-@pytest.mark.parametrize("name", WINDOWED)
+@pytest.mark.parametrize("name", named(WINDOWED, "padded", "a stem", "a dilation", "a misaligned slice"))
 def test_an_image_has_windows(name):
     payload, expected = WINDOWED[name]
     assert [(window.run, window.alignment, window.taps) for window in windows_in(payload)] == [expected]

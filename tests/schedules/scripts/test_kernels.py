@@ -11,6 +11,7 @@ import pytest
 from iree import runtime
 
 from tests.reference.samples import computed
+from tests.schedules.selection import first
 from tuner.files.targets import load_target
 from tuner.schedules.space import legal_configs, violation
 from tuner.specs.blocks import render_library
@@ -125,15 +126,18 @@ def build(compile_with):
 
 @pytest.mark.parametrize(
     ("dtype", "qk", "pv", "instruction"),
-    [
-        ("f16", MFMA, MFMA, "v_mfma_f32_32x32x8_f16"),
-        (
-            "f8",
-            "MFMA_F32_32x32x16_F8E4M3FNUZ",
-            "VMFMA_F32_32x32x16_F8E4M3FNUZ",
-            "v_mfma_f32_32x32x16_fp8_fp8",
-        ),
-    ],
+    first(
+        1,
+        [
+            ("f16", MFMA, MFMA, "v_mfma_f32_32x32x8_f16"),
+            (
+                "f8",
+                "MFMA_F32_32x32x16_F8E4M3FNUZ",
+                "VMFMA_F32_32x32x16_F8E4M3FNUZ",
+                "v_mfma_f32_32x32x16_fp8_fp8",
+            ),
+        ],
+    ),
 )
 def test_attention_compiles_to_mfma(build, dtype, qk, pv, instruction):
     request = Request("attention", "1x2x256x64", dtype)
@@ -162,7 +166,7 @@ def test_attention_on_nvidia_loses_the_polynomial_and_the_narrow_reads(build):
     assert native.count("ldmatrix.sync.aligned.m8n8.x4.trans") == native.count("ldmatrix") // 2 == 8
 
 
-@pytest.mark.parametrize(("buffers", "barriers"), [(2, 2), (3, 1)])
+@pytest.mark.parametrize(("buffers", "barriers"), first(1, [(2, 2), (3, 1)]))
 def test_async_copies_run_ahead_of_the_arithmetic(build, buffers, barriers):
     built = build(MATMUL, "h100", {**THREADS, "prefetch": buffers, "async_copy": 1})
     assert built.stats.shared_bytes == buffers * 2 * 64 * 16 * 4
@@ -173,7 +177,7 @@ def test_async_copies_run_ahead_of_the_arithmetic(build, buffers, barriers):
     assert "ld.global" not in built.code
 
 
-@pytest.mark.parametrize("target", ["mi300x", "h100"])
+@pytest.mark.parametrize("target", first(1, ["mi300x", "h100"]))
 def test_threads_share_their_tiles_when_a_consumer_is_fused(compile_with, target):
     entry = entry_for(MATMUL, target, {**THREADS, "transpose": "lhs", "pad_bits": 128, "prefetch": 2})
     built = compile_with(FUSED_MATMUL, target, [entry])
@@ -184,14 +188,17 @@ def test_threads_share_their_tiles_when_a_consumer_is_fused(compile_with, target
 
 @pytest.mark.parametrize(
     ("target", "request_", "instruction"),
-    [
-        ("mi300x", Request("matmul", "?x128x256x256", "i8", transpose_b=True), "v_mfma_i32"),
-        ("mi300x", Request("attention", "?x4x256x128", kv_heads=2, kv_len=64), "v_mfma_f32"),
-        ("rx9070xt", HALF_MATMUL, "v_wmma_f32"),
-        ("h100", Request("matmul", "3x128x256x256", "bf16"), "ldmatrix"),
-        ("h100", Request("attention", "2x2x256x64", layout="sdxl"), "ldmatrix"),
-        ("h100", Request("attention", "?x4x256x128", kv_heads=2), "ex2.approx"),
-    ],
+    first(
+        1,
+        [
+            ("mi300x", Request("matmul", "?x128x256x256", "i8", transpose_b=True), "v_mfma_i32"),
+            ("mi300x", Request("attention", "?x4x256x128", kv_heads=2, kv_len=64), "v_mfma_f32"),
+            ("rx9070xt", HALF_MATMUL, "v_wmma_f32"),
+            ("h100", Request("matmul", "3x128x256x256", "bf16"), "ldmatrix"),
+            ("h100", Request("attention", "2x2x256x64", layout="sdxl"), "ldmatrix"),
+            ("h100", Request("attention", "?x4x256x128", kv_heads=2), "ex2.approx"),
+        ],
+    ),
 )
 def test_a_searched_script_compiles_for_each_layout(build, target, request_, instruction):
     config = legal_configs(problem_of(request_, target), load_target(target), "script")[0]
@@ -200,11 +207,14 @@ def test_a_searched_script_compiles_for_each_layout(build, target, request_, ins
 
 @pytest.mark.parametrize(
     "request_",
-    [
-        Request("matmul", "64x96x48", "f32"),
-        Request("matmul", "2x64x96x48", "f16", transpose_b=True),
-        Request("matmul", "?x64x96x48", "i8"),
-    ],
+    first(
+        1,
+        [
+            Request("matmul", "64x96x48", "f32"),
+            Request("matmul", "2x64x96x48", "f16", transpose_b=True),
+            Request("matmul", "?x64x96x48", "i8"),
+        ],
+    ),
 )
 def test_matmul_on_the_cpu_gives_the_right_numbers(build, request_):
     inputs, expected = computed(request_)
