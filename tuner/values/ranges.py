@@ -23,5 +23,5 @@ class SizeRange:
 
     def __str__(self) -> str:
         if self.most is None:
-            return f"from {self.least}"
-        return f"from {self.least} to {self.most}" if self.least > 1 else f"up to {self.most}"
+            return f"from {self.least:,}"
+        return f"from {self.least:,} to {self.most:,}" if self.least > 1 else f"up to {self.most:,}"
