@@ -11,7 +11,7 @@ def test_rounding_passes_and_one_nan_does_not():
     expected, rounded = Numbers(values, values / 1000), values.astype(np.float16)
     assert mismatch(rounded, expected) == ""
     rounded[70] = np.nan
-    assert mismatch(rounded, expected).startswith("1 of 4096 elements (0.0%) are wrong; element 70 is nan")
+    assert mismatch(rounded, expected).startswith("1 of 4,096 elements (0.0244%) is wrong; element 70 is nan")
 
 
 def test_integers_must_be_equal_unless_they_have_an_error():
@@ -33,3 +33,14 @@ def test_four_bit_integers_are_packed_with_the_first_in_the_lower_half(count):
     content = packed(values, "i4")
     assert content.tolist() == [0x78, 0x2F, 0x03][: -(-count // 2)]
     assert np.array_equal(unpacked(content, [count], "i4"), values)
+
+
+@pytest.mark.parametrize(
+    ("actual", "right", "words"),
+    [
+        (np.int32([2**30 + 1]), np.int32([2**30]), "1,073,741,825, not 1,073,741,824"),
+        (np.float32([2.5e6]), np.float32([0.25]), "2,500,000, not 0.25"),
+    ],
+)
+def test_a_wrong_element_is_printed_without_an_exponent(actual, right, words):
+    assert mismatch(actual, Numbers(right)) == f"1 of 1 element (100%) is wrong; element 0 is {words}"

@@ -76,7 +76,7 @@ def read_kernel(text: str, name: str | None = None) -> Kernel:
     """With no `name`, the text must hold one kernel."""
     blocks = dict(re.findall(r"\.amdhsa_kernel ([^\n]+)\n(.*?)\.end_amdhsa_kernel", text, re.S))
     if name is None and len(blocks) != 1:
-        raise UnsupportedError(f"the assembly holds {len(blocks)} kernels")
+        raise UnsupportedError(f"the assembly holds {len(blocks)} kernels, and the emulator runs only one")
     symbol = name or next(iter(blocks))
     descriptor = {key: int(value) for key, value in re.findall(r"\.amdhsa_(\w+) (\d+)\n", blocks[symbol])}
     notes = yaml.safe_load(

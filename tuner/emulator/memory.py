@@ -7,6 +7,7 @@ import numpy as np
 
 from tuner.emulator.faults import KernelFaultError
 from tuner.values.dispatch import Access
+from tuner.values.numbers import counted
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,6 @@ class Memory:
         offset = int(offsets[outside][0])
         nearest = self._regions[int(np.maximum(self._starts - offset, offset - self._ends).argmin())]
         raise KernelFaultError(
-            f"it {verb} {size} bytes at offset {offset - nearest.start:,} of {nearest.name},"
+            f"it {verb} {counted(size, 'byte')} at offset {offset - nearest.start:,} of {nearest.name},"
             f" which has {nearest.size:,}"
         )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tuner.reference.tensors import Numbers
+from tuner.values.numbers import counted, figure
 
 _CHUNK = 1 << 18
 
@@ -26,7 +27,7 @@ def mismatch(actual: np.ndarray, expected: Numbers, places: np.ndarray | None = 
     """Says what is wrong, or nothing. `places` are where the elements stand in a larger output."""
     actual, values = actual.reshape(-1), expected.values.reshape(-1)
     if actual.size != values.size:
-        return f"the output has {actual.size} elements, not {values.size}"
+        return f"the output has {counted(actual.size, 'element')}, not {values.size:,}"
     errors = None if expected.errors is None else expected.errors.reshape(-1)
     wrong, first = 0, 0
     for start in range(0, actual.size, _CHUNK):
@@ -39,6 +40,15 @@ def mismatch(actual: np.ndarray, expected: Numbers, places: np.ndarray | None = 
         return ""
     place = first if places is None else places[first]
     return (
-        f"{wrong} of {actual.size} elements ({wrong / actual.size:.1%}) are wrong;"
-        f" element {place} is {float(actual[first]):.6g}, not {float(values[first]):.6g}"
+        f"{wrong:,} of {counted(actual.size, 'element')} ({figure(100 * wrong / actual.size)}%)"
+        f" {'is' if wrong == 1 else 'are'} wrong;"
+        f" element {place} is {_element(actual[first])}, not {_element(values[first])}"
     )
+
+
+def _element(value: np.generic) -> str:
+    """Integers in full, so that two never look alike. Only tiny and huge floats get an exponent."""
+    if value.dtype.kind in "biu":
+        return f"{int(value.item()):,}"
+    number = float(value.astype(np.float64).item())
+    return f"{number:,.0f}" if 1e5 <= abs(number) < 1e12 else f"{number:,.6g}"

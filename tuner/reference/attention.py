@@ -88,7 +88,9 @@ class Attention:
         """The undivided result, the largest score as an exponent of two, and the sum of the weights."""
         output, query = self._operands[-1], self._operands[0]
         if self._roles.masked or bits(query.dtype) == 8 or "use_exp2" in str(self._op.attributes):
-            raise NoReferenceError("the reference does not know the maximum that this attention hands on")
+            raise NoReferenceError(
+                "the reference cannot compute the running maximum that this attention returns"
+            )
         rows = self._op.attributes["indexing_maps"][-1].results
         loops, at = self._roles.maps[-1].results, remembering(self._at)
 

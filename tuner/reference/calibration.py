@@ -53,18 +53,20 @@ def with_index_limits(
 
 def calibrated(dispatch: Dispatch, patterns: Patterns, roots: Collection[int]) -> Patterns:
     """A scale may saturate a result, and a root make it NaN. `roots` are the inputs of the root op."""
-    best = _telling_share(dispatch, patterns)
+    best = _detected_share(dispatch, patterns)
     for _ in range(_SWEEPS):
         start = patterns
         for candidate in _neighbours(start, roots) if best < _ENOUGH else ():
-            if (share := _telling_share(dispatch, candidate)) > 1.2 * best:
+            if (share := _detected_share(dispatch, candidate)) > 1.2 * best:
                 best, patterns = share, candidate
             if best >= 2 * _ENOUGH:
                 break
         if patterns is start:
             break
     if not best:
-        raise NoReferenceError("no random inputs were found on which its result depends on its root op")
+        raise NoReferenceError(
+            "no random inputs were found on which a fault in its main op would show in its result"
+        )
     return patterns
 
 
@@ -80,7 +82,7 @@ def _neighbours(patterns: Patterns, roots: Collection[int]) -> Iterator[Patterns
             }
 
 
-def _telling_share(dispatch: Dispatch, patterns: Patterns) -> float:
+def _detected_share(dispatch: Dispatch, patterns: Patterns) -> float:
     """The share of the outputs that show a planted fault. An output that cannot show it is left out."""
     tensors = {at: pattern.tensor() for at, pattern in patterns.items()}
     shares = [

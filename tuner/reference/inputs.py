@@ -28,7 +28,7 @@ def plain_inputs(dispatch: Dispatch, seed: int) -> Inputs:
 
 
 def input_sets(dispatch: Dispatch, seed: int, mask: Visibility | None = None) -> list[Inputs]:
-    """By binding. `mask` is the one to time attention with. Raises NoReferenceError if none would tell."""
+    """By binding. `mask` is the one to time attention with. Raises NoReferenceError if none shows a fault."""
     generator, flow, root = np.random.default_rng(seed), Dataflow(dispatch.graph), root_of(dispatch.graph)
     patterns = _patterns(dispatch, generator)
     indices = {
