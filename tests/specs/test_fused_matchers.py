@@ -9,7 +9,7 @@ from tests.specs.attentions import BANDS, MODELS, O3, OBSTACLES, PLAIN, STORED, 
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import assemble_entry
 from tuner.specs.matchers import render_matcher
-from tuner.specs.proof import takers
+from tuner.specs.proof import matching_entries
 from tuner.specs.reading.library import read_library
 from tuner.toolchain.dispatches import read_payload
 
@@ -21,7 +21,7 @@ MANY_OPS = (Path(__file__).parents[1] / "models" / "many_ops.mlir").read_text()
 
 def taken(problem, dispatches, *, kernel, compiler=O3):
     entry = assemble_entry("it", [], render_matcher("it", problem, kernel=kernel), ACTION)
-    found = takers(compiler, read_library(render_library([entry])), list(dispatches.values()))
+    found = matching_entries(compiler, read_library(render_library([entry])), list(dispatches.values()))
     return {name for name, dispatch in dispatches.items() if found[dispatch.executable]}
 
 

@@ -24,7 +24,7 @@ from tuner.schedules.kinds import KERNEL
 from tuner.schedules.space import legal_configs
 from tuner.specs.blocks import ownership, render_library
 from tuner.specs.checking.causes import ConfiguredOp, why_unmatched
-from tuner.specs.proof import takers
+from tuner.specs.proof import matching_entries
 from tuner.specs.reading.library import read_library
 from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.installation import iree_version
@@ -42,7 +42,7 @@ def check():
 def test_a_kernel_is_right_in_each_dispatch_that_it_matches(check, name):
     spec = render_library([kernel_for(name)])
     dispatches = {other: dispatch_of(source) for other, source in MODELS.items()}
-    taken = takers(O3, read_library(spec), list(dispatches.values()))
+    taken = matching_entries(O3, read_library(spec), list(dispatches.values()))
     checks = {other: check(each, spec) for other, each in dispatches.items() if taken[each.executable]}
     assert checks == dict.fromkeys(PLAIN if name in PLAIN else [name], NumbersCheck(CheckedOn.EMULATOR))
 
@@ -56,7 +56,11 @@ def test_no_kernel_is_offered_past_an_obstacle(name):
 @pytest.mark.parametrize(
     ("made_for", "met", "expected"),
     [
-        ("nothing", "capped scores", "no kernel can replace the op, since the op modifies its scores"),
+        (
+            "nothing",
+            "capped scores",
+            "a whole kernel cannot replace the op, since the op modifies its scores",
+        ),
         ("nothing", "causal", "the op has a mask"),
         ("a mask of floats", "a mask of booleans", "the mask is i8, not f16"),
         ("a mask of floats", "causal", "computed by a formula, not read from memory: j - i <= 0"),

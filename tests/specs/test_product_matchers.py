@@ -119,10 +119,10 @@ def test_dispatches_that_share_an_entry_must_suit_one_kernel(other, cause):
         (
             "conv",
             "padded after",
-            "pads the image by [0, 0, 0] before and [2, 2, 0] after, and the kernel nowhere",
+            "has padding of [0, 0, 0] before and [2, 2, 0] after, but the entry expects no padding",
         ),
         ("padded", "conv", f"(IREE fuses a pad with a convolution under {FUSE_PADDING})"),
-        ("conv", "a smaller image", "where the image is 17x17x16, not 18x18x16"),
+        ("conv", "a smaller image", "where the input is 17x17x16, not 18x18x16"),
     ],
 )
 def test_check_says_which_assumption_an_op_breaks(made_for, met, expected):

@@ -20,5 +20,5 @@ def test_each_entry_is_judged_on_its_own_dispatch(preamble):
     assert obstacles(compiler, library, [(first, [b]), (first, [a]), (second, [a])]) == [
         f"the entry does not match {b.name}",
         "",
-        "@match_first, which comes earlier in the file, takes the op first and shadows the entry",
+        "@match_first, which comes earlier in the file, also matches the op and so shadows the entry",
     ]

@@ -1,4 +1,4 @@
-"""Instruments a copy of a spec, so that the compiler's output shows which entry took which op."""
+"""Instruments a copy of a spec, so that the compiler's output shows which entry matched which op."""
 
 import re
 from collections import Counter
@@ -50,7 +50,7 @@ def _is_pair(entry: Entry) -> bool:
 
 
 def _leaving_out(library: Library, kept: Collection[Entry]) -> Iterator[Edit]:
-    """Neighbours in a list give way to one pair that never matches. Sequences that only they name go too."""
+    """Replaces each run of other entries with a pair that never matches, and drops their sequences."""
     others = [entry for entry in library.entries if _is_pair(entry) and entry not in kept]
     runs: list[list[Entry]] = []
     for entry in others:

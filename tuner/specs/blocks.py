@@ -71,7 +71,7 @@ def free_name(text: str, name: str) -> str:
 
 
 def with_entries(text: str, entries: Iterable[RenderedEntry]) -> str:
-    """Each replaces the tuner's entry of its name, or is added. A user's text in the old one follows it."""
+    """Adds each, or replaces the tuner's entry of that name. A user's text in the old one moves after it."""
     blocks, own = find_blocks(text), ownership(text)
     newline = "\r\n" if text[: blocks.spec.start].endswith("\r\n") else "\n"
     latest = list({entry.name: entry for entry in entries}.values())
@@ -90,7 +90,7 @@ def with_entries(text: str, entries: Iterable[RenderedEntry]) -> str:
 
 
 def without_entries(text: str, names: Iterable[str]) -> str:
-    """Each goes if it is the tuner's, and its pair has a line to itself. A user's text in it stays."""
+    """Removes each that is the tuner's, if its pair has a line to itself. A user's text in it stays."""
     for name in names:
         own, pair = ownership(text), re.escape(RenderedEntry(name, "").pair)
         line = re.search(rf"^[ \t]*, {pair}[ \t]*\r?\n", text, re.MULTILINE)
@@ -132,7 +132,7 @@ def _lines(own: Ownership, block: slice) -> Iterator[tuple[str, int]]:
 
 
 def _rank(entry: RenderedEntry) -> tuple[_Breadth, bool]:
-    """Its breadth, and whether it gives way: it could take a user's ops without having won them."""
+    """Its breadth, and whether it goes after a user's entries, whose ops it could match unmeasured."""
     note, breadth = read_note(entry.body), _breadth(entry.name)
     return breadth, breadth.wildcards > 0 and note is not None and note.source != "measured"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tuner.specs.blocks import ownership
 from tuner.specs.notes import read_note
-from tuner.specs.proof import takers
+from tuner.specs.proof import matching_entries
 from tuner.specs.reading.library import Entry, read_library
 from tuner.specs.spec_file import loadable
 from tuner.toolchain.compiler import Compiler
@@ -27,7 +27,7 @@ class Holder:
 
 
 def holders(compiler: Compiler, text: str, groups: Sequence[Sequence[Dispatch]]) -> list[list[Holder]]:
-    """For each group, the entries that take any of its dispatches. `text` is from `SpecFile.read`."""
+    """For each group, the entries that match any of its dispatches. `text` is from `SpecFile.read`."""
     library, own = read_library(loadable(text)), ownership(text)
 
     def holder(entry: Entry) -> Holder:
@@ -37,8 +37,8 @@ def holders(compiler: Compiler, text: str, groups: Sequence[Sequence[Dispatch]])
         sequences = "".join(library.text[op.start : op.end] for op in ops)
         return Holder(entry.name, note.source if note else HAND_WRITTEN, sequences)
 
-    taken = takers(compiler, library, [dispatch for group in groups for dispatch in group])
+    matched = matching_entries(compiler, library, [dispatch for group in groups for dispatch in group])
     return [
-        [holder(entry) for entry in dict.fromkeys(e for d in group for e in taken[d.executable])]
+        [holder(entry) for entry in dict.fromkeys(e for d in group for e in matched[d.executable])]
         for group in groups
     ]

@@ -17,7 +17,7 @@ Guards = Mapping[int, Mapping[int, SizeLimit]]
 
 
 def render_matcher(name: str, problem: Problem, guards: Guards | None = None, *, kernel: bool = False) -> str:
-    """A whole `kernel` assumes more than a config does, so its matcher proves more."""
+    """A whole `kernel` assumes more than a config does, so its matcher checks more."""
     return MATCHERS[problem.op.family](name, problem, guards or {}, kernel)
 
 

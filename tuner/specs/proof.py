@@ -14,7 +14,9 @@ from tuner.toolchain.dispatches import compilable
 from tuner.values.dispatch import Dispatch
 
 
-def takers(compiler: Compiler, library: Library, dispatches: Sequence[Dispatch]) -> dict[str, list[Entry]]:
+def matching_entries(
+    compiler: Compiler, library: Library, dispatches: Sequence[Dispatch]
+) -> dict[str, list[Entry]]:
     """The entries that configure each dispatch, by its executable."""
     executables = list(dict.fromkeys(dispatch.executable for dispatch in dispatches))
     if not (library.entries and executables):
@@ -27,8 +29,10 @@ def obstacles(
     compiler: Compiler, library: Library, claims: Sequence[tuple[RenderedEntry, Sequence[Dispatch]]]
 ) -> list[str]:
     """Says for each entry why it does not configure every one of its dispatches, or nothing if it does."""
-    taken = takers(compiler, library, [dispatch for _, dispatches in claims for dispatch in dispatches])
-    return [_obstacle(entry, dispatches, taken) for entry, dispatches in claims]
+    matched = matching_entries(
+        compiler, library, [dispatch for _, dispatches in claims for dispatch in dispatches]
+    )
+    return [_obstacle(entry, dispatches, matched) for entry, dispatches in claims]
 
 
 def obstacle(
@@ -37,13 +41,15 @@ def obstacle(
     return obstacles(compiler, library, [(entry, dispatches)])[0]
 
 
-def _obstacle(entry: RenderedEntry, dispatches: Sequence[Dispatch], taken: dict[str, list[Entry]]) -> str:
+def _obstacle(entry: RenderedEntry, dispatches: Sequence[Dispatch], matched: dict[str, list[Entry]]) -> str:
     for dispatch in dispatches:
-        names = [taker.name for taker in taken[dispatch.executable]]
+        names = [other.name for other in matched[dispatch.executable]]
         if not names:
             return f"the entry does not match {dispatch.name}"
         if entry.matcher not in names:
-            return f"@{names[0]}, which comes earlier in the file, takes the op first and shadows the entry"
+            return (
+                f"@{names[0]}, which comes earlier in the file, also matches the op and so shadows the entry"
+            )
     return ""
 
 

@@ -16,7 +16,7 @@ def reason(library, *problems):
     ("problems", "expected"),
     [
         ([mmt(32, 32, 32), mmt(64, 128, 4096), mmt(64, 128, 288)], "op2, where k is 288, not 256"),
-        ([mmt(None, 128, 256)], "op0, where m is ?, not 64"),
+        ([mmt(None, 128, 256)], "op0, where m is dynamic, not 64"),
         ([mmt(64, 128, 256, "bf16")], "op0, where the lhs is bf16, not f16; the rhs is bf16, not f16"),
         ([mmt(64, 128, 256, rhs=(2, 1))], "op0, where the rhs is indexed by (d2, d1), not (d1, d2)"),
         ([attention(64, 64, 64)], "the inputs hold no contraction"),

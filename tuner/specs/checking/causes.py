@@ -13,6 +13,7 @@ from tuner.specs.reading.matched import Matched, matched_ops
 from tuner.specs.reading.pattern import Pattern
 from tuner.values.fusion import Fusion
 from tuner.values.naming import band_text
+from tuner.values.numbers import counted
 from tuner.values.problem import FusedStage, Operand, Problem
 
 _ROOT_LINE = re.compile(r"= ((?:linalg|iree_linalg_ext)\.\w+) .*lowering_config = .*")
@@ -46,12 +47,12 @@ def why_unmatched(
     ops: Sequence[ConfiguredOp],
     command_for: Callable[[Problem], str] = lambda problem: "",
 ) -> str:
-    """`command_for` gives the search of an op from its shape, if there is one."""
+    """`command_for` gives the `tuner search` command that tunes an op, or nothing."""
     try:
         patterns = [read_entry(library, entry).pattern for entry in family]
         wanted = [(pattern, matched) for pattern in patterns for matched in matched_ops(pattern)]
     except InputError:
-        return "it matches no op, and its matcher is too unusual to say which is nearest"
+        return "it matches no op, and the tuner cannot read enough of its matcher to name the nearest"
     compared = [
         (
             op,
@@ -103,9 +104,9 @@ def _spelling(pattern: Pattern, op: ConfiguredOp) -> Iterator[str]:
     if root and pattern.scale and (scale := _SCALE_TYPE.search(root[0])) and scale[1] != pattern.scale:
         yield f"the scale is {scale[1]}, not {pattern.scale}"
     if pattern.refuses_masks and op.problem.mask:
-        yield "the op has a mask, which match.online_attention refuses"
+        yield "the op has a mask, and match.online_attention never matches masked attention"
     if op.has_ukernel:
-        yield "IREE chose a ukernel before the spec ran"
+        yield "IREE chose one of its built-in kernels (a ukernel) before it read the spec"
 
 
 def _differences(pattern: Pattern, matched: Matched, problem: Problem) -> Iterator[str]:
@@ -138,7 +139,7 @@ def _differences(pattern: Pattern, matched: Matched, problem: Problem) -> Iterat
 
 def _stages(wanted: Sequence[FusedStage], actual: Sequence[FusedStage]) -> Iterator[str]:
     if len(wanted) != len(actual):
-        yield f"the dispatch has {len(actual)} generics, not {len(wanted)}"
+        yield f"the dispatch has {counted(len(actual), 'linalg.generic op')}, not {len(wanted)}"
         return
     for number, (ours, theirs) in enumerate(zip(wanted, actual, strict=True), start=1):
         stated, found = (
@@ -146,25 +147,25 @@ def _stages(wanted: Sequence[FusedStage], actual: Sequence[FusedStage]) -> Itera
             for stage in (ours, theirs)
         )
         if stated != found:
-            yield f"generic {number} has the operands {found}, not {stated}"
+            yield f"linalg.generic op {number} has the operands {found}, not {stated}"
         elif ours.combiner != theirs.combiner:
-            yield f"generic {number} reduces with {theirs.combiner}, not {ours.combiner}"
+            yield f"linalg.generic op {number} reduces with {theirs.combiner}, not {ours.combiner}"
         elif (ours.producers, ours.stored, ours.body) != (theirs.producers, theirs.stored, theirs.body):
-            yield f"generic {number} is fed, stored or computed otherwise"
+            yield f"linalg.generic op {number} differs in its producers, its body or its store"
 
 
 def _fused(wanted: Problem, problem: Problem, *, kernel: bool) -> Iterator[str]:
     ours, theirs = wanted.fusion, problem.fusion
     if kernel and theirs.obstacle:
-        yield f"no kernel can replace the op, since {theirs.obstacle}"
+        yield f"a whole kernel cannot replace the op, since {theirs.obstacle}"
     elif kernel and ours.partial != theirs.partial:
-        yield f"the op {'hands on' if theirs.partial else 'does not hand on'} its maximum and its sum"
+        yield f"the attention {'is' if theirs.partial else 'is not'} split along its keys, unlike the entry's"
     elif ours.padding != theirs.padding:
         hint = "" if theirs.padding else f" (IREE fuses a pad with a convolution under {_FUSE_PADDING})"
-        yield f"the dispatch pads the image {_padding(theirs)}, and the kernel {_padding(ours)}{hint}"
+        yield f"the input has {_padding(theirs)}, but the entry expects {_padding(ours)}{hint}"
     elif _differs_in_image_alone(wanted, problem):
         actual, stated = (_spelled(each.sources[0].shape) for each in (problem, wanted))
-        yield f"the image is {actual}, not {stated}"
+        yield f"the input is {actual}, not {stated}"
     elif not (wanted.mask and problem.mask):
         yield from ["the op has a mask"] if problem.mask else []
     elif ours.formula != theirs.formula:
@@ -182,9 +183,9 @@ def _fused(wanted: Problem, problem: Problem, *, kernel: bool) -> Iterator[str]:
 
 def _padding(fusion: Fusion) -> str:
     if not fusion.padding:
-        return "nowhere"
+        return "no padding"
     before, after = (list(side) for side in zip(*fusion.padding, strict=True))
-    return f"by {before} before and {after} after"
+    return f"padding of {before} before and {after} after"
 
 
 def _differs_in_image_alone(wanted: Problem, problem: Problem) -> bool:
@@ -207,7 +208,8 @@ def _sizes(role: str, matched: Matched, problem: Problem) -> Iterator[str]:
     loops = [loop for loop, its_role in enumerate(matched.roles) if its_role == role]
     wanted = [matched.sizes[loop] for loop in loops]
     if len(actual) != len(wanted) or any(b not in (a, None) for a, b in zip(actual, wanted, strict=True)):
-        yield f"{role} is {_spelled(actual)}, not {_spelled(wanted)}"
+        found, stated = ("dynamic" if sizes == [None] else _spelled(sizes) for sizes in (actual, wanted))
+        yield f"{role} is {found}, not {stated}"
         return
     for size, loop in zip(actual, loops, strict=True):
         if size and not matched.limits[loop].allows(size):

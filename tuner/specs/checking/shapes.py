@@ -1,4 +1,4 @@
-"""Finds the command whose shape gives an op, for an entry that misses it by its layout alone."""
+"""Finds the `tuner search` command for an op that an entry misses only because of its layout."""
 
 import shlex
 

@@ -15,7 +15,7 @@ from tuner.values.split import splits_beside
 
 
 class SplitsInUse:
-    """Those of the preprocessing spec in the user's flags that have left their parts among the `problems`."""
+    """The splits of the preprocessing spec in the user's flags that produced one of the `problems`."""
 
     def __init__(self, compiler: Compiler, spec: Path, problems: Sequence[Problem]) -> None:
         self._spec = spec
@@ -28,7 +28,7 @@ class SplitsInUse:
         """Says so if the entry is for an op that was split."""
         own = (note for note in self._notes if f"match_{note.unsplit}" == entry.name)
         return next(
-            (f"{self._given} splits its op {note.splits} ways, so it is not needed" for note in own), ""
+            (f"not needed, because {self._given} splits its op into {note.splits} parts" for note in own), ""
         )
 
     def missing(self, library: Library, entry: Entry) -> str:
@@ -37,4 +37,4 @@ class SplitsInUse:
         if self._given or note is None or note.splits == 1:
             return ""
         flag = shlex.quote(preprocessing_flag(splits_beside(self._spec)))
-        return f"it is for an op that is split {note.splits} ways, and needs the flag {flag} after --"
+        return f"it matches only once the reduction is split into {note.splits} parts: pass {flag} after --"

@@ -11,15 +11,16 @@ from tuner.specs.syntax.errors import SpecSyntaxError
 from tuner.toolchain.installation import installed_release, is_installed_release
 from tuner.values.kernel import KernelStats
 from tuner.values.lowering import Lowering, Tiling
+from tuner.values.numbers import counted
 from tuner.values.target import Target, intrinsic_named
 
 
 def entry_warnings(
     library: Library, entry: Entry, target: Target, kernels: Mapping[str, KernelStats | None]
 ) -> tuple[str, ...]:
-    """`kernels` are those of the dispatches that the entry took."""
+    """`kernels` are those of the dispatches that the entry matched."""
     warnings = [
-        f"{name} spills {kernel.spills} registers per lane"
+        f"{name} spills {counted(kernel.spills, 'register')} per thread"
         for name, kernel in kernels.items()
         if kernel and kernel.spills
     ]
@@ -60,7 +61,7 @@ def _attributes(lowering: Lowering, target: Target) -> Iterator[str]:
         if subgroups and lowering.threads and lowering.threads != subgroups * lanes:
             yield (
                 f"its thread count of {lowering.threads} contradicts its subgroup counts, which need "
-                f"{subgroups * lanes} ({subgroups} subgroups of {lanes}); the results may be wrong"
+                f"{subgroups * lanes} ({counted(subgroups, 'subgroup')} of {lanes}); the results may be wrong"
             )
 
 

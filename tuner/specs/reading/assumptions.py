@@ -1,4 +1,4 @@
-"""Reads back the sequences in which one of our matchers proves what is fused around its op."""
+"""Reads back the sequences in which one of our matchers checks what is fused around its op."""
 
 import re
 from dataclasses import replace
@@ -19,7 +19,7 @@ _PAD_SIDE = re.compile(r"static_(low|high)\s*=\s*array\s*<\s*i64\s*:(\s*\d{1,9}(
 
 
 def read_assumption(library: Library, sequence: NamedSequence, pattern: Pattern) -> bool:
-    """Adds to `pattern` what the sequence proves. False if it is not one of those."""
+    """Adds to `pattern` what the sequence requires. False if it is not one of those."""
     part = sequence.name.rpartition("_")[2]
     if part in ("stages", "copy"):
         pattern.staged = (read_copy if part == "copy" else read_stages)(library, sequence)

@@ -12,6 +12,7 @@ from tuner.specs.reading.pattern import Pattern, SizeLimit
 from tuner.specs.syntax.affine import AffineMap, projection
 from tuner.values.dtypes import accumulator
 from tuner.values.fusion import Fusion
+from tuner.values.numbers import counted
 from tuner.values.problem import FusedStage, Loop, Operand, Problem, terms
 
 MAX_LOOPS = 16
@@ -48,7 +49,7 @@ class Matched:
 
     @property
     def is_exact(self) -> bool:
-        """Whether the matcher also proves what is fused around the op."""
+        """Whether the matcher also checks what is fused around the op."""
         return self.kernel or bool(self.stages) or self.fusion.formula is not None
 
     def problem(self, chosen: Mapping[int, int] | None = None) -> Problem:
@@ -73,7 +74,7 @@ class Matched:
 def matched_ops(pattern: Pattern) -> list[Matched]:
     """Several if the matcher leaves the layout open. Raises InputError if it describes no op that we know."""
     if pattern.unread:
-        raise InputError(f"its matcher uses {pattern.unread[0]}, which cannot be carried over")
+        raise InputError(f"its matcher uses {pattern.unread[0]}, which upgrade cannot port")
     if pattern.staged:
         return [_staged(pattern, pattern.staged)]
     found = list(_attentions(pattern) if pattern.wants_attention else _products(pattern))
@@ -200,13 +201,14 @@ def _sized(
         loops = [loop for loop, its_role in enumerate(roles) if its_role == role]
         if role not in ("strides", "dilations") and len(loops) != len(listed):
             raise InputError(
-                f"it can never match: its maps have {len(loops)} {role} loops, but it sizes {len(listed)}"
+                f"it can never match: its indexing maps have {counted(len(loops), f'{role} dimension')},"
+                f" but it lists {counted(len(listed), 'size')}"
             )
         demands += zip(loops, listed, strict=False)
     for operand, indexing in maps.items():
         shape = pattern.shapes.get(operand, (None,) * len(indexing.results))
         if len(shape) != len(indexing.results):
-            raise InputError("it can never match: an operand has another rank than its indexing map")
+            raise InputError("it can never match: an operand's rank differs from its indexing map's")
         for axis, (index, size) in enumerate(zip(indexing.results, shape, strict=True)):
             if len(index) == 1 and index[0][1] == 1:
                 loop = index[0][0]
@@ -216,10 +218,12 @@ def _sized(
     for loop, size in demands:
         if size is not None:
             if sizes[loop] not in (None, size) or not limits[loop].allows(size) or size > MAX_SIZE:
-                raise InputError(f"it can never match: no {roles[loop]} has the sizes that it asks for")
+                raise InputError(
+                    f"it can never match: it asks for conflicting or impossible sizes of {roles[loop]}"
+                )
             sizes[loop] = size
     if len(pattern.fusion.padding) not in (0, len(maps[0].results)):
-        raise InputError("it can never match: its padding has another rank than its image")
+        raise InputError("it can never match: the rank of its padding differs from the input's")
     layout, image = tuple(maps.values()), pattern.shapes.get(0, ()) if pattern.kernel else ()
     return Matched(
         op, tuple(roles), tuple(sizes), tuple(limits), layout, dtypes, pattern.fusion, pattern.kernel, image
