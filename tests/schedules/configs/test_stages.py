@@ -141,7 +141,7 @@ def test_check_says_what_differs_in_the_nearest_dispatch():
     other = dispatch_of(stage_models.column_reduction(24, 256, "arith.maximumf %in, %out : f32"))
 
     reason = why_unmatched(library, library.entries, [ConfiguredOp("peaks", other.problem, "")])
-    assert reason.endswith("peaks, where generic 1 reduces with arith.maximumf, not arith.addf")
+    assert reason.endswith("peaks, where linalg.generic op 1 reduces with arith.maximumf, not arith.addf")
 
 
 def test_a_matcher_reads_back_as_its_stages():
