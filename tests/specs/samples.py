@@ -3,10 +3,13 @@
 from pathlib import Path
 
 from tuner.files.targets import load_target
+from tuner.specs.blocks import render_library
 from tuner.specs.entries import render_entry
 from tuner.specs.notes import Note
+from tuner.specs.ranges import RangeChoice, with_ranges
 from tuner.values.config import Config
 from tuner.values.problem import Loop, Operand, Problem
+from tuner.values.ranges import SizeRange
 from tuner.workloads.payloads import payload_for
 
 ERAS = Path(__file__).parent / "eras"
@@ -47,6 +50,18 @@ def attention(queries, keys, head, value=(0, 4, 2)):
 
 def entry_for(problem, name=None, note=MEASURED, config=SMALL_TILES):
     return render_entry(problem, MI300X, config, note, name)
+
+
+PADDING = Config(SMALL_TILES, pipeline="TileAndFuse")
+DYNAMIC = mmt(None, 64, 1024)
+
+
+def spec_with_a_range(note=MEASURED):
+    """An entry for `DYNAMIC`, and a second one for up to 16 rows."""
+    entry = entry_for(DYNAMIC, note=note, config=PADDING)
+    short = Config(PADDING, tile_m=16, tile_k=64, subgroups_m=1)
+    choice = RangeChoice(SizeRange(0, 1, 16), short, ("linalg.matmul",), note)
+    return with_ranges(render_library([entry]), entry.name, DYNAMIC, MI300X, [choice])
 
 
 def program(**problems):

@@ -4,7 +4,18 @@ from dataclasses import replace
 
 import pytest
 
-from tests.specs.samples import ERAS, MI300X, SMALL_TILES, attention, entry_for, mmt, program, saved
+from tests.specs.samples import (
+    DYNAMIC,
+    ERAS,
+    MI300X,
+    SMALL_TILES,
+    attention,
+    entry_for,
+    mmt,
+    program,
+    saved,
+    spec_with_a_range,
+)
 from tuner.errors import InputError
 from tuner.specs.blocks import render_library
 from tuner.specs.check import check
@@ -78,6 +89,7 @@ def test_a_good_entry_lists_its_dispatch_and_nothing_else(rotten):
 def test_a_failure_has_the_compilers_reason(rotten):
     assert "shared memory" in entry(rotten, "too_large").reason
     assert "65536" in entry(rotten, "too_large").reason
+    assert entry(rotten, "broken_action").reason.endswith("failed action: wrong operation name")
 
 
 def test_a_wrong_dimension_names_the_nearest_op(rotten):
@@ -178,3 +190,11 @@ def test_a_matcher_that_is_listed_twice_is_named(pool, tmp_path):
     line = text[: text.rindex(pair)].count("\n") + 1
     with pytest.raises(InputError, match=rf"spec\.mlir:{line}: .* listed twice"):
         checked(pool, tmp_path, text, a=mmt(32, 32, 32))
+
+
+def test_the_entries_for_size_ranges_are_compiled_too(pool, tmp_path):
+    text = spec_with_a_range()
+    assert checked(pool, tmp_path, text, a=DYNAMIC).passed()
+    too_large = text.replace("[0, 0, 4]", "[0, 0, 64]").replace("[16, 32, 64]", "[16, 32, 1024]")
+    (failed,) = checked(pool, tmp_path, too_large, a=DYNAMIC).entries
+    assert failed.status == "failed" and "shared memory" in failed.reason

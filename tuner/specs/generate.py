@@ -10,12 +10,15 @@ from tuner.cost.prior import prior_us
 from tuner.errors import COMPILE_FAILURES, InputError, TunerError
 from tuner.schedules.nearest import completions
 from tuner.specs.blocks import free_name, own_body, render_library, with_entries
+from tuner.specs.diagnostics import compiler_message, unusable
 from tuner.specs.entries import entry_name, render_entry
 from tuner.specs.incumbents import HAND_WRITTEN, holders
 from tuner.specs.notes import Note, read_note
 from tuner.specs.proof import obstacles
+from tuner.specs.ranges import range_names, with_ranges
 from tuner.specs.reading.library import read_library
 from tuner.specs.spec_file import SpecFile, loadable
+from tuner.specs.splits.split_file import SplitFile
 from tuner.specs.support import buildable_kinds
 from tuner.toolchain.builds import PATIENT_CPU_SECONDS, BuildJob, build
 from tuner.toolchain.compiler import Compiler
@@ -25,6 +28,7 @@ from tuner.values.dispatch import Dispatch
 from tuner.values.measurement import NumbersCheck, worst
 from tuner.values.problem import Problem
 from tuner.values.result import Skipped
+from tuner.values.split import splits_beside
 from tuner.workers.emulated import Checker, no_emulator_for
 
 # The knobs that the cost model chose are chosen again this often, if they do not compile or are wrong.
@@ -86,10 +90,14 @@ def write_generated(
     Changes nothing unless every entry applies in the final text.
     """
     compiler, target = spec.compiler, spec.compiler.target
+    SplitFile(splits_beside(spec.path), compiler).verify()
 
     def stage(current: str) -> tuple[str, tuple[dict[str, Generated], list[Skipped]]]:
         written, claims, skipped = {}, [], []
-        held = holders(compiler, current, [item.dispatches for item in generated])
+        try:
+            held = holders(compiler, current, [item.dispatches for item in generated])
+        except COMPILE_FAILURES as error:
+            raise unusable(spec.path, error) from None
         for item, own in zip(generated, held, strict=True):
             name = free_name(current, entry_name(item.problem))
             old = read_note(own_body(current, name) or "")
@@ -104,7 +112,17 @@ def write_generated(
             note = Note(target.name, target.arch, iree_version(), "unranked", checked_on=item.check.on)
             claims.append((render_entry(item.problem, target, item.config, note, name), item.dispatches))
         text = with_entries(current, [entry for entry, _ in claims])
-        reasons = obstacles(compiler, read_library(loadable(text)), claims)
+        # A replaced entry's size ranges would go on shadowing the new one.
+        for name, item in written.items():
+            if range_names(text, name):
+                text = with_ranges(text, name, item.problem, target, [])
+        try:
+            reasons = obstacles(compiler, read_library(loadable(text)), claims)
+        except COMPILE_FAILURES as error:
+            raise TunerError(
+                f"{spec.path} is unchanged, because IREE refuses it with the new entries added:"
+                f" {compiler_message(error)}"
+            ) from None
         for (entry, _), reason in zip(claims, reasons, strict=True):
             if reason:
                 raise TunerError(f"{entry.name} was not written: {reason}")

@@ -1,7 +1,7 @@
 """Entries for ranges of an op's sizes, and the sequences that have IREE compile a kernel for each.
 
-They are further forms of the op's entry, `NAME.2` and on, and come before it. Without those sequences'
-flag, IREE knows no bound of a size, and the op's own entry serves them all.
+They are named `NAME.2` and on, and are listed before the op's general entry `NAME`. They match only under
+the flag that runs those sequences. Without it, `NAME` serves every size.
 """
 
 import re
@@ -28,11 +28,13 @@ from tuner.values.problem import Problem
 from tuner.values.ranges import SizeRange
 from tuner.values.target import Target
 
-_BLOCK = re.compile(
-    r"^[ \t]*// TUNING_RANGES_BEGIN\b.*?// TUNING_RANGES_END\b[^\n]*\n(?:\r?\n)?", re.M | re.S
-)
+# IREE's transform interpreter starts at this sequence, for a spec's size ranges and in a preprocessing spec.
+INTERPRETER_ENTRY_POINT = "__transform_main"
+RANGES_MARKER = "// TUNING_RANGES_BEGIN"
+_BLOCK = re.compile(rf"^[ \t]*{RANGES_MARKER}\b.*?// TUNING_RANGES_END\b[^\n]*\n(?:\r?\n)?", re.M | re.S)
 _PART = re.compile(
-    r"^[ \t]*// Ranges of (\S+)\n.*?(?=^[^\n]*(?:// Ranges of |@__transform_main))", re.M | re.S
+    rf"^[ \t]*// Ranges of (\S+)[ \t]*\n.*?(?=^[^\n]*(?:// Ranges of |@{INTERPRETER_ENTRY_POINT}))",
+    re.M | re.S,
 )
 
 
@@ -47,8 +49,8 @@ class RangeChoice:
 
 
 def obstacle_to_ranges(text: str, path: Path) -> str:
-    if "@__transform_main" in COMMENT.sub("", _BLOCK.sub("", text)):
-        return "the spec has a @__transform_main of its own"
+    if f"@{INTERPRETER_ENTRY_POINT}" in COMMENT.sub("", _BLOCK.sub("", text)):
+        return f"the spec has a @{INTERPRETER_ENTRY_POINT} of its own"
     return "IREE cannot take the spec's path as a pass option" if re.search(r'["\\]', str(path)) else ""
 
 
@@ -112,11 +114,11 @@ def with_ranges(
 
 def unspecialized(text: str) -> str:
     """Without the marker that calls for the flag. A dispatch's harness can run only one kernel."""
-    return text.replace("// TUNING_RANGES_BEGIN", "//")
+    return text.replace(RANGES_MARKER, "//")
 
 
 def entries_applied(compiler: Compiler, source: str | Path, library: Library) -> set[str]:
-    """The matchers that take an op of the whole program. IREE annotates ranges only on the way from there."""
+    """The names of the entries that match. IREE annotates ranges only when it compiles a whole program."""
     with guardian.scratch_folder() as scratch:
         folder = Path(scratch)
         (folder / "spec.mlir").write_text(instrumented(library), encoding="utf-8")

@@ -42,7 +42,6 @@ class Library:
     text: str
     nodes: list[Node]
     definitions: dict[str, Operation]
-    root: Module
     entry_points: tuple[NamedSequence, ...]
     entries: tuple[Entry, ...]
 
@@ -65,18 +64,20 @@ class Library:
         return [sorted(family, key=lambda entry: len(entry.name)) for family in families.values()]
 
     def comment_of(self, entry: Entry) -> str:
-        """Where one of our entries says what it was made for."""
-        return self.comment_above(entry.matcher.op) if entry.matcher else ""
-
-    def comment_above(self, op: Operation) -> str:
-        """The comment lines that touch `op` from above."""
-        stop = start = self.text.rfind("\n", 0, op.start) + 1
+        """The comment lines just above its matcher, where the tuner notes what an entry was made for."""
+        if entry.matcher is None:
+            return ""
+        stop = start = self.text.rfind("\n", 0, entry.matcher.op.start) + 1
         while start:
             previous = self.text.rfind("\n", 0, start - 1) + 1
             if not self.text[previous:start].lstrip().startswith("//"):
                 break
             start = previous
         return self.text[start:stop]
+
+    def first_line_of(self, symbol: str) -> int | None:
+        symbols = (token for token in walk(self.nodes) if token.kind == "symbol")
+        return next((token.line for token in symbols if unquote(token.text) == symbol), None)
 
     def entry_at(self, line: int) -> Entry | None:
         """The first entry that has a pair, a matcher or an action on this line."""
@@ -116,7 +117,7 @@ def read_library(text: str) -> Library:
         seen[entry.name] += 1
         if seen[entry.name] > 1:
             entries[index] = replace(entry, name=f"{entry.name} ({seen[entry.name]})")
-    return Library(text, nodes, definitions, root, entry_points, tuple(entries))
+    return Library(text, nodes, definitions, entry_points, tuple(entries))
 
 
 def _entry_points(module: Module) -> Iterator[NamedSequence]:

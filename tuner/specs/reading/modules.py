@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tuner.specs.syntax.errors import SpecSyntaxError
+from tuner.specs.syntax.errors import DuplicateSymbolError, SpecSyntaxError
 from tuner.specs.syntax.operations import Operation
 from tuner.specs.syntax.tokens import Token, unquote, walk
 
@@ -55,8 +55,9 @@ def read_module(ops: list[Operation], end: int) -> Module:
                 raise SpecSyntaxError(op.line, "a module needs a body in braces")
             module.modules[name or f"line {op.line}"] = read_module(op.region(), op.body.end - 1)
         elif op.name == "transform.named_sequence":
-            if not name or name in module.sequences:
-                problem = f"@{name} is defined twice" if name else "a named sequence needs a name"
-                raise SpecSyntaxError(op.line, problem)
+            if not name:
+                raise SpecSyntaxError(op.line, "a named sequence needs a name")
+            if name in module.sequences:
+                raise DuplicateSymbolError(op.line, name)
             module.sequences[name] = NamedSequence(name, op, module)
     return module

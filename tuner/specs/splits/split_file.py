@@ -6,12 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tuner.errors import COMPILE_FAILURES, InputError, TunerError
+from tuner.files.reading import decode, read_bytes
 from tuner.files.updating import recover, replace_content
 from tuner.files.writing import check_writable
 from tuner.resources import render
 from tuner.specs.blocks import find_blocks, ownership
+from tuner.specs.diagnostics import error_line, place
 from tuner.specs.notes import read_notes
-from tuner.specs.spec_file import content_of, loadable
+from tuner.specs.ownership import COMMENT
+from tuner.specs.ranges import INTERPRETER_ENTRY_POINT
+from tuner.specs.spec_file import content_of, editable, loadable, saved_like
+from tuner.specs.staleness import BYTECODE, refuse_byte_order_mark
+from tuner.specs.syntax.tokens import MAX_BYTES
 from tuner.toolchain import guardian
 from tuner.toolchain.builds import verify_spec
 from tuner.toolchain.compiler import Compiler
@@ -30,6 +36,22 @@ def splits_anything(text: str) -> bool:
         return bool(ownership(text).pairs - {("match_nothing", "apply_nothing")})
     except InputError:
         return False
+
+
+def refuse_unloadable(compiler: Compiler, path: Path) -> None:
+    """Raises InputError unless `iree-compile` loads this preprocessing spec as it is saved."""
+    content = read_bytes(path, MAX_BYTES)
+    refuse_byte_order_mark(path, content)
+    if content.startswith(BYTECODE):
+        return
+    text = decode(content)
+    advice = "fix it" + ", or delete it and search again with --tune-flags" * (_ENTRY_OF_A_SPLIT in text)
+    try:
+        verify_spec(compiler, text)
+    except COMPILE_FAILURES as error:
+        raise InputError(f"IREE cannot load {place(path, error_line(error))}: {error}; {advice}") from None
+    if INTERPRETER_ENTRY_POINT not in COMMENT.sub("", text):
+        raise InputError(f"IREE cannot load {path}: it has no @{INTERPRETER_ENTRY_POINT}; {advice}")
 
 
 @contextlib.contextmanager
@@ -72,9 +94,17 @@ class SplitFile:
                 raise InputError(
                     f"{self.path}, where the splits would go, is not the tuner's: {error}"
                 ) from None
-        if splits_anything(text := self.read()):
-            self._refuse_unusable(text)
+        arch = self.compiler.target.arch
+        notes = read_notes(self.read()) if self.flags() else []
+        if others := [note.arch for note in notes if note.arch != arch]:
+            raise InputError(f"{self.path} holds splits for {others[0]}; use another spec for {arch}")
+        self.verify()
         return ()
+
+    def verify(self) -> None:
+        """Raises InputError if `flags` name a file that IREE cannot load."""
+        if self.flags():
+            refuse_unloadable(self.compiler, self.path)
 
     def read(self) -> str:
         return ("" if self.overruled_by else self._stored()) or empty_splits()
@@ -87,31 +117,20 @@ class SplitFile:
         if new == old:
             return
         content = content_of(self.path)
-        if self.read() != old or not replace_content(
-            self.path, content, new.encode(errors="surrogateescape")
-        ):
+        if self.read() != old or not replace_content(self.path, content, saved_like(content, new)):
             raise TunerError(
-                f"{self.path} was edited while its new text was proven, and is left as it was saved;"
+                f"{self.path} was edited while its new entries were checked, and is left as it was saved;"
                 " run the command again"
             )
 
     def _stored(self) -> str:
-        """Splits with damaged marker lines are refused, or they would drop out of the flags unnoticed."""
-        text = content_of(self.path).decode(errors="surrogateescape")
-        if _ENTRY_OF_A_SPLIT in text:
+        """Splits that cannot be read are refused, or they would drop out of the flags unnoticed."""
+        content = content_of(self.path)
+        text = editable(content)
+        if _ENTRY_OF_A_SPLIT in decode(content):
+            refuse_byte_order_mark(self.path, content)
             try:
                 find_blocks(text)
             except InputError as error:
                 raise InputError(f"{self.path} holds splits, but {error}") from None
         return text
-
-    def _refuse_unusable(self, text: str) -> None:
-        arch = self.compiler.target.arch
-        if others := [note.arch for note in read_notes(text) if note.arch != arch]:
-            raise InputError(f"{self.path} holds splits for {others[0]}; use another spec for {arch}")
-        try:
-            verify_spec(self.compiler, loadable(text))
-        except COMPILE_FAILURES as error:
-            raise InputError(
-                f"IREE cannot load {self.path}: {error}; mend it, or delete it and search with --tune-flags"
-            ) from None

@@ -1,4 +1,4 @@
-"""The parser's one exception."""
+"""The parser's exceptions."""
 
 from tuner.errors import InputError
 
@@ -10,3 +10,9 @@ class SpecSyntaxError(InputError):
         super().__init__(f"line {line}: {problem}")
         self.line = line
         self.problem = problem
+
+
+class DuplicateSymbolError(SpecSyntaxError):
+    def __init__(self, line: int, symbol: str) -> None:
+        super().__init__(line, f"@{symbol} is defined twice")
+        self.symbol = symbol
