@@ -4,7 +4,19 @@ from dataclasses import replace
 
 import pytest
 
-from tests.specs.samples import ERAS, MEASURED, MI300X, attention, entry_for, mmt, problem_of, program, saved
+from tests.specs.samples import (
+    DYNAMIC,
+    ERAS,
+    MEASURED,
+    MI300X,
+    attention,
+    entry_for,
+    mmt,
+    problem_of,
+    program,
+    saved,
+    spec_with_a_range,
+)
 from tuner.files.targets import load_target
 from tuner.schedules.space import legal_configs
 from tuner.specs.blocks import find_blocks, render_library
@@ -58,7 +70,10 @@ def test_every_listed_entry_is_accounted_for(from_2024):
         ("match_narrow_mmt", "adjusted"),
     ]
     assert "linalg.softmax" in from_2024.entries[2].reason
-    assert from_2024.entries[3].reason == "workgroup tile [32, 160, 0] -> [32, 64, 0], to fit the op"
+    assert (
+        from_2024.entries[3].reason
+        == "the workgroup tile changes from [32, 160, 0] to [32, 64, 0], to fit the op"
+    )
     assert "retired" not in from_2024.text
     assert from_2024.text[find_blocks(from_2024.text).match].count("->") == 5  # attention has three layouts
 
@@ -142,7 +157,9 @@ def test_a_loop_shorter_than_the_intrinsic_stays_padded(pool):
     result = edited_2025(pool, 1, {"[8, 32]": "[32, 8]", "promote_operands = [0, 1]": padded})
     tiling = lowering_of(*new_entry(result, "match_strided_conv")).tiling
     assert (tiling.intrinsic, tiling.levels["padding"]) == ("MFMA_F32_16x16x16_F16", (1, 1, 32, 32, 32))
-    assert result.entries[0].reason.startswith("promoted operands [0, 1, 2] -> [0, 1] (IREE now pads")
+    assert result.entries[0].reason.startswith(
+        "the operands promoted to shared memory change from [0, 1, 2] to [0, 1] (IREE now pads"
+    )
 
 
 def test_upgrading_its_own_output_changes_nothing(pool, from_2024, from_2025):
@@ -184,7 +201,7 @@ def test_bad_entries_cost_no_others(pool):
     assert [entry.status for entry in result.entries] == ["ported", "ported", "dropped", "adjusted"]
     assert current.body in result.text
     assert result.entries[2].reason.startswith("match_stale (line ")
-    assert result.entries[3].reason.startswith("tile_k 1024 -> 256 (the tiles need ")
+    assert result.entries[3].reason.startswith("tile_k changes from 1024 to 256 (the tiles need ")
     library, entry = new_entry(result, "match_too_large")
     assert read_knobs(library.comment_of(entry))["tile_k"] == 256
 
@@ -193,7 +210,7 @@ def test_entries_move_to_a_card_with_other_intrinsics():
     with CompilePool(Compiler(load_target("rx7900xtx")), jobs=1) as pool:
         (entry,) = upgrade(pool, read_library(render_library([entry_for(mmt(64, 64, 64))]))).entries
     assert entry.status == "adjusted"
-    assert "intrinsic MFMA_F32_16x16x16_F16 -> WMMAR3_F32_16x16x16_F16" in entry.reason
+    assert "intrinsic changes from MFMA_F32_16x16x16_F16 to WMMAR3_F32_16x16x16_F16" in entry.reason
 
 
 def test_a_spec_tells_its_target():
@@ -206,3 +223,13 @@ def test_a_spec_tells_its_target():
         render_library(),
     )
     assert [written_for(read_library(text)) for text in texts] == ["mi300x", "rx7900xtx", "mi308x", None]
+
+
+def test_an_entry_for_a_dynamic_size_still_matches_it_and_its_lost_range_is_reported(pool, tmp_path):
+    result = upgrade(pool, read_library(spec_with_a_range(replace(MEASURED, iree="3.9.0"))))
+    (entry,) = result.entries
+    assert (entry.status, entry.new_name) == ("adjusted", entry.name)
+    assert entry.reason.startswith("its separate config for sizes 1..16 is left out")
+    assert len(read_library(result.text).entries) == 1
+    files = saved(tmp_path, "new.mlir", result.text), [saved(tmp_path, "a.mlir", program(a=DYNAMIC))]
+    assert check(pool, *files).passed()

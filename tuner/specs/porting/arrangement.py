@@ -17,7 +17,7 @@ def arranged(ports: Sequence[Port]) -> list[Slot]:
 
 
 def _ordered(ports: Sequence[Port]) -> list[Slot]:
-    """The old order. A folded form goes last if it could take an op from an entry that states that op."""
+    """The old order. A folded form goes last if it could shadow an entry that was written for that op."""
     slots: list[Slot] = []
     for port in ports:
         slots += [(port, None)] if port.kept else [(port, draft) for draft in port.drafts]
@@ -34,7 +34,7 @@ def _ordered(ports: Sequence[Port]) -> list[Slot]:
 
 
 def _unshadowed(slots: list[Slot]) -> list[Slot]:
-    """Leaves out each draft that an earlier one would always beat to its ops."""
+    """Leaves out each draft that an earlier one would always shadow."""
     left: list[Slot] = []
     for port, draft in slots:
         first = next(
@@ -45,8 +45,10 @@ def _unshadowed(slots: list[Slot]) -> list[Slot]:
             continue
         port.drafts.remove(draft)
         if first is not port and not draft.form.static:
-            ops = "its op as IREE now folds it" if draft.form.folded else "the same ops"
-            port.remarks.append(f"{first.old.name} (line {first.old.line}) comes first and takes {ops}")
+            ops = "this op once IREE has merged its loops" if draft.form.folded else "the same ops"
+            port.remarks.append(
+                f"{first.old.name} (line {first.old.line}) comes earlier in the spec and matches {ops}"
+            )
     return left
 
 

@@ -10,7 +10,7 @@ from tuner.ops.registry import STAGED_FAMILIES
 class PortingRules:
     # Whether an old config lists its tiles in the order that the op's loops have today.
     keeps_loop_order: bool = True
-    # Whether IREE now merges a static batch into a neighbouring loop, where old matchers took any batch.
+    # Whether IREE now merges a static batch into a neighbouring loop, where old matchers accepted any batch.
     folds_static_batch: bool = False
     # Whether a loop that no config tiles can stay dynamic in the payload that proves an entry.
     proves_dynamic_loops: bool = True

@@ -1,4 +1,4 @@
-"""Builds the payloads that prove an entry, and learns from them how IREE presents its op today."""
+"""Builds the payloads on which a ported entry is checked, and reads how IREE presents its op today."""
 
 import contextlib
 from collections.abc import Iterator, Mapping
@@ -28,10 +28,10 @@ _DYNAMIC_LENGTH = 300
 class Form:
     """One way in which a spec sees an op. `problem` has the sizes of the payload, `executable`.
 
-    The matcher takes any size within its limit for each of the `open` loops. A `folded` form is not the
+    The matcher accepts any size within its limit for each of the `open` loops. A `folded` form is not the
     op as the old matcher states it, but what IREE now makes of that op by merging or dropping loops. A
     `static` one is folded only because sizes that the matcher leaves open are known in the model.
-    An `exact` matcher also proves what is fused around the op.
+    An `exact` matcher also checks what is fused around the op.
     """
 
     problem: Problem
@@ -55,7 +55,7 @@ class Form:
 
     @property
     def pattern(self) -> Problem:
-        """The problem with every open loop dynamic, which is how a matcher is told to take any size."""
+        """The problem with every open loop dynamic, which is how a matcher is told to accept any size."""
         problem, loose = self.stated, {f"d{index}" for index in self.open}
 
         def opened(operand: Operand) -> Operand:
@@ -136,8 +136,17 @@ def forms_of(pool: CompilePool, matched: Matched, chosen: Mapping[int, int]) -> 
     return forms
 
 
+def dynamic_forms(pool: CompilePool, matched: Matched) -> list[Form]:
+    """The op with all its open loops dynamic, if the matcher limits none and IREE keeps them as they are."""
+    if matched.is_exact or None not in matched.sizes or set(matched.limits) != {SizeLimit()}:
+        return []
+    with contextlib.suppress(InputError):
+        return [form for form in forms_of(pool, matched, {}) if not form.folded]
+    return []
+
+
 def static_form(pool: CompilePool, matched: Matched, chosen: Mapping[int, int]) -> Form | None:
-    """A matcher for any batch took static ones too, and IREE now merges those into a neighbouring loop."""
+    """A matcher for any batch matched static ones too, and IREE now merges those into a neighbouring loop."""
     dynamic = [loop for loop, size in enumerate(matched.sizes) if size is None and loop not in chosen]
     if not rules_for(matched.op).folds_static_batch or not dynamic:
         return None
@@ -173,7 +182,9 @@ def _exact_form(
         or problem.stages != stated.stages
         or (found.band is None) != (wanted.formula is None)
     ):
-        raise InputError(found.obstacle or "IREE no longer fuses its op as the matcher has it")
+        raise InputError(
+            found.obstacle or "IREE no longer fuses the ops that its matcher expects in one dispatch"
+        )
     return Form(problem, limits, executable, folded=False, exact=matched)
 
 
@@ -222,7 +233,7 @@ def _allowed(wanted: int, limit: SizeLimit) -> int:
     if limit.most and size > limit.most:
         size = limit.most // limit.multiple * limit.multiple
     if not limit.allows(size):
-        raise InputError(f"no size is {limit}, as its matcher asks")
+        raise InputError(f"it can never match: it asks for a size that is {limit}")
     return size
 
 

@@ -37,7 +37,7 @@ def old_knobs(annotations: Annotations, problem: Problem, target: Target) -> Old
             f"its pipeline, {lowering.pipeline or 'unnamed'}, has no counterpart on {target.name}"
         )
     if not target.is_gpu and "distribution" not in lowering.tiling.levels:
-        raise InputError(f"its config is not one for {target.name}")
+        raise InputError(f"its config is for another kind of target than {target.name}")
     if not rules_for(problem.op).keeps_loop_order:
         loops = problem.loops
         if target.is_gpu and "partial_reduction" not in lowering.tiling.levels:
@@ -51,7 +51,7 @@ def old_knobs(annotations: Annotations, problem: Problem, target: Target) -> Old
         lowering = _product(annotations, loops) if target.is_gpu else lowering
     config = config_of(problem, target, lowering)
     if config is None:
-        raise InputError(f"no schedule for {problem.op.title} has knobs that describe its config")
+        raise InputError(f"its config cannot be expressed with the tuner's knobs for {problem.op.title}")
     return OldKnobs(config, lowering, loops)
 
 

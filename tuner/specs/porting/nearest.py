@@ -59,7 +59,7 @@ def lowering_for(old: OldKnobs, problem: Problem, target: Target, config: Config
 def changes(old: OldKnobs, problem: Problem, config: Config, new: Lowering | None) -> list[str]:
     wanted = {**DEFAULTS, **old.config}
     found = [
-        f"{knob} {wanted.get(knob, 'none')} -> {value}"
+        f"{knob} changes from {wanted.get(knob, 'none')} to {value}"
         for knob, value in {**DEFAULTS, **config}.items()
         if wanted.get(knob) != value
     ]
@@ -69,9 +69,10 @@ def changes(old: OldKnobs, problem: Problem, config: Config, new: Lowering | Non
     if all(wanted.get(knob) == config.get(knob) for knob in ("tile_m", "tile_n")):
         found += _reshaped(old, problem, new)
     if before.threads and before.threads != new.threads:
-        found.append(f"threads {before.threads} -> {new.threads}")
+        found.append(f"the number of threads changes from {before.threads:,} to {new.threads:,}")
     if before.tiling.promote != new.tiling.promote:
-        found.append(f"promoted operands {list(before.tiling.promote)} -> {list(new.tiling.promote)}")
+        was, now = (list(lowering.tiling.promote) for lowering in (before, new))
+        found.append(f"the operands promoted to shared memory change from {was} to {now}")
     return found
 
 
@@ -83,7 +84,8 @@ def _reshaped(old: OldKnobs, problem: Problem, new: Lowering) -> list[str]:
     if before == after or (folded and prod(filter(None, before)) == prod(filter(None, after))):
         return []
     beyond = any(tile > loop.size and not loop.dynamic for tile, loop in zip(before, old.loops, strict=False))
-    return [f"workgroup tile {list(before)} -> {list(after)}{', to fit the op' if beyond else ''}"]
+    cause = ", to fit the op" if beyond else ""
+    return [f"the workgroup tile changes from {list(before)} to {list(after)}{cause}"]
 
 
 def _outline(loops: Sequence[Loop]) -> list[tuple[str, int | None]]:

@@ -12,7 +12,7 @@ from tuner.specs.marked import marked_entry
 from tuner.specs.notes import read_knobs, read_note
 from tuner.specs.porting.drafts import Draft, draft
 from tuner.specs.porting.families import rules_for
-from tuner.specs.porting.forms import HEAD_SIZES, Form, forms_of, stand_ins, static_form
+from tuner.specs.porting.forms import HEAD_SIZES, Form, dynamic_forms, forms_of, stand_ins, static_form
 from tuner.specs.porting.knobs import OldKnobs, old_knobs
 from tuner.specs.porting.nearest import candidates, changes, lowering_for
 from tuner.specs.reading.annotations import Annotations, read_annotations
@@ -30,15 +30,16 @@ from tuner.workers.emulated import Checker
 
 _ATTEMPTS = 5
 _RESULT = 2  # among the operands of a product
+_UNCHECKED = "kept as it is, but not compiled: its op cannot be built without the model, so run `tuner check`"
 _REASONS_TO_DROP = (InputError, EmptySpaceError, *COMPILE_FAILURES)
 
 
 @dataclass(eq=False)
 class Port:
-    """An entry is `kept` as it is if we wrote it for this release. Or else each of its forms has a draft.
+    """What becomes of one old entry. It is `kept` if we wrote it for this release, or else gets `drafts`.
 
-    `changes`, each with its cause if one is known, make it adjusted. `remarks` do not, and with nothing
-    kept or drafted they say why.
+    `changes` maps each change of its config to the cause, if known, and makes its status `adjusted`.
+    `remarks` leave the status alone. If nothing is kept or drafted, they say why it was dropped.
     """
 
     old: Entry
@@ -95,7 +96,7 @@ class Porter:
         if check and check.fault:
             return False
         port.kept, port.kept_check = kept, check or NumbersCheck()
-        port.remarks.append("already current" if check else "kept unproven: its op needs its model around it")
+        port.remarks.append("already current" if check else _UNCHECKED)
         return True
 
     def _port(self, port: Port) -> None:
@@ -130,13 +131,17 @@ class Porter:
             problem = matched.problem(chosen)
             return violation(problem, target, recovered(problem).config)
 
-        # The entry is proven for the larger head, unless that is what makes its config illegal.
-        large, small = (stand_ins(matched, head_size) for head_size in HEAD_SIZES)
-        chosen = large if broken_rule(large) == broken_rule(small) else small
+        chosen: dict[int, int] = {}
+        # Our own entry for a dynamic size must go on matching that, and not only multiples of its tile.
+        forms = dynamic_forms(self._pool, matched) if knobs else []
+        if not forms or broken_rule(chosen):
+            # The entry is checked with the larger head, unless that is what makes its config illegal.
+            large, small = (stand_ins(matched, head_size) for head_size in HEAD_SIZES)
+            chosen = large if broken_rule(large) == broken_rule(small) else small
+            forms = forms_of(self._pool, matched, chosen)
         stated = matched.problem(chosen)
-        forms = forms_of(self._pool, matched, chosen)
         old = recovered(next((form.problem for form in forms if not form.folded), stated))
-        port.changes |= {f"{key} is left out": "" for key in annotations.unread}
+        port.changes |= {f"{key} is left out": "the tuner has no such knob" for key in annotations.unread}
         for form in forms:
             try:
                 self._port_form(port, old, form)
@@ -146,7 +151,7 @@ class Porter:
             self._port_static(port, old, matched, chosen)
 
     def _port_static(self, port: Port, old: OldKnobs, matched: Matched, chosen: dict[int, int]) -> None:
-        """This form is a bonus, so it is left out if it would need changes of its own."""
+        """The form with a static batch is optional, so it is left out if it needs changes of its own."""
         with contextlib.suppress(*_REASONS_TO_DROP):
             form, trial = static_form(self._pool, matched, chosen), Port(port.old)
             if form and not any(drafted.form.covers(form) for drafted in port.drafts):
@@ -155,10 +160,10 @@ class Porter:
 
     def _annotations(self, entry: Entry, reading: Reading, matched: Matched) -> Annotations:
         if reading.transforms:
-            raise InputError(f"its action runs {reading.transforms[0].name}, which cannot be carried over")
+            raise InputError(f"its action runs {reading.transforms[0].name}, which upgrade cannot port")
         annotations = read_annotations(reading.annotations)
         if annotations is None:
-            raise InputError("its action sets no config")
+            raise InputError("its action sets no lowering config, so there is nothing to port")
         if not annotations.script:
             return annotations
         script = entry.module.sequences.get(annotations.script)
@@ -182,7 +187,9 @@ class Porter:
                 cause = cause or str(error)
                 continue
             if check is None:
-                raise InputError("IREE configures its op before a spec runs, under these flags")
+                raise InputError(
+                    "with these flags, IREE chooses a config for this op before it reads the spec"
+                )
             if check.fault:
                 cause = cause or f"it computes wrong numbers: {check.fault}"
                 continue
@@ -190,10 +197,10 @@ class Porter:
             if changed := changes(old, problem, config, lowering):
                 port.changes.setdefault(", ".join(changed), cause or "")
             return
-        raise InputError(f"neither it nor the nearest legal configs work: {cause}")
+        raise InputError(f"neither its config nor the nearest legal ones work: {cause}")
 
     def _proven(self, entry: entries.RenderedEntry, form: Form) -> NumbersCheck | None:
-        """None unless the entry takes the form's op. Raises if the kernel then fails to compile."""
+        """None unless the entry matches the form's op. Raises if the kernel then fails to compile."""
         spec, dispatch = marked_entry(entry), form.executable.dispatch
         if dispatch is None or not spec.shows_in(self._pool.build(form.executable, spec.text).configured):
             return None
