@@ -26,7 +26,7 @@ from tuner.toolchain.installation import is_installed_release
 from tuner.values.lowering import Lowering, Tiling
 from tuner.values.measurement import NumbersCheck
 from tuner.values.problem import Problem
-from tuner.workers.emulated import Checker
+from tuner.workers.emulated import Checker, no_emulator_for
 
 _ATTEMPTS = 5
 _RESULT = 2  # among the operands of a product
@@ -202,6 +202,10 @@ class Porter:
     def _proven(self, entry: entries.RenderedEntry, form: Form) -> NumbersCheck | None:
         """None unless the entry matches the form's op. Raises if the kernel then fails to compile."""
         spec, dispatch = marked_entry(entry), form.executable.dispatch
-        if dispatch is None or not spec.shows_in(self._pool.build(form.executable, spec.text).configured):
+        if dispatch is None:
             return None
-        return self._check(dispatch, spec.text)
+        if no_emulator_for(self._target):
+            configured = self._pool.build(form.executable, spec.text).configured
+        else:  # the emulator's check builds it
+            configured = self._pool.configure(form.executable, spec.text)
+        return self._check(dispatch, spec.text) if spec.shows_in(configured) else None
