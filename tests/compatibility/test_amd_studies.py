@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.compatibility.test_stored_files import rows, with_its_iree
+from tests.marks import by_default
 
 STORED = Path(__file__).parent / "format_1_amd"
 SEARCH = "search matmul --shape 32x32x32 --schedule config --device hip://0 --trials 2 --out runs --json"
@@ -20,7 +21,7 @@ CARDS = {
 
 
 @with_its_iree
-@pytest.mark.parametrize("name", CARDS)
+@pytest.mark.parametrize("name", by_default(CARDS, "matmul_32x32x32_f16-mi325x-3e0da4fd"))
 def test_the_same_command_resumes_its_study(cli, amd_host, tmp_path, name):
     shutil.copytree(STORED, tmp_path / "runs")
     (journal,) = (STORED / name / "studies").iterdir()
@@ -36,6 +37,7 @@ def test_the_same_command_resumes_its_study(cli, amd_host, tmp_path, name):
 
 
 @with_its_iree
+@pytest.mark.exhaustive
 def test_a_nameless_cards_study_is_carried_over(cli, amd_host, tmp_path):
     name = list(CARDS)[-1]
     shutil.copytree(STORED, tmp_path / "runs")

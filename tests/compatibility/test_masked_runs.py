@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.compatibility.test_stored_files import search, with_its_iree
+from tests.marks import further
 from tests.specs.attentions import pytorch
 
 STORED = Path(__file__).parent / "format_1_masked"
@@ -31,7 +32,7 @@ def test_the_same_command_times_todays_dispatch_beside_the_old_study(cli):
     assert journal.read_bytes() == (STORED / journal).read_bytes()
 
 
-@pytest.mark.parametrize("flags", [[], ["--iree-opt-level=O3"]])
+@pytest.mark.parametrize("flags", [further([]), ["--iree-opt-level=O3"]])
 def test_its_entry_applies_to_both_forms_of_the_mask(cli, flags):
     Path("model.mlir").write_text(pytorch(heads=2, key_heads=2, length=128))
     ran = cli("check", RUN / "spec.mlir", "model.mlir", "--target", "mi300x", "--json", "--", *flags)

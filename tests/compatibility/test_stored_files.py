@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.marks import by_default
 from tuner.specs.blocks import own_body
 from tuner.specs.notes import read_notes
 from tuner.toolchain import builds
@@ -39,7 +40,7 @@ def search(cli, command, trials, *more):
 
 
 @with_its_iree
-@pytest.mark.parametrize("name", RUNS)
+@pytest.mark.parametrize("name", by_default(RUNS, "matmul_transpose_b_Bx256x512_f16-h100-def836e1"))
 def test_the_same_command_resumes_its_study_and_repeats_no_trial(cli, tmp_path, name):
     command, trials, flags = RUNS[name]
     folder = tmp_path / "runs" / name

@@ -6,6 +6,7 @@ from math import prod
 import numpy as np
 import pytest
 
+from tests.marks import further
 from tests.reference.samples import computed, dispatch_of
 from tests.workloads.test_references import plain_attention
 from tuner.reference.dispatches import sample_of
@@ -70,10 +71,10 @@ def test_grouped_key_heads_in_the_sdxl_layout():
     ("op", "shape", "options", "equation"),
     [
         ("matmul", "3x5x7", {}, "mk,kn->mn"),
-        ("matmul", "3x5x7", {"transpose_b": True}, "mk,nk->mn"),
-        ("matmul", "3x5x7", {"transpose_a": True}, "km,kn->mn"),
+        further("matmul", "3x5x7", {"transpose_b": True}, "mk,nk->mn"),
+        further("matmul", "3x5x7", {"transpose_a": True}, "km,kn->mn"),
         ("matmul", "Bx3x5x7", {"transpose_a": True, "transpose_b": True}, "bkm,bnk->bmn"),
-        ("matmul", "2x3x5x7", {}, "bmk,bkn->bmn"),
+        further("matmul", "2x3x5x7", {}, "bmk,bkn->bmn"),
         ("matmul", "Bx3x5x7", {"broadcast_rhs": True, "transpose_b": True}, "bmk,nk->bmn"),
         ("contraction", "2x3x4x5x6", {"equation": "bmk,hnk->bhmn"}, "bmk,hnk->bhmn"),
     ],

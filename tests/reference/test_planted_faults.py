@@ -4,6 +4,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 
+from tests.marks import by_default, further
 from tests.reference.fusions import FUSIONS
 from tests.reference.samples import dispatch_of
 from tuner.files.targets import load_target
@@ -14,7 +15,6 @@ from tuner.toolchain.devices import host_processor
 from tuner.workers.cases import case_of
 from tuner.workers.emulation import check_numbers
 from tuner.workers.fixtures import make_fixture
-from tuner.workers.local import LocalWorkers
 from tuner.workloads.masks import parse_mask
 from tuner.workloads.request import Request
 
@@ -102,10 +102,10 @@ MASK_FAULTS = {
 @pytest.mark.parametrize(
     ("shape", "keys", "mask"),
     [
-        ("1x2x64x64", 4096, "none"),
+        further("1x2x64x64", 4096, "none"),
         ("1x1x1x128", 1000, "none"),
         ("1x2x1x64", 1024, "causal"),
-        ("1x1x256x64", 1024, "padding:1000"),
+        further("1x1x256x64", 1024, "padding:1000"),
     ],
 )
 def test_attention(dtype, shape, keys, mask):
@@ -135,8 +135,14 @@ def zeroed(array, index):
     return array
 
 
-@pytest.mark.parametrize("dtype", [*FLOATS, "i8"])
-@pytest.mark.parametrize(("op", "shape"), PRODUCTS)
+@pytest.mark.parametrize(
+    ("op", "shape", "dtype"),
+    [
+        (op, shape, dtype) if op == "conv" or dtype == "bf16" else further(op, shape, dtype)
+        for op, shape in PRODUCTS
+        for dtype in (*FLOATS, "i8")
+    ],
+)
 def test_products(op, shape, dtype):
     def kernel(change):
         return lambda a, b, dtype: change(PRODUCTS[op, shape], a.astype(np.float64), b.astype(np.float64))
@@ -152,10 +158,12 @@ def test_products(op, shape, dtype):
     assert faults_found(Request(op, shape, dtype), {**faults, "right": right}) == set(faults)
 
 
-@pytest.mark.parametrize("name", FUSIONS)
-def test_fused_dispatches(name):
+@pytest.mark.parametrize(
+    "name", by_default(FUSIONS, "requantisation", "lookup", "normalisation", "paged keys", "split reduction")
+)
+def test_fused_dispatches(workers, name):
     """These kernels are IREE's, for the model as it is and for one with the fault in its text."""
-    fusion, workers = FUSIONS[name], LocalWorkers(1, 0)
+    fusion = FUSIONS[name]
     compiler = Compiler(load_target(fusion.target), fusion.flags)
     case = case_of(dispatch_of(fusion.text, *fusion.flags, target=compiler.target), 0)
 
@@ -174,4 +182,3 @@ def test_fused_dispatches(name):
         for fault, edit in fusion.faults.items()
         if "wrong" not in check(fusion.text.replace(*edit)).fault
     ] == []
-    workers.close()

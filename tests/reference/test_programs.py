@@ -1,11 +1,13 @@
 """Whole programs, compiled for the CPU and run, against the reference."""
 
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests.marks import further
 from tests.reference.fusions import CAUSAL, FUSIONS, product_then
 from tuner.files.targets import load_target
 from tuner.reference.programs import ProgramReference, plain_mismatch
@@ -15,7 +17,6 @@ from tuner.toolchain.compiler import Compiler
 from tuner.toolchain.devices import host_processor
 from tuner.toolchain.dispatches import read_graphs, read_program
 from tuner.workers.cases import EndToEndCase
-from tuner.workers.local import LocalWorkers
 
 CPU = Compiler(load_target("cpu"))
 MANY_OPS = (Path(__file__).parents[1] / "models/many_ops.mlir").read_text()
@@ -44,24 +45,29 @@ SORTED = """
     }"""
 
 
+@cache
+def module_of(text):
+    return compile_program(CPU, text, None)
+
+
 @pytest.fixture
-def compared(tmp_path):
+def compared(workers, tmp_path):
     """`untuned` and `tuned` are edits, which stand for a compiler that gets the model wrong."""
 
     def compare(text, untuned=("", ""), tuned=("", ""), **known):
         (model := tmp_path / "model.mlir").write_text(text)
         entries = read_program(CPU, model).entry_points
         graphs = read_graphs(CPU, model, tuple(entry.name for entry in entries))
-        modules = {edit: compile_program(CPU, text.replace(*edit), None) for edit in {untuned, tuned}}
+        modules = {edit: module_of(text.replace(*edit)) for edit in (untuned, tuned)}
         case = EndToEndCase(
             entries, "f16" if "f16" in text else "f32", 0, None, modules[untuned], modules[tuned], graphs
         )
-        return LocalWorkers(1, 0).end_to_end(host_processor(), replace(case, **known))
+        return workers.end_to_end(host_processor(), replace(case, **known))
 
     return compare
 
 
-@pytest.mark.parametrize("text", [MANY_OPS, CAUSAL], ids=["many ops", "attention from PyTorch"])
+@pytest.mark.parametrize("text", [MANY_OPS, further(CAUSAL)], ids=["many ops", "attention from PyTorch"])
 def test_a_right_program_matches(compared, text):
     result = compared(text)
     assert (result.outputs_match, result.default_fault) == (True, ""), result.note
@@ -79,6 +85,7 @@ def test_a_spec_that_mends_a_wrong_default_matches(compared):
     assert result.outputs_match and "in the output of @main" in result.default_fault
 
 
+@pytest.mark.exhaustive
 def test_an_inverted_comparison_does_not_match(compared):
     fusion = FUSIONS["comparison"]
     assert compared(fusion.text, tuned=fusion.faults["inverted"]).outputs_match is False
@@ -99,9 +106,13 @@ def test_with_no_reference_a_default_that_is_known_to_be_wrong_does_not_fail_the
 
 def test_a_running_sum_has_a_reference_that_no_wrong_default_overrules(compared):
     assert compared(SCANNED).outputs_match
+    assert compared(SCANNED, tuned=("addf", "subf"), wrong_default="another").outputs_match is False
+
+
+@pytest.mark.exhaustive
+def test_the_running_sum_of_a_vector_has_a_reference(compared):
     vector = SCANNED.replace("4x16x3x", "16x").replace("4x3x", "").replace("dimension(1)", "dimension(0)")
     assert compared(vector).outputs_match
-    assert compared(SCANNED, tuned=("addf", "subf"), wrong_default="another").outputs_match is False
 
 
 def test_a_program_that_amplifies_rounding_gets_the_room_that_it_needs(tmp_path):

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.marks import by_default
 from tests.specs.attentions import BANDS, O3, SOURCES, dispatch_of, kernel_for
 from tests.specs.samples import MEASURED, MI300X, SMALL_TILES, entry_for
 from tuner.errors import IllegalConfigError
@@ -70,7 +71,9 @@ def test_check_says_why_a_band_does_not_match(name, expected):
     assert why_unmatched(library, library.entries, [op]).endswith(expected)
 
 
-@pytest.mark.parametrize("name", ["grouped", "a window", "a dynamic batch", "dynamic in blocks"])
+@pytest.mark.parametrize(
+    "name", by_default(["grouped", "a window", "a dynamic batch", "dynamic in blocks"], "dynamic in blocks")
+)
 def test_a_ported_entry_keeps_its_band(name):
     old = entry_of(name, OLD)
     result = upgraded(old)
@@ -85,6 +88,7 @@ def test_a_band_hides_neither_another_band_nor_the_general_entry():
     assert [entry.new_name for entry in upgraded(*entries).entries] == [entry.matcher for entry in entries]
 
 
+@pytest.mark.exhaustive
 def test_a_current_band_is_proven_and_kept():
     entry = entry_of("causal", replace(MEASURED, iree=iree_version()))
     result = upgraded(entry)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.marks import by_default
 from tests.specs.attentions import BANDS, MODELS, O3, OBSTACLES, PLAIN, STORED, dispatch_of, pytorch
 from tuner.specs.blocks import render_library
 from tuner.specs.entries import assemble_entry
@@ -54,7 +55,18 @@ def test_what_no_kernel_computes_is_an_obstacle(name):
 
 
 @pytest.mark.oldest
-@pytest.mark.parametrize("name", [*BANDS, *STORED])
+@pytest.mark.parametrize(
+    "name",
+    by_default(
+        [*BANDS, *STORED],
+        "causal",
+        "a window",
+        "padding",
+        "causal in two groups",
+        "a mask of floats",
+        "booleans that heads share",
+    ),
+)
 def test_a_kernel_takes_its_own_mask_alone(dispatches, name):
     assert taken(dispatches[name].problem, dispatches, kernel=True) == {name}
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.marks import by_default, further
 from tests.specs.attentions import (
     BANDS,
     MODELS,
@@ -38,7 +39,9 @@ def check():
         yield checker
 
 
-@pytest.mark.parametrize("name", [*BANDS, *STORED, "nothing"])
+@pytest.mark.parametrize(
+    "name", by_default([*BANDS, *STORED, "nothing"], "a window", "booleans that heads share")
+)
 def test_a_kernel_is_right_in_each_dispatch_that_it_matches(check, name):
     spec = render_library([kernel_for(name)])
     dispatches = {other: dispatch_of(source) for other, source in MODELS.items()}
@@ -80,8 +83,9 @@ def test_check_says_which_assumption_an_op_breaks(made_for, met, expected):
 @pytest.mark.parametrize(
     "name",
     [
-        *("nothing", "grouped", "a mask of booleans", "a mask that heads share"),
-        *("dynamic", "dynamic in blocks", "wrapped at its size"),
+        "a mask that heads share",
+        *map(further, ("nothing", "grouped", "a mask of booleans")),
+        *map(further, ("dynamic", "dynamic in blocks", "wrapped at its size")),
     ],
 )
 def test_a_ported_kernel_is_the_same_kernel(name):
@@ -90,6 +94,7 @@ def test_a_ported_kernel_is_the_same_kernel(name):
     assert result.text == render_library([kernel_for(name, replace(note, checked_on=CheckedOn.EMULATOR))])
 
 
+@pytest.mark.exhaustive
 def test_a_current_kernel_is_proven_and_kept():
     entry = kernel_for("a mask that queries share", replace(MEASURED, iree=iree_version()))
     result = upgraded(entry)
@@ -104,7 +109,7 @@ def test_every_line_of_a_kernels_entry_is_the_tuners(target, name):
     assert [text[other] for other in own.entry(entry.name).others] == []
 
 
-@pytest.mark.parametrize("target", ["mi300x", "h100"])
+@pytest.mark.parametrize("target", [further("mi300x"), "h100"])
 def test_a_generated_kernel_passes_check_and_upgrade(cli, target):
     Path("model.mlir").write_text(SOURCES["grouped"])
     options = ("--target", target, "--json", "--", *O3.user_flags)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.marks import further
 from tests.reference.samples import FUSE_PADDING
 from tests.specs.products import ALIKE, GPU, MODELS, OBSTACLES, SUMMED_ROWS, dispatches, linear
 from tests.specs.samples import MEASURED, MI300X, SMALL_TILES
@@ -78,7 +79,7 @@ def test_a_split_reduction_is_an_obstacle():
     assert not taken(split.problem, {"split": split}, kernel=True)
 
 
-@pytest.mark.parametrize(("target", "flags"), [("mi300x", ("--iree-opt-level=O3",)), ("h100", ())])
+@pytest.mark.parametrize(("target", "flags"), [("mi300x", ("--iree-opt-level=O3",)), further("h100", ())])
 def test_pytorchs_linear_layer_is_proven_with_its_consumers(target, flags):
     compiler = Compiler(load_target(target), flags)
     forms = (linear(40), linear("?"), linear("?", 32))
@@ -135,8 +136,8 @@ def test_check_says_which_assumption_an_op_breaks(made_for, met, expected):
     "asked",
     [
         Request("conv", "2x8x8x32x3x3x16", stride=2, padding=1),
-        Request("conv", "1x8x8x32x3x3x16", "i8", layout="nchw", dilation=2, padding=2),
-        Request("conv", "Bx8x8x32x3x3x16", padding=1),
+        further(Request("conv", "1x8x8x32x3x3x16", "i8", layout="nchw", dilation=2, padding=2)),
+        further(Request("conv", "Bx8x8x32x3x3x16", padding=1)),
         Request("matmul", "Bx64x32", transpose_b=True, result_dtype="f16"),
     ],
 )
@@ -154,6 +155,7 @@ def test_every_line_of_the_matcher_is_the_tuners():
     assert ownership(spec_for(dispatches()["padded"].problem)).entry("it").others == ()
 
 
+@pytest.mark.exhaustive
 def test_a_generated_kernel_with_a_fused_pad_is_checked_and_ported(cli):
     h100, shape = load_target("h100"), "2x16x16x64x3x3x64"
     Path("model.mlir").write_text(workload_for(Request("conv", shape, stride=2, padding=1), h100).source)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from tests.marks import further
 from tests.specs.samples import (
     DYNAMIC,
     ERAS,
@@ -22,6 +23,7 @@ from tuner.schedules.space import legal_configs
 from tuner.specs.blocks import find_blocks, render_library
 from tuner.specs.check import check
 from tuner.specs.notes import read_knobs
+from tuner.specs.porting import forms
 from tuner.specs.porting.target import written_for
 from tuner.specs.reading.annotations import lowering_of
 from tuner.specs.reading.library import read_library
@@ -38,7 +40,10 @@ def pool():
 
 @pytest.fixture(scope="module")
 def from_2024(pool):
-    return upgrade(pool, read_library((ERAS / "mid_2024.mlir").read_text()))
+    with pytest.MonkeyPatch.context() as patch:
+        # Its attention leaves the number of keys open, and the emulator's time grows with that.
+        patch.setitem(forms._STAND_INS, "k2", 384)
+        return upgrade(pool, read_library((ERAS / "mid_2024.mlir").read_text()))
 
 
 @pytest.fixture(scope="module")
@@ -162,13 +167,14 @@ def test_a_loop_shorter_than_the_intrinsic_stays_padded(pool):
     )
 
 
-def test_upgrading_its_own_output_changes_nothing(pool, from_2024, from_2025):
-    for first in (from_2024, from_2025):
-        again = upgrade(pool, read_library(first.text))
-        assert again.text == first.text
-        assert [(entry.name, entry.status, entry.reason) for entry in again.entries] == [
-            (entry.new_name, "ported", "already current") for entry in first.entries if entry.new_name
-        ]
+@pytest.mark.parametrize("era", [further("from_2024"), "from_2025"])
+def test_upgrading_its_own_output_changes_nothing(pool, request, era):
+    first = request.getfixturevalue(era)
+    again = upgrade(pool, read_library(first.text))
+    assert again.text == first.text
+    assert [(entry.name, entry.status, entry.reason) for entry in again.entries] == [
+        (entry.new_name, "ported", "already current") for entry in first.entries if entry.new_name
+    ]
 
 
 def test_a_script_entry_and_a_users_comment_are_kept(pool):

@@ -12,6 +12,7 @@ from tuner.specs.blocks import render_library, with_entries
 from tuner.specs.entries import RenderedEntry
 from tuner.specs.ranges import RangeChoice, with_ranges
 from tuner.specs.reading.library import read_library
+from tuner.specs.spec_file import SpecFile
 from tuner.specs.splits.split_file import empty_splits
 from tuner.toolchain.compiler import NO_THREADS, Compiler
 from tuner.toolchain.flags import preprocessing_flag
@@ -147,10 +148,12 @@ def test_the_ranges_of_one_op_outlast_another_ops_in_a_file_with_trailing_blanks
     assert re.findall(r"@ranges_match_(\w+) ->", updated) == ["mmt_Bx64x1024_f16_f32", entry.name]
 
 
-def test_generate_warns_of_a_byte_order_mark_and_keeps_it(cli, tmp_path):
+def test_an_update_warns_of_a_byte_order_mark_and_keeps_it(tmp_path):
     spec = saved(tmp_path, "spec.mlir", SPEC.encode("utf-8-sig"))
-    ran = cli(*GENERATE, "32x32x32")
-    assert ran.status == 0 and "byte-order mark, which iree-compile refuses" in ran.out + ran.err
+    file = SpecFile(spec, Compiler(MI300X))
+    (warning,) = file.check()
+    assert "byte-order mark, which iree-compile refuses" in warning
+    file.update(lambda text: (with_entries(text, [entry_for(mmt(64, 64, 64))]), None))
     assert spec.read_text().startswith("\ufeff")
 
 

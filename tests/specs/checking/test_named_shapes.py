@@ -5,6 +5,7 @@ import shlex
 
 import pytest
 
+from tests.marks import further
 from tests.specs.attentions import pytorch
 from tests.specs.samples import MI300X
 from tuner.workloads.catalog import workload_for
@@ -42,19 +43,19 @@ func.func @main(%q0: {stored}, %k0: {stored}, %v0: {stored}) -> {stored} {{
     ("missing", "model", "target", "named"),
     [
         ("matmul --shape 64x256x128 --transpose-b", LINEAR, "h100", "matmul --shape 1x64x256x128"),
-        (
+        further(
             "matmul --shape Bx64x256x128 --transpose-b --broadcast-rhs",
             workload_for(STATIC, MI300X).source,
             "h100",
             "matmul --shape 128x256x128 --transpose-b",
         ),
-        (
+        further(
             "attention --shape 2x4x32x64",
             sequence_first(),
             "h100",
             "attention --shape 2x4x32x64 --layout bshd",
         ),
-        (
+        further(
             "attention --shape 1x4x32x64 --dtype f32 --mask causal",
             pytorch(length=32, dtype="f32"),
             "cpu",
