@@ -10,7 +10,7 @@ import numpy as np
 from tuner.errors import NoReferenceError
 from tuner.reference import sums
 from tuner.reference.arrays import float_limits, rounded
-from tuner.reference.scope import Scope
+from tuner.reference.scope import BlockScope
 from tuner.reference.structured import indexed, loop_sizes, loops_at
 from tuner.reference.tensors import Indices, Numbers, Tensor, in_front, remembering
 from tuner.values.dtypes import bits, short_name
@@ -75,7 +75,7 @@ class _Softmax:
 
 
 class Attention:
-    def __init__(self, op: IrOp, operands: Sequence[Any], scope: Scope) -> None:
+    def __init__(self, op: IrOp, operands: Sequence[Any], scope: BlockScope) -> None:
         self._op, self._scope, self._roles = op, scope, roles_of(op)
         self._operands = operands[: len(self._roles.maps)]
         self._sizes = loop_sizes(self._operands, self._roles.maps)

@@ -11,7 +11,7 @@ from tuner.reference import attention, interpreter, layout
 from tuner.reference.arrays import rounded
 from tuner.reference.dataflow import LOADS, SUBSPAN
 from tuner.reference.packing import tiled
-from tuner.reference.scope import Scope
+from tuner.reference.scope import BlockScope
 from tuner.reference.tensors import Indices, Numbers, Tensor, unspecified
 from tuner.values.dispatch import Dispatch
 from tuner.values.graph import IrBlock, IrOp, IrValue
@@ -51,13 +51,13 @@ def scalar_in(dispatch: Dispatch, value: IrValue) -> float:
 
 def _interpreted(
     dispatch: Dispatch, inputs: Mapping[int, Tensor], altered: Callable[[Tensor], Tensor] | None
-) -> tuple[dict[int, Output], Scope]:
+) -> tuple[dict[int, Output], BlockScope]:
     root, buffers = root_of(dispatch.graph), dispatch.buffers
     blank = {at: unspecified(buffer.shape, buffer.dtype) for at, buffer in enumerate(buffers)}
     contents, written = {**blank, **inputs}, dict.fromkeys(blank, 0)
     bindings: dict[IrValue, int] = {}
 
-    def execute(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
+    def execute(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Sequence[Any]:
         if op.name == "hal.interface.constant.load":
             constant = dispatch.launch.constants[op.attributes["ordinal"]]
             return [Numbers(rounded(constant, op.results[0].dtype))]
@@ -85,7 +85,7 @@ def _interpreted(
             bindings.update(dict.fromkeys(op.results, bindings[op.operands[0]]))
         return [altered(results[0]), *results[1:]] if altered and op is root else results
 
-    outermost = Scope(execute, tracking=True)
+    outermost = BlockScope(execute, tracking=True)
     with np.errstate(all="ignore"):
         outermost.results_of(dispatch.graph)
     outputs = {at: Output(contents[at], written[at]) for at, b in enumerate(buffers) if b.access != "read"}

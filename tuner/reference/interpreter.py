@@ -9,13 +9,13 @@ import numpy as np
 from tuner.errors import NoReferenceError
 from tuner.reference import attention, elementwise, layout
 from tuner.reference.arrays import constant_array, float_limits, rounded
-from tuner.reference.scope import Scope
+from tuner.reference.scope import BlockScope
 from tuner.reference.structured import LoopNest, affine
 from tuner.reference.sums import F32_TOLERANCE
 from tuner.reference.tensors import Indices, Numbers, Tensor, evaluate, gathered, stored, uniform
 from tuner.values.graph import Elements, IrOp
 
-_Handler = Callable[[IrOp, Sequence[Any], Scope], Sequence[Any]]
+_Handler = Callable[[IrOp, Sequence[Any], BlockScope], Sequence[Any]]
 
 # Their results are their first operands.
 _TRANSPARENT = (
@@ -27,7 +27,7 @@ _TRANSPARENT = (
 _NO_NUMBERS = ("util.null", "hal.devices.get", "hal.fence.create", "hal.fence.await", "hal.fence.signal")
 
 
-def execute(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
+def execute(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Sequence[Any]:
     if op.name in elementwise.NAMES:
         return [_elementwise(op, operands, scope)]
     if op.name in layout.OPS:
@@ -39,7 +39,7 @@ def execute(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
     raise NoReferenceError(f"the reference does not know the op {op.name}")
 
 
-def _elementwise(op: IrOp, operands: Sequence[Any], scope: Scope) -> Numbers | Tensor:
+def _elementwise(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Numbers | Tensor:
     def at(indices: Indices) -> Numbers:
         numbers = [operand.at(indices) if isinstance(operand, Tensor) else operand for operand in operands]
         return elementwise.apply(op, numbers, tracking=scope.tracking)
@@ -48,7 +48,7 @@ def _elementwise(op: IrOp, operands: Sequence[Any], scope: Scope) -> Numbers | T
     return Tensor(tensor.shape, op.results[0].dtype, at) if tensor else at(())
 
 
-def _constant(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
+def _constant(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Sequence[Any]:
     value, result = op.attributes.get("value"), op.results[0]
     if isinstance(value, int | float):
         return [Numbers(rounded(value, result.dtype))]
@@ -57,19 +57,19 @@ def _constant(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
     return [stored(constant_array(value, layout.filled(result.shape, iter(())), result.dtype), result.dtype)]
 
 
-def _size(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
+def _size(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Sequence[Any]:
     axis = op.attributes["index"] if "index" in op.attributes else int(operands[1].values)
     return [Numbers(np.array(operands[0].shape[axis]))]
 
 
-def _affine(op: IrOp, operands: Sequence[Numbers], scope: Scope) -> Sequence[Any]:
+def _affine(op: IrOp, operands: Sequence[Numbers], scope: BlockScope) -> Sequence[Any]:
     count = op.attributes["map"].dimensions
     variables = {f"d{n}" if n < count else f"s{n - count}": own.values for n, own in enumerate(operands)}
     results = np.broadcast_arrays(*(affine(result, variables) for result in op.attributes["map"].results))
     return [Numbers(np.asarray((np.max if op.name == "affine.max" else np.min)(results, axis=0)))]
 
 
-def _attention(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
+def _attention(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Sequence[Any]:
     """The online form leaves the division by the sum to its user. If the maximum is unused, the sum is 1."""
     own = attention.Attention(op, operands, scope)
     if len(op.results) == 1:
@@ -80,7 +80,7 @@ def _attention(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]
     return [own.result(), top, uniform(total.shape, total.dtype, Numbers(rounded(1, total.dtype)))]
 
 
-def _softmax(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Sequence[Any]:
+def _softmax(op: IrOp, operands: Sequence[Tensor], scope: BlockScope) -> Sequence[Any]:
     scores, axis, dtype = evaluate(operands[0]), op.attributes["dimension"], operands[0].dtype
     weights = np.exp(scores.values - scores.values.max(axis, keepdims=True))
     shares = rounded(weights / weights.sum(axis, keepdims=True), dtype)
@@ -93,7 +93,7 @@ def _softmax(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Sequence[Any
     return [Tensor(shares.shape, dtype, at)]
 
 
-def _scan(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Sequence[Any]:
+def _scan(op: IrOp, operands: Sequence[Tensor], scope: BlockScope) -> Sequence[Any]:
     if len(operands) != 3 or not op.attributes["inclusive"]:
         raise NoReferenceError(f"the reference knows only an inclusive {op.name} of one tensor")
     axis, body, given = op.attributes["dimension"], op.regions[0], evaluate(operands[0]).values
@@ -104,13 +104,13 @@ def _scan(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Sequence[Any]:
     return [stored(given, operands[1].dtype), stored(running[-1, ...], operands[2].dtype)]
 
 
-def _call(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
+def _call(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Sequence[Any]:
     if not op.regions:
         raise NoReferenceError(f"the reference cannot call @{op.attributes['callee']}")
     return scope.inner(dict(zip(op.regions[0].arguments, operands, strict=True))).results_of(op.regions[0])
 
 
-def _loop(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
+def _loop(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Sequence[Any]:
     carried, body = operands[3:], op.regions[0]
     for step in np.arange(*(bound.values for bound in operands[:3])):
         known = zip(body.arguments, (Numbers(rounded(step, body.arguments[0].dtype)), *carried), strict=True)
@@ -118,7 +118,7 @@ def _loop(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
     return carried
 
 
-def _parallel_loop(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
+def _parallel_loop(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Sequence[Any]:
     body, dynamic = op.regions[0], iter(operands)
     bounds = [
         layout.filled(op.attributes[f"static{name}"], dynamic)
@@ -140,7 +140,7 @@ def _parallel_loop(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[
     return list(results.values())
 
 
-def _branch(op: IrOp, operands: Sequence[Numbers], scope: Scope) -> Sequence[Any]:
+def _branch(op: IrOp, operands: Sequence[Numbers], scope: BlockScope) -> Sequence[Any]:
     if operands[0].values.size != 1:
         raise NoReferenceError(f"the reference does not know {op.name} inside a structured op")
     taken = op.regions[0 if operands[0].values else 1 :][:1]

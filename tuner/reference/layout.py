@@ -8,7 +8,7 @@ import numpy as np
 
 from tuner.errors import NoReferenceError
 from tuner.reference.arrays import numpy_type, packed, unpacked
-from tuner.reference.scope import Scope
+from tuner.reference.scope import BlockScope
 from tuner.reference.tensors import (
     Indices,
     Numbers,
@@ -105,16 +105,16 @@ def inserted(source: Tensor, destination: Tensor, offsets: Sequence[int], stride
     return source if source.shape == destination.shape else Tensor(destination.shape, source.dtype, at)
 
 
-def _collapse(op: IrOp, operands: Sequence[Any], scope: Scope) -> Tensor:
+def _collapse(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Tensor:
     groups = op.attributes["reassociation"]
     return reshaped(operands[0], [prod(operands[0].shape[axis] for axis in group) for group in groups])
 
 
-def _reshape(op: IrOp, operands: Sequence[Any], scope: Scope) -> Tensor:
+def _reshape(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Tensor:
     return reinterpreted(operands[0], result_shape(op, operands), op.results[0].dtype)
 
 
-def _pad(op: IrOp, operands: Sequence[Any], scope: Scope) -> Tensor:
+def _pad(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Tensor:
     source, dynamic, body = operands[0], iter(operands[1:]), op.regions[0]
     low, high = (filled(op.attributes[name], dynamic) for name in ("static_low", "static_high"))
 
@@ -127,7 +127,7 @@ def _pad(op: IrOp, operands: Sequence[Any], scope: Scope) -> Tensor:
     return inserted(source, Tensor(shape, source.dtype, padding), low, [1] * len(shape))
 
 
-def _concatenate(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Tensor:
+def _concatenate(op: IrOp, operands: Sequence[Tensor], scope: BlockScope) -> Tensor:
     axis, shape = op.attributes["dim"], list(operands[0].shape)
     shape[axis] = sum(part.shape[axis] for part in operands)
     result, offsets = unspecified(shape, operands[0].dtype), [0] * len(shape)
@@ -137,7 +137,7 @@ def _concatenate(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Tensor:
     return result
 
 
-def _from_elements(op: IrOp, operands: Sequence[Numbers], scope: Scope) -> Tensor:
+def _from_elements(op: IrOp, operands: Sequence[Numbers], scope: BlockScope) -> Tensor:
     shape = filled(op.results[0].shape, iter(()))
     return stored(np.array([operand.values for operand in operands]).reshape(shape), op.results[0].dtype)
 
@@ -149,7 +149,7 @@ def _in_range(indices: Indices, shape: Sequence[int]) -> Indices:
     return indices
 
 
-def _extract(op: IrOp, operands: Sequence[Any], scope: Scope) -> Numbers:
+def _extract(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Numbers:
     source: Tensor = operands[0]
     return source.at(_in_range([index.values for index in operands[1:]], source.shape))
 
@@ -161,7 +161,7 @@ def _looked_up(op: IrOp, table: Tensor, batch: Indices) -> list[np.ndarray]:
     return [table.at([*batch, *column]).values.astype(np.intp) for column in columns]
 
 
-def _gather(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Tensor:
+def _gather(op: IrOp, operands: Sequence[Tensor], scope: BlockScope) -> Tensor:
     if len(operands) != 3:
         raise NoReferenceError(f"the reference does not know {op.name} with a mask")
     source, table, output = operands
@@ -173,7 +173,7 @@ def _gather(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Tensor:
     return Tensor(output.shape, output.dtype, at)
 
 
-def _scatter(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Tensor:
+def _scatter(op: IrOp, operands: Sequence[Tensor], scope: BlockScope) -> Tensor:
     if len(operands) != 3:
         raise NoReferenceError(f"the reference does not know {op.name} with a mask")
     (updates, table, original), body = operands, op.regions[0]
@@ -191,7 +191,7 @@ def _scatter(op: IrOp, operands: Sequence[Tensor], scope: Scope) -> Tensor:
     return stored(result, original.dtype)
 
 
-OPS: dict[str, Callable[[IrOp, Sequence[Any], Scope], Any]] = {
+OPS: dict[str, Callable[[IrOp, Sequence[Any], BlockScope], Any]] = {
     **dict.fromkeys(("tensor.collapse_shape", "memref.collapse_shape"), _collapse),
     **dict.fromkeys(("tensor.expand_shape", "memref.expand_shape", "flow.tensor.reshape"), _reshape),
     **dict.fromkeys(("iree_tensor_ext.bitcast", "flow.tensor.bitcast"), _reshape),

@@ -8,7 +8,7 @@ import numpy as np
 from tuner.reference import attention, interpreter
 from tuner.reference.accuracy import mismatch, within
 from tuner.reference.arrays import rounded
-from tuner.reference.scope import Scope
+from tuner.reference.scope import BlockScope
 from tuner.reference.sums import F32_TOLERANCE
 from tuner.reference.tensors import Numbers, Tensor, evaluate, stored
 from tuner.values.dtypes import short_name
@@ -114,7 +114,7 @@ def _run(
         shift = np.nan_to_num(numbers.errors, posinf=0) * noise.standard_normal(result.shape, np.float32)
         return stored(rounded(numbers.values + shift / _DEVIATIONS, result.dtype), result.dtype)
 
-    def execute(op: IrOp, operands: Sequence[Any], scope: Scope) -> Sequence[Any]:
+    def execute(op: IrOp, operands: Sequence[Any], scope: BlockScope) -> Sequence[Any]:
         if isinstance(parameter := op.attributes.get("value"), Parameter) and parameter in weights:
             return [weights[parameter]]
         results = interpreter.execute(op, operands, scope)
@@ -124,7 +124,7 @@ def _run(
             del scope.values[value]
         return results
 
-    arguments = Scope(execute, tracking=noise is not None).inner(
+    arguments = BlockScope(execute, tracking=noise is not None).inner(
         dict(zip(graph.arguments, inputs, strict=True))
     )
     with np.errstate(all="ignore"):

@@ -11,18 +11,20 @@ from tuner.values.graph import IrBlock, IrOp, IrValue
 
 
 @dataclass(frozen=True)
-class Scope:
+class BlockScope:
     """`execute` gives an op's results. With `tracking`, they carry the errors that a right kernel may have.
 
     `loops` are those of the enclosing structured op, by their names in its maps.
     """
 
-    execute: Callable[[IrOp, list[Any], "Scope"], Sequence[Any]]
+    execute: Callable[[IrOp, list[Any], "BlockScope"], Sequence[Any]]
     tracking: bool
     values: ChainMap[IrValue, Any] = field(default_factory=ChainMap)
     loops: Mapping[str, np.ndarray] = field(default_factory=dict)
 
-    def inner(self, known: Mapping[IrValue, Any], loops: Mapping[str, np.ndarray] | None = None) -> "Scope":
+    def inner(
+        self, known: Mapping[IrValue, Any], loops: Mapping[str, np.ndarray] | None = None
+    ) -> "BlockScope":
         return replace(self, values=self.values.new_child(dict(known)), loops=loops or self.loops)
 
     def run(self, ops: Iterable[IrOp]) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from tuner.errors import NoReferenceError
-from tuner.reference.scope import Scope
+from tuner.reference.scope import BlockScope
 from tuner.reference.sums import Reduction
 from tuner.reference.tensors import Indices, Numbers, Tensor, in_front, remembering
 from tuner.values.graph import Affine, IndexingMap, IrOp, IrValue
@@ -64,7 +64,7 @@ def loops_at(indexing: IndexingMap, indices: Indices) -> dict[str, np.ndarray]:
 
 
 class LoopNest:
-    def __init__(self, op: IrOp, operands: Sequence[Any], scope: Scope) -> None:
+    def __init__(self, op: IrOp, operands: Sequence[Any], scope: BlockScope) -> None:
         self._op, self._operands, self._scope = op, operands, scope
         self._maps: Sequence[IndexingMap] = op.attributes["indexing_maps"]
         self._body, self._inputs = op.regions[0], len(operands) - len(op.results)
