@@ -235,7 +235,7 @@ def test_an_entry_for_a_dynamic_size_still_matches_it_and_its_lost_range_is_repo
     result = upgrade(pool, read_library(spec_with_a_range(replace(MEASURED, iree="3.9.0"))))
     (entry,) = result.entries
     assert (entry.status, entry.new_name) == ("adjusted", entry.name)
-    assert entry.reason.startswith("its separate config for sizes 1..16 is left out")
+    assert entry.reason.startswith("its separate config for sizes 1 to 16 is left out")
     assert len(read_library(result.text).entries) == 1
     files = saved(tmp_path, "new.mlir", result.text), [saved(tmp_path, "a.mlir", program(a=DYNAMIC))]
     assert check(pool, *files).passed()

@@ -76,7 +76,9 @@ def _leave_out_ranges(library: Library, ports: Sequence[Port]) -> None:
     """A rewritten spec lacks the block that declares the size ranges, so their entries could never match."""
     for port in ports:
         if (note := read_note(library.comment_of(port.old))) and note.range:
-            change = f"its separate config for sizes {note.range} is left out: search with --at to restore it"
+            least, _, most = note.range.partition("..")
+            sizes = f"{least} to {most}" if most else f"of {least} or more"
+            change = f"its separate config for sizes {sizes} is left out: search with --at to restore it"
             port.kept, port.drafts, port.changes, port.remarks = None, [], {change: ""}, [change]
 
 
