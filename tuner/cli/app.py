@@ -61,7 +61,7 @@ def run(words: list[str], resumes: str) -> int:
         (words[: words.index("--")], words[words.index("--") + 1 :]) if "--" in words else (words, [])
     )
     try:
-        status = typer.main.get_command(app).main(own, "tuner", standalone_mode=False, obj=flags)
+        status = _command_line().main(own, "tuner", standalone_mode=False, obj=flags)
     except TunerError as error:
         # A run's log has the traceback of a bug. Other commands have nowhere else to put it.
         if isinstance(error, InternalError):
@@ -81,6 +81,16 @@ def run(words: list[str], resumes: str) -> int:
     except OSError as error:
         return _fail(f"{error.filename or 'system error'}: {error.strerror or error}", TunerError.exit_status)
     return status if isinstance(status, int) else 0
+
+
+def _command_line() -> Any:
+    group: Any = typer.main.get_command(app)
+    # Typer's help would show a type beside each switch, as though it took a value.
+    for command in (group, *group.commands.values()):
+        for option in command.params:
+            if getattr(option, "is_flag", False):
+                option.metavar = ""
+    return group
 
 
 def _fail(message: str, status: int) -> int:
