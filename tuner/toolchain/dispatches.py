@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,9 +9,9 @@ from pathlib import Path
 from tuner.errors import ChildCrashError, CompileError, InputError
 from tuner.files.reading import BYTE_ORDER_MARKS, MIB, check_readable, decode
 from tuner.toolchain import guardian
-from tuner.toolchain.child import Child
 from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
 from tuner.toolchain.default_crashes import crash_in_heuristics, crash_on
+from tuner.toolchain.readers import ir_reader
 from tuner.toolchain.unlowered import explained
 from tuner.values.auxiliary import primary_only
 from tuner.values.dispatch import Program, Sizing
@@ -34,8 +33,6 @@ _HEAD_BYTES = 64 * 1024
 # Binary, and not MLIR's bytecode.
 _OTHER_FORMAT = re.compile(rb"(?!ML\xefR).{0,7}[\x00-\x08]", re.DOTALL)
 _DUMP = re.compile(r"^\s*hal\.executable\.variant ", re.MULTILINE)
-
-_local = threading.local()
 
 Reader = Callable[[Sizing], Program]
 
@@ -186,14 +183,6 @@ def _head(program: Path) -> bytes:
             return file.read(_HEAD_BYTES)
     except OSError as error:
         raise InputError(f"cannot read {program}: {error.strerror}") from None
-
-
-def ir_reader() -> Child:
-    """One reader per thread stays alive, because importing the bindings costs more than most reads."""
-    if not hasattr(_local, "reader"):
-        _local.reader = Child()
-    reader: Child = _local.reader
-    return reader
 
 
 def _check_dump_target(head: str, compiler: Compiler) -> None:

@@ -10,10 +10,10 @@ from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
 from tuner.toolchain.dispatches import (
     DEFAULT_DYNAMIC_SIZE,
     compilable,
-    ir_reader,
     lower_to_sources,
     read_sources,
 )
+from tuner.toolchain.readers import ir_reader
 from tuner.values.dispatch import Dispatch
 from tuner.values.problem import Problem
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from tuner.errors import CompileError
 from tuner.toolchain import guardian
 from tuner.toolchain.compiler import PROGRAM_LIMITS, Compiler
-from tuner.toolchain.dispatches import compilable, ir_reader
+from tuner.toolchain.dispatches import compilable
+from tuner.toolchain.readers import ir_reader
 from tuner.toolchain.unlowered import explained
 from tuner.values.parameters import ParameterFile, ProgramInterface
 

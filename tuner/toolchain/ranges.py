@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from tuner.resources import render
 from tuner.toolchain.compiler import DISPATCH_LIMITS
-from tuner.toolchain.dispatches import ir_reader
+from tuner.toolchain.readers import ir_reader
 from tuner.values.dispatch import Dispatch
 from tuner.values.naming import tensor_type
 from tuner.values.problem import Problem
