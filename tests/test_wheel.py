@@ -11,7 +11,7 @@ def test_the_wheel_finds_its_templates_and_configs_in_another_folder(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     program = "from tuner import resources; from tuner.cli.main import main; main(); print(resources.CONFIGS)"
-    arguments = ["generate", "matmul", "--shape", "64x64x64", "--target", "mi300x", "-o", "spec.mlir"]
+    arguments = ["generate", "matmul", "--shape", "64x64x64", "--target", "mi355x", "-o", "spec.mlir"]
     printed = subprocess.check_output(
         [sys.executable, "-c", program, *arguments],
         cwd=tmp_path,

@@ -22,6 +22,7 @@ CURRENT = render_library([entry_for(PROBLEM, note=replace(MEASURED, source="esti
 STALE = render_library([entry_for(PROBLEM, "old", note=None)]).replace(
     "#iree_gpu.pipeline<VectorDistribute>", "LLVMGPUVectorDistribute"
 )
+UNEMULATED = ("--target", "mi250x")
 
 
 @pytest.fixture
@@ -84,13 +85,13 @@ def test_upgrade_keeps_each_text_that_it_replaces(tuner, folder):
     for note in ("first", "second"):
         text = f"// my {note} note\n{STALE}"
         saved(folder, spec.name, text).chmod(0o640)
-        status, out, err = tuner("upgrade", spec, "-o", spec, "--json")
+        status, out, err = tuner("upgrade", spec, "-o", spec, *UNEMULATED, "--json")
         backup = Path(json.loads(out)["backup"])
         assert (status, backup.stat().st_mode & 0o777) == (0, 0o640)
         assert f"Backup  {backup}" in err
         backups[backup] = text
 
-    assert json.loads(tuner("upgrade", spec, "-o", spec, "--json")[1])["backup"] is None
+    assert json.loads(tuner("upgrade", spec, "-o", spec, *UNEMULATED, "--json")[1])["backup"] is None
     assert {path: path.read_text() for path in folder.iterdir() if path != spec} == backups
     assert len(backups) == 2
 
@@ -101,7 +102,7 @@ def test_a_run_that_fails_leaves_the_file_as_it_was(tuner, folder, monkeypatch):
 
     monkeypatch.setattr("tuner.specs.upgrade._prove_whole", fail)
     spec = saved(folder, "spec.mlir", STALE)
-    assert tuner("upgrade", spec, "-o", spec) == (1, "", "error: the disk is full\n")
+    assert tuner("upgrade", spec, "-o", spec, *UNEMULATED) == (1, "", "error: the disk is full\n")
     assert (spec.read_text(), list(folder.iterdir())) == (STALE, [spec])
 
 
@@ -143,7 +144,9 @@ def test_bad_input_gets_one_line(tuner, folder, arguments, content, message):
     assert message in err
 
 
-@pytest.mark.parametrize("run", ["h200-attention-script", "h100-attention"])
+@pytest.mark.parametrize(
+    "run", [pytest.param("h200-attention-script", marks=pytest.mark.exhaustive), "h100-attention"]
+)
 def test_the_curated_nvidia_script_and_kernel_can_be_checked(cli, tmp_path, run):
     spec = Path(__file__).parents[2] / "results/curated" / run / "spec.mlir"
     (tmp_path / "op.mlir").write_text(

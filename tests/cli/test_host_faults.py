@@ -12,7 +12,7 @@ from tuner.toolchain import guardian
 from tuner.toolchain.child import Child
 from tuner.toolchain.limits import Limits
 
-SEARCH = "search attention --shape 2x4x256x64 --kv-len 77 --target mi300x --device none --trials 1 --json"
+SEARCH = "search matmul --shape 32x32x64 --target mi355x --device none --schedule config --trials 1 --json"
 FULL = "echo 'LLVM ERROR: IO failure on output stream: No space left on device' >&2; exit 1"
 
 

@@ -49,8 +49,22 @@ def test_an_estimate_chooses_one_row(table, capsys):
     ("shape", "dtype", "transposed", "pipeline", "intrinsic"),
     [
         ("2048x1280x1280", "i8", "yes", "VectorDistribute", "MFMA_I32_16x16x32_I8"),
-        ("8x1024x1024x512", "bf16", "no", "TileAndFuse", "MFMA_F32_16x16x16_BF16"),
-        ("2000x2000x1000", "f32", "yes", "TileAndFuse", "MFMA_F32_16x16x4_F32"),
+        pytest.param(
+            "8x1024x1024x512",
+            "bf16",
+            "no",
+            "TileAndFuse",
+            "MFMA_F32_16x16x16_BF16",
+            marks=pytest.mark.exhaustive,
+        ),
+        pytest.param(
+            "2000x2000x1000",
+            "f32",
+            "yes",
+            "TileAndFuse",
+            "MFMA_F32_16x16x4_F32",
+            marks=pytest.mark.exhaustive,
+        ),
         ("2048x2048x2048", "f8", "yes", "TileAndFuse", "MFMA_F32_16x16x32_F8E4M3FN"),
     ],
 )

@@ -10,7 +10,8 @@ from tuner.specs.blocks import render_library
 from tuner.specs.notes import read_notes
 from tuner.tuning.search import publishing
 
-WORKLOAD = ["attention", "--shape", "2x4x256x64", "--kv-len", "77", "--target", "mi300x", "--json"]
+# No emulator runs for this card.
+WORKLOAD = ["matmul", "--shape", "32x32x64", "--target", "mi355x", "--schedule", "config", "--json"]
 GENERATE = ["generate", *WORKLOAD, "-o", "s.mlir"]
 SEARCH = ["search", *WORKLOAD, "--device", "none", "--trials", "1", "--spec", "s.mlir", "--accept-estimate"]
 # Each with a step that follows the reading of the spec.
@@ -37,7 +38,17 @@ def editing(monkeypatch, module, step, texts):
 @pytest.fixture
 def users_own(cli):
     """A slow entry for the workload, without its two lines."""
-    cli(*GENERATE, "--set", "tile_m=256", "--set", "tile_k=16")
+    cli(
+        *GENERATE,
+        "--set",
+        "tile_m=32",
+        "--set",
+        "tile_n=32",
+        "--set",
+        "subgroups_m=1",
+        "--set",
+        "subgroups_n=1",
+    )
     lines = SPEC.read_text().splitlines(True)
     SPEC.unlink()
     return "".join(line for line in lines if not line.startswith(("  // Entry ", "  // End of ")))
@@ -51,8 +62,15 @@ def test_an_edit_during_the_proof_survives_beside_the_entry(cli, monkeypatch, na
     assert SPEC.read_text().startswith("// Saved meanwhile.\n") and len(read_notes(SPEC.read_text())) == 1
 
 
-@pytest.mark.parametrize("meanwhile", [False, True])
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize(
+    ("name", "meanwhile"),
+    [
+        ("generate", True),
+        ("search", False),
+        pytest.param("generate", False, marks=pytest.mark.exhaustive),
+        pytest.param("search", True, marks=pytest.mark.exhaustive),
+    ],
+)
 def test_an_entry_that_a_user_made_their_own_stays_in_force(cli, monkeypatch, users_own, name, meanwhile):
     command, *step = COMMANDS[name]
     if meanwhile:
@@ -61,7 +79,7 @@ def test_an_entry_that_a_user_made_their_own_stays_in_force(cli, monkeypatch, us
         SPEC.write_text(users_own)
     ran = cli(*command)
     assert (ran.status, SPEC.read_text()) == (0, users_own)
-    assert "the hand-written entry @match_attention_8x256x64x64x77_f16 configures this op" in ran.err
+    assert "the hand-written entry @match_matmul_32x32x64_f16_f32 configures this op" in ran.err
 
 
 def test_a_file_that_never_rests_is_left_as_it_was_saved(cli, monkeypatch):
@@ -74,7 +92,7 @@ def test_a_file_that_never_rests_is_left_as_it_was_saved(cli, monkeypatch):
 def test_an_edit_during_an_upgrade_in_place_survives(cli, monkeypatch):
     SPEC.write_text(old := render_library([entry_for(mmt(64, 64, 64), "old", note=None)]))
     editing(monkeypatch, upgrade, "_prove_whole", [edited := f"// Saved meanwhile.\n{old}"])
-    ran = cli("upgrade", SPEC, "-o", SPEC, "--target", "mi300x")
+    ran = cli("upgrade", SPEC, "-o", SPEC, "--target", "mi250x")
     assert (ran.status, SPEC.read_text()) == (1, edited) and "was edited during the upgrade" in ran.err
 
 

@@ -1,6 +1,11 @@
 """With `--iree-opt-data-tiling`, the op before a product stores its result in tiles."""
 
+import pytest
+
 import tuner
+from tuner.files.targets import load_target
+from tuner.toolchain.compiler import Compiler
+from tuner.toolchain.dispatches import read_program
 
 MODEL = """
 !x = !torch.vtensor<[20,32],f32>
@@ -21,8 +26,23 @@ func.func @main(%q: !q, %w: !w) -> !y {
   return %y : !y
 }
 """
+REASONS = {
+    "IREE lays out its operands anew after a spec has run",
+    "it only lays a tensor out anew, for data tiling",
+}
 
 
+def test_attention_that_stores_tiles_can_be_tuned_and_the_others_keep_their_reasons(tmp_path):
+    (tmp_path / "model.mlir").write_text(MODEL)
+    compiler = Compiler(load_target("cpu"), ("--iree-opt-data-tiling",))
+
+    dispatches = read_program(compiler, tmp_path / "model.mlir", runnable=True).dispatches
+
+    assert [(d.problem.kind, bool(d.harness)) for d in dispatches if d.problem] == [("attention", True)]
+    assert {d.reason for d in dispatches if not d.problem} == REASONS
+
+
+@pytest.mark.exhaustive
 def test_attention_that_stores_tiles_is_tuned_and_checked(tmp_path):
     model = tmp_path / "model.mlir"
     model.write_text(MODEL)
@@ -33,7 +53,4 @@ def test_attention_that_stores_tiles_is_tuned_and_checked(tmp_path):
 
     (result,) = run.results
     assert "attention" in result.name and result.checked_on == "device" and not run.failed
-    assert {skipped.reason for skipped in run.skipped} == {
-        "IREE lays out its operands anew after a spec has run",
-        "it only lays a tensor out anew, for data tiling",
-    }
+    assert {skipped.reason for skipped in run.skipped} == REASONS

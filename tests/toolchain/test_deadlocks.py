@@ -13,7 +13,7 @@ from tuner.toolchain.compiler import NO_THREADS, Compiler
 CPU = Compiler(load_target("cpu"))
 PROGRAM = "func.func @main(%same: tensor<4xf32>) -> tensor<4xf32> { return %same : tensor<4xf32> }"
 DEADLOCK = "import threading; threading.Event().wait()"
-COMPUTES = "import time\nwhile time.process_time() < 2: pass"
+COMPUTES = "import time\nfor _ in range(40): sum(range(400_000)); time.sleep(0.05)"
 LINKS = "import subprocess; subprocess.run(['sleep', '2'])"
 
 

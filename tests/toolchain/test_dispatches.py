@@ -93,7 +93,7 @@ def test_a_dump_gives_the_problem_of_its_model(stablehlo, dumps, kind):
 
 
 def test_candidates_replace_the_config_that_is_baked_into_a_benchmark(cli, dumps):
-    options = ["--target", "mi300x", "--device", "none", "--trials", 2, "--json"]
+    options = ["--target", "mi300x", "--device", "none", "--schedule", "config", "--trials", 2, "--json"]
 
     ran = cli("search", "model", dumps["benchmarks"], *options)
 
@@ -103,7 +103,7 @@ def test_candidates_replace_the_config_that_is_baked_into_a_benchmark(cli, dumps
 
 
 def test_a_dump_for_another_target_is_refused(cli, dumps):
-    ran = cli("search", "model", dumps["sources"], "--target", "cpu")
+    ran = cli("search", "model", dumps["sources"], "--target", "cpu", "--device", "none")
 
     assert ran.status == 2
     assert "dumped for gfx942, not cpu; pass --target gfx942" in ran.err
@@ -124,7 +124,7 @@ def test_a_file_that_is_no_model_is_named_in_one_line(cli, tmp_path, content, me
     if content is not None:
         (tmp_path / "model.mlir").write_bytes(content)
 
-    ran = cli("search", "model", "model.mlir", "--target", "cpu")
+    ran = cli("search", "model", "model.mlir", "--target", "mi355x", "--device", "none")
 
     assert ran.status == 2
     assert message in ran.err.splitlines()[-1]

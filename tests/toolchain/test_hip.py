@@ -33,20 +33,21 @@ def test_on_one_card_a_wrong_kernel_is_rejected_and_a_right_one_is_written(cli, 
     assert (note.target, note.source) == ("mi300x", "measured")
 
 
-def test_eight_cards_share_the_trials_and_the_first_holds_the_finals(cli, amd_host):
-    launched = amd_host(cards=8)
+@pytest.mark.parametrize("cards", [2, pytest.param(8, marks=pytest.mark.exhaustive)])
+def test_several_cards_share_the_trials_and_the_first_holds_the_finals(cli, amd_host, cards):
+    launched = amd_host(cards=cards)
     listed = [row["device"] for row in cli("devices", "--json").json["devices"] if row["target"] == "mi300x"]
-    assert len(set(listed)) == 8 and all(uri.startswith("hip://GPU-") for uri in listed)
+    assert len(set(listed)) == cards and all(uri.startswith("hip://GPU-") for uri in listed)
 
-    ran = cli(*SEARCH, "--trials", 3, "--json")
+    ran = cli(*SEARCH, "--trials", min(cards, 3), "--json")
 
     timed = [row["device"] for row in ran.rows if row["status"] == "ok"]
     assert (
         ran.json["results"][0]["written"] and len(timed) > 1 and sorted(timed) == sorted(listed[: len(timed)])
     )
     default = launched()[0][1]
-    assert {device for device, kernel in launched() if kernel == default} == set(range(8))
-    in_trials = 8 + len(timed)
+    assert {device for device, kernel in launched() if kernel == default} == set(range(cards))
+    in_trials = cards + len(timed)
     assert {device for device, _ in launched()[in_trials:]} == {0}
 
 
@@ -74,7 +75,12 @@ def test_times_from_a_nameless_card_are_headed_measured_and_kept_apart_from_esti
 
 
 @pytest.mark.parametrize(
-    ("fault", "cause"), [("abort", "Aborted"), ("error", "no result within"), ("hang", "no result within")]
+    ("fault", "cause"),
+    [
+        ("abort", "Aborted"),
+        pytest.param("error", "no result within", marks=pytest.mark.exhaustive),
+        pytest.param("hang", "no result within", marks=pytest.mark.exhaustive),
+    ],
 )
 def test_a_fault_in_the_finals_costs_that_finalist_alone(cli, amd_host, fault, cause):
     """After an asynchronous error IREE waits for ever, so it ends as a hang does."""

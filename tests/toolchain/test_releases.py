@@ -16,8 +16,8 @@ from tuner.values.dispatch import APPLIED_MARKER
 from tuner.workloads.catalog import workload_for
 from tuner.workloads.request import Request
 
-MATMUL = ["matmul", "--shape", "128x128x256", "--target", "mi300x", "--json"]
-SEARCH = ["search", *MATMUL, "--device", "none", "--trials", 2]
+MATMUL = ["matmul", "--shape", "32x32x64", "--target", "mi355x", "--json"]
+SEARCH = ["search", *MATMUL, "--device", "none", "--trials", 1]
 
 
 @pytest.fixture
@@ -38,7 +38,10 @@ def without_a_pass(monkeypatch):
 
 
 @pytest.mark.oldest
-@pytest.mark.parametrize(("target", "schedule"), [("mi300x", "config"), ("h100", "script")])
+@pytest.mark.parametrize(
+    ("target", "schedule"),
+    [pytest.param("mi300x", "config", marks=pytest.mark.exhaustive), ("h100", "script")],
+)
 def test_the_headline_search_writes_an_entry_that_applies(cli, target, schedule):
     options = ["--target", target, "--device", "none", "--schedule", schedule, "--trials", 3, "--json"]
     ran = cli("search", "attention", "--shape", "2x10x4096x64", *options)
@@ -50,6 +53,7 @@ def test_the_headline_search_writes_an_entry_that_applies(cli, target, schedule)
 
 
 @pytest.mark.oldest
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("target", ["mi300x", "h100"])
 def test_a_split_and_the_kernel_for_its_parts_are_written(cli, target):
     options = ["--target", target, "--device", "none", "--schedule", "kernel", "--trials", 1, "--json"]
@@ -61,6 +65,7 @@ def test_a_split_and_the_kernel_for_its_parts_are_written(cli, target):
 
 
 @pytest.mark.oldest
+@pytest.mark.exhaustive
 def test_a_measured_search_and_its_report(cli):
     ran = cli("search", "matmul", "--shape", "64x64x64", "--target", "cpu", "--trials", 2, "--json")
     assert ran.status == 0 and ran.json["results"][0]["checked"]
@@ -90,12 +95,12 @@ def test_a_runtime_of_another_release_gets_a_warning(pretend):
 def test_every_command_that_compiles_runs_on_a_nightly_and_warns(cli, pretend, tmp_path):
     pretend("3.15.0rc20261220")
     (tmp_path / "op.mlir").write_text(
-        workload_for(Request("matmul", "128x128x256"), load_target("mi300x")).source
+        workload_for(Request("matmul", "32x32x64"), load_target("mi355x")).source
     )
     runs = [
         cli(*SEARCH, "--schedule", "script"),
         cli("generate", *MATMUL, "-o", "spec.mlir"),
-        cli("check", "spec.mlir", "op.mlir", "--target", "mi300x", "--json"),
+        cli("check", "spec.mlir", "op.mlir", "--target", "mi355x", "--json"),
         cli("upgrade", "spec.mlir", "-o", "new.mlir", "--json"),
     ]
     for ran in runs:
@@ -106,7 +111,7 @@ def test_every_command_that_compiles_runs_on_a_nightly_and_warns(cli, pretend, t
 @pytest.mark.usefixtures("without_a_pass")
 def test_scripts_that_a_nightly_cannot_build_are_left_out_with_its_error(cli, pretend):
     pretend("3.15.0rc20261220")
-    ran = cli(*SEARCH, "--schedule", "any")
+    ran = cli(*SEARCH, "--schedule", "any", "--trials", 2)
     assert ran.status == 0 and "Script" not in Path(ran.json["csv"]).read_text()
     assert "scripts are left out" in ran.json["warnings"][-1] and "gone" in ran.json["warnings"][-1]
     alone = cli(*SEARCH, "--schedule", "script")

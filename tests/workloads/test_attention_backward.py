@@ -60,6 +60,7 @@ def test_the_reference_matches_finite_differences_across_its_tiles(mask):
         assert np.sum(gradient * direction) == pytest.approx(slope(inputs, which, direction, mask), rel=1e-3)
 
 
+@pytest.mark.exhaustive
 def test_the_model_gives_the_gradients_of_the_reference():
     workload = workload_for(Request("attention-backward", "Bx2x8x8", "f16", kv_len=16, mask="window:3"), CPU)
     types = ["f16"] * 5 + ["f32", "i1"]

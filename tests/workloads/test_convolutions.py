@@ -71,12 +71,18 @@ def run_on_cpu(request, inputs, folder):
     [
         (GROUPED, "nhwc-fhwc-nhwc", "forward", (6, 6)),
         (replace(GROUPED, shape="2x?x4x6x3x2x4"), "nchw-fchw-nchw", "forward", (5, 6)),
-        (GROUPED, "nchw-fchw-nchw", "backward-data", (6, 6)),
+        pytest.param(GROUPED, "nchw-fchw-nchw", "backward-data", (6, 6), marks=pytest.mark.exhaustive),
         (replace(GROUPED, image="5x6", shape="Bx3x4x6x3x2x4"), "nhwc-hwcf-nchw", "backward-data", (5, 6)),
         (GROUPED, "nhwc-fhwc-nhwc", "backward-weight", (6, 6)),
         # So much padding that some windows see no image, and their gradients are dropped.
         (Request("conv", "2x7x5x3x2x1x2", "f32", padding="3x1"), "nchw-fchw-nchw", "backward-data", (2, 3)),
-        (Request("conv", "2x5x3x2x2", "f32", padding=4, stride=3), "nhwc-fhwc-nhwc", "backward-data", (6,)),
+        pytest.param(
+            Request("conv", "2x5x3x2x2", "f32", padding=4, stride=3),
+            "nhwc-fhwc-nhwc",
+            "backward-data",
+            (6,),
+            marks=pytest.mark.exhaustive,
+        ),
         (Request("conv", "1x2x3x2x4x2x1x3x3", "f32"), "nchw-fchw-nchw", "backward-weight", (3, 3, 4)),
     ],
 )
@@ -163,6 +169,7 @@ def test_a_depthwise_filters_gradient_has_configs_though_it_fills_no_subgroup():
     assert {config["tile_m"] for config in legal_configs(problem, MI300X)} >= {3, 9}
 
 
+@pytest.mark.exhaustive
 def test_a_search_tunes_and_checks_a_grouped_gradient(cli):
     shape = "--shape 2x4x4x32x3x3x32 --groups 2 --stride 2x1 --direction backward-data"
     ran = cli(*f"search conv {shape} --target mi300x --schedule config --trials 1 --json".split())

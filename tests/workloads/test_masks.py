@@ -17,14 +17,19 @@ def problem_of(compiler, shape, **options):
 
 
 @pytest.mark.parametrize("compiler", [DEFAULT, O3], ids=["default", "O3"])
-@pytest.mark.parametrize(("batch", "key_heads", "dtype"), [(1, 4, "f16"), (2, 2, "bf16"), ("?", 2, "f16")])
+@pytest.mark.parametrize(
+    ("batch", "key_heads", "dtype"),
+    [pytest.param(1, 4, "f16", marks=pytest.mark.exhaustive), (2, 2, "bf16"), ("?", 2, "f16")],
+)
 def test_a_causal_shape_is_pytorchs_export(compiler, batch, key_heads, dtype):
     ours = problem_of(compiler, f"{batch}x4x256x64", kv_heads=key_heads, dtype=dtype, mask="causal")
     assert ours == dispatch_of(pytorch(key_heads=key_heads, batch=batch, dtype=dtype), compiler).problem
     assert (ours.fusion.band is not None) == (compiler is O3)
 
 
-@pytest.mark.parametrize(("compiler", "key_heads"), [(DEFAULT, 4), (O3, 4), (O3, 2)])
+@pytest.mark.parametrize(
+    ("compiler", "key_heads"), [(DEFAULT, 4), pytest.param(O3, 4, marks=pytest.mark.exhaustive), (O3, 2)]
+)
 def test_a_dynamic_length_is_pytorchs_export(compiler, key_heads):
     ours = problem_of(compiler, "1x4x?x64", kv_heads=key_heads, mask="causal")
     assert ours == dispatch_of(pytorch(key_heads=key_heads, length="?"), compiler).problem

@@ -55,7 +55,11 @@ def test_padding_is_a_dispatch_of_its_own_unless_the_flag_fuses_it():
 
 @pytest.mark.parametrize(
     ("layout", "stride", "dilation", "padding", "size"),
-    [("nhwc", 1, 2, 2, (4, 6)), ("nchw", 2, 1, 1, (8, 12)), ("nhwc", 2, 3, 1, (11, 15))],
+    [
+        pytest.param("nhwc", 1, 2, 2, (4, 6), marks=pytest.mark.exhaustive),
+        ("nchw", 2, 1, 1, (8, 12)),
+        ("nhwc", 2, 3, 1, (11, 15)),
+    ],
 )
 def test_a_padded_and_dilated_convolution_equals_its_loops(layout, stride, dilation, padding, size):
     asked = Request("conv", CONV, "i8", layout=layout, stride=stride, dilation=dilation, padding=padding)
@@ -85,7 +89,15 @@ def test_a_suite_takes_the_options(tmp_path):
 
 def test_a_search_checks_a_fused_pad_and_a_narrowed_result(tmp_path):
     options = {"shape": "1x8x8x16x3x3x16", "dilation": 2, "padding": 2, "result_dtype": "f16"}
-    run = tuner.search("conv", **options, target="mi300x", trials=1, iree_flags=[FUSE_PADDING], out=tmp_path)
+    run = tuner.search(
+        "conv",
+        **options,
+        target="mi300x",
+        schedule="config",
+        trials=1,
+        iree_flags=[FUSE_PADDING],
+        out=tmp_path,
+    )
     (result,) = run.results
     assert result.name == "conv_nhwc_dilation2_padding2_1x8x8x16x3x3x16_f16_to_f16"
     assert not run.failed and not run.skipped

@@ -5,11 +5,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from tests.specs.samples import mmt, program
 from tests.toolchain.importers.deployment import deployed_output
 from tuner.errors import InputError
+from tuner.specs.blocks import render_library
 from tuner.toolchain.importers import models
 
 onnx = pytest.importorskip("onnx", reason="needs the extra `onnx`")
+from_onnx = pytest.importorskip("tuner.toolchain.importers.from_onnx")
 
 WEIGHT = np.random.default_rng(0).standard_normal((32, 48), np.float32)
 
@@ -29,8 +32,9 @@ def save(path, weight=WEIGHT, **options):
 
 
 def imported(path, folder):
+    """In this process, which spares the start of a child."""
     folder.mkdir(exist_ok=True)
-    return models.import_file(path, folder, pytest.fail)
+    return from_onnx.import_file(path.name, path, folder)
 
 
 def test_a_model_is_tuned_checked_and_deployed_with_the_outputs_of_the_original(cli, tmp_path):
@@ -50,8 +54,16 @@ def test_a_model_is_tuned_checked_and_deployed_with_the_outputs_of_the_original(
     output = deployed_output(model, ran.json["iree_flags"], ran.json["parameters"], [x], tmp_path)
     np.testing.assert_allclose(output, scores / scores.sum(1, keepdims=True), atol=1e-5)
 
-    assert cli("generate", "matmul", "--shape", "8x8x8", "-o", "other.mlir", *options).status == 0
-    untuned = cli("check", "other.mlir", "net.onnx", model, *options).json["untuned"]
+
+def test_check_names_the_users_file_and_not_its_import(cli):
+    save("net.onnx")
+    Path("spec.mlir").write_text(render_library())
+    Path("other.mlir").write_text(program(other=mmt(8, 8, 8)))
+
+    untuned = cli("check", "spec.mlir", "net.onnx", "other.mlir", "--target", "mi355x", "--json").json[
+        "untuned"
+    ]
+
     assert any(name.endswith(" in net.onnx") and "matmul" in name for name in untuned)
 
 
@@ -82,7 +94,14 @@ def test_a_weight_in_a_constant_node_is_external_too(tmp_path):
     assert WEIGHT.tobytes() in found.parameters[0].path.read_bytes() and "dense" not in found.path.read_text()
 
 
-@pytest.mark.parametrize("damage", [lambda whole: whole[:1000], lambda _: b"", lambda _: b"func.func @f()"])
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda whole: whole[:1000],
+        lambda _: b"",
+        pytest.param(lambda _: b"func.func @f()", marks=pytest.mark.exhaustive),
+    ],
+)
 def test_a_damaged_file_is_refused_and_nothing_is_written(cli, tmp_path, damage):
     path = save(tmp_path / "net.onnx")
     path.write_bytes(damage(path.read_bytes()))
@@ -98,4 +117,4 @@ def test_a_missing_extra_gets_the_command_that_installs_it(tmp_path, monkeypatch
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
 
     with pytest.raises(InputError, match=r"pip install onnx, or pip install '\.\[onnx\]'"):
-        imported(path, tmp_path)
+        models.import_file(path, tmp_path, pytest.fail)

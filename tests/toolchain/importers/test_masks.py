@@ -47,8 +47,13 @@ MASKS = {
     "causal with padding": (lambda kept: (offsets(kept) >= 0) & (kept[:, None, None] > 0), True, "stored"),
 }
 
+ONE_OF_EACH_FORM = ("causal, to be added", "all visible", "a formula", "padding")
 
-@pytest.mark.parametrize("name", MASKS)
+
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(name, marks=() if name in ONE_OF_EACH_FORM else pytest.mark.exhaustive) for name in MASKS],
+)
 def test_attention_keeps_its_kernel_and_its_numbers(name, tmp_path):
     mask, is_dynamic, expected = MASKS[name]
 

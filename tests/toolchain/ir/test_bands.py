@@ -110,7 +110,7 @@ def visible(band):
     )
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.exhaustive)])
 def test_a_proven_band_is_the_mask(seed):
     generator, bands, context = random.Random(seed), set(), ir.Context()
     for _ in range(1500):
