@@ -113,9 +113,11 @@ def _print_changes(comparison: "Comparison") -> None:
 
 
 def _change_line(change: "Change") -> str:
-    from tuner.report.comparison import Scope
+    from tuner.report.comparison import ChangeScope
 
-    where = f"{change.workload} on {change.target}" + ", end to end" * (change.scope is Scope.END_TO_END)
+    where = f"{change.workload} on {change.target}" + ", end to end" * (
+        change.scope is ChangeScope.END_TO_END
+    )
     if not change.ratio:
         return f"{change.trend:<14}  {where}: {change.note}"
     times = " to ".join(

@@ -44,7 +44,7 @@ class Trend(StrEnum):
     GONE = "gone"
 
 
-class Scope(StrEnum):
+class ChangeScope(StrEnum):
     RUN = "run"
     END_TO_END = "end to end"
     DISPATCH = "dispatch"
@@ -65,7 +65,7 @@ class Side:
 class Change:
     """A ratio is after over before."""
 
-    scope: Scope
+    scope: ChangeScope
     workload: str
     target: str
     before: Side | None
@@ -111,7 +111,7 @@ def compare(before: Results, after: Results, tolerance: float = NOISE) -> Compar
 
     def order(change: Change) -> tuple[float, ...]:
         ratio = change.ratio or 1
-        return list(Trend).index(change.trend), list(Scope).index(change.scope), -max(ratio, 1 / ratio)
+        return list(Trend).index(change.trend), list(ChangeScope).index(change.scope), -max(ratio, 1 / ratio)
 
     return Comparison(before, tuple(sorted(changes, key=order)), tolerance)
 
@@ -179,7 +179,7 @@ def _of_dispatch(old: Row | None, new: Row | None) -> Change:
         notes += [f"trials {trials[0]} before, {trials[1]} now"] if trials[0] != trials[1] else []
         notes += ["another winner"] if old.result.config != new.result.config else []
     sides = side(old) if old else None, side(new) if new else None
-    return Change(Scope.DISPATCH, row.result.name, row.run.record.target, *sides, note="; ".join(notes))
+    return Change(ChangeScope.DISPATCH, row.result.name, row.run.record.target, *sides, note="; ".join(notes))
 
 
 def _of_runs(old: Run | None, new: Run | None) -> Iterator[Change]:
@@ -189,12 +189,14 @@ def _of_runs(old: Run | None, new: Run | None) -> Iterator[Change]:
     target, sides = run.record.target, (_end_to_end(old), _end_to_end(new))
     if any(side and (side.time_us or side.fault) for side in sides):
         note = "; ".join(_differences(old, new)) if old and new else ""
-        yield Change(Scope.END_TO_END, run_stem(run.name), target, *sides, note=note)
+        yield Change(ChangeScope.END_TO_END, run_stem(run.name), target, *sides, note=note)
     failed_before = {own.name: own.reason for own in old.record.skipped if own.failed} if old else {}
     for skipped in new.record.skipped if new else ():
         if skipped.failed:
             before = Side(old.name, fault=failed_before.get(skipped.name, "")) if old else None
-            yield Change(Scope.DISPATCH, skipped.name, target, before, Side(run.name, fault=skipped.reason))
+            yield Change(
+                ChangeScope.DISPATCH, skipped.name, target, before, Side(run.name, fault=skipped.reason)
+            )
 
 
 def _end_to_end(run: Run | None) -> Side | None:
@@ -214,7 +216,11 @@ def _unreadable(before: Results, after: Results) -> Iterator[Change]:
         if stem in earlier and stem not in readable:
             old = earlier[stem]
             yield Change(
-                Scope.RUN, stem, old.record.target, Side(old.name), Side(skipped.name, fault=skipped.reason)
+                ChangeScope.RUN,
+                stem,
+                old.record.target,
+                Side(old.name),
+                Side(skipped.name, fault=skipped.reason),
             )
 
 
