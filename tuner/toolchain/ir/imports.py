@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from iree.compiler import ir
-from iree.compiler.dialects import iree_codegen, linalg
+from iree.compiler.dialects import linalg
 
+from tuner.toolchain.ir.roles import attention_roles, contraction_roles
 from tuner.toolchain.ir.traversal import made_by, producer, static_shape, text, walk
 from tuner.values.problem import Loop, Operand, Problem
 from tuner.values.split import ImportedOp, Unmerged
@@ -29,10 +30,9 @@ def _contraction(op: ir.Operation) -> ImportedOp | None:
     if not (op.name.startswith("linalg.") and len(op.operands) == 3 and linalg.isa_contraction_op(op)):
         return None
     maps = [attribute.value for attribute in linalg.get_indexing_maps(op)]
-    dims = linalg.infer_contraction_dimensions_from_maps(maps)
-    if dims is None or len(dims.k) != 1:
+    roles = contraction_roles(maps)
+    if len(roles.get("k", ())) != 1:
         return None
-    roles = {"batch": dims.batch, "m": dims.m, "n": dims.n, "k": dims.k}
     problem = _problem("contraction", roles, list(op.operands), maps)
     return ImportedOp(problem) if problem else None
 
@@ -44,20 +44,13 @@ def _attention(op: ir.Operation) -> ImportedOp | None:
         return None
     query, key, value, scale, result = op.operands
     maps = [attribute.value for at, attribute in enumerate(op.attributes["indexing_maps"]) if at != 3]
-    dims = iree_codegen.get_attention_op_detail(*maps)
-    roles = {
-        "batch": dims.batch_dims,
-        "m": dims.m_dims,
-        "n": dims.n_dims,
-        "k1": dims.k1_dims,
-        "k2": dims.k2_dims,
-    }
+    roles = attention_roles(maps)
     problem = _problem("attention", roles, [query, key, value, result], maps)
-    if problem is None or len(dims.k2_dims) != 1:
+    if problem is None or len(roles["k2"]) != 1:
         return None
     if not all(own.dtype in _FLOATS for own in (*problem.inputs, problem.output)):
         return None
-    keys = f"d{dims.k2_dims[0]}"
+    keys = f"d{roles['k2'][0]}"
     if not all(keys in operand.indices for operand in problem.inputs[1:]):
         return None
     unmerged = (_unmerged(op.operands[at], problem.inputs[at].indices.index(keys)) for at in (1, 2))

@@ -12,6 +12,7 @@ from tuner.toolchain.ir.copies import read_copy
 from tuner.toolchain.ir.fusions.attention import ATTENTION, attention_fusion
 from tuner.toolchain.ir.fusions.products import contraction_fusion, convolution_fusion
 from tuner.toolchain.ir.reasons import unstaged_reason
+from tuner.toolchain.ir.roles import attention_roles, contraction_roles
 from tuner.toolchain.ir.scalars import Scalars
 from tuner.toolchain.ir.stages import read_stages, reducing_ops
 from tuner.toolchain.ir.traversal import ancestors, made_by, operand_groups, static_shape, walk
@@ -135,7 +136,7 @@ def _contraction(op: ir.Operation) -> _Root | None:
     operands = _product_operands(op)
     if not (operands and linalg.isa_contraction_op(op)):
         return None
-    return _Root(_gemm_roles([indexing for _, indexing in operands]), operands, operands[-1])
+    return _Root(contraction_roles([indexing for _, indexing in operands]), operands, operands[-1])
 
 
 def _convolution(op: ir.Operation) -> _Root | None:
@@ -160,14 +161,7 @@ def _attention(op: ir.Operation) -> _Root | None:
     maps = [attribute.value for attribute in op.attributes["indexing_maps"]]
     operands = list(zip(op.operands, maps, strict=True))
     output = len(operands) - _ATTENTION_INITS
-    dims = iree_codegen.get_attention_op_detail(maps[0], maps[1], maps[2], maps[output])
-    roles = {
-        "batch": dims.batch_dims,
-        "m": dims.m_dims,
-        "n": dims.n_dims,
-        "k1": dims.k1_dims,
-        "k2": dims.k2_dims,
-    }
+    roles = attention_roles([*maps[:3], maps[output]])
     return _Root(roles, operands[:3], operands[output], operands[4] if output == 5 else None)
 
 
@@ -188,13 +182,8 @@ def _igemm(op: ir.Operation) -> tuple[Loop, ...]:
     details = iree_codegen.get_igemm_generic_conv_details(op)
     if details is None or any(size < 0 for size in details.igemm_loop_bounds):
         return ()
-    roles = _by_loop(_gemm_roles([attribute.value for attribute in details.igemm_contraction_maps]))
+    roles = _by_loop(contraction_roles([attribute.value for attribute in details.igemm_contraction_maps]))
     return tuple(Loop(roles[index], size) for index, size in enumerate(details.igemm_loop_bounds))
-
-
-def _gemm_roles(maps: Sequence[ir.AffineMap]) -> dict[str, Sequence[int]]:
-    dims = linalg.infer_contraction_dimensions_from_maps(maps)
-    return {"batch": dims.batch, "m": dims.m, "n": dims.n, "k": dims.k}
 
 
 def _by_loop(roles: Mapping[str, Sequence[int]]) -> dict[int, str]:

@@ -5,7 +5,7 @@ from iree.compiler import ir
 from tuner.toolchain.ir.traversal import walk
 
 # The first that a dispatch has describes it.
-_DEEDS = {
+_DESCRIPTIONS = {
     "iree_linalg_ext.sort": "it is a sort",
     "iree_linalg_ext.topk": "it is a top-k",
     "iree_linalg_ext.arg_compare": "it is an argmax or an argmin",
@@ -29,8 +29,8 @@ def unstaged_reason(function: ir.Operation) -> str:
     computing = [op for op in ops if op.name.startswith("linalg.") and op.name not in _PLAIN[1:]]
     if any(getattr(value.type, "encoding", None) is not None for op in computing for value in op.operands):
         return "data tiling gives it another form after a spec has run"
-    if deed := next((deed for name, deed in _DEEDS.items() if name in names), ""):
-        return deed
+    if description := next((text for name, text in _DESCRIPTIONS.items() if name in names), ""):
+        return description
     for name in names:
         if name.startswith(("linalg.", "iree_linalg_ext.")) and name not in _PLAIN:
             return f"it is a {name}, which no schedule serves"
