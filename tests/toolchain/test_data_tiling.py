@@ -27,8 +27,8 @@ func.func @main(%q: !q, %w: !w) -> !y {
 }
 """
 REASONS = {
-    "IREE lays out its operands anew after a spec has run",
-    "it only lays a tensor out anew, for data tiling",
+    "IREE repacks its operands after a spec has run",
+    "it only repacks a tensor for data tiling",
 }
 
 

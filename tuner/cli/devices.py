@@ -35,7 +35,7 @@ def run(
         return
     for device in found.devices:
         print(
-            f"{device}  {device.description}  -> {_target(device) or 'no built-in target for ' + device.arch}"
+            f"{device}  {device.description}  -> {_target(device) or 'no shipped target for ' + device.arch}"
         )
     for fault in faults:
         print(f"A GPU is present but cannot be used: {fault}")

@@ -97,7 +97,7 @@ File = Annotated[
     typer.Argument(
         metavar="FILE",
         help="For model: MLIR, .onnx, or a .pt2 from torch.export.save. For suite: a YAML list of ops, a file"
-        " of MIOpenDriver commands, or the built-in sdxl-int8 or sdxl-fp16.",
+        " of MIOpenDriver commands, or a shipped suite: sdxl-int8 or sdxl-fp16.",
     ),
 ]
 Shape = Annotated[

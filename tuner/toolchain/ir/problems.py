@@ -52,7 +52,7 @@ def read_problem(seen: ir.Operation, configured: ir.Operation, scalars: Scalars)
         return read_copy(seen, scalars) or unstaged_reason(seen) or read_stages(seen, scalars)
     same = [(problem, op) for problem, op in visible if problem in problems]
     if not same and len(visible) != 1:
-        return "IREE lays out its operands anew after a spec has run"
+        return "IREE repacks its operands after a spec has run"
     problem, op = (same or visible)[0]
     if _has_unequal_operands(problem):
         return "IREE gives one of its loops two sizes, so a kernel would read past the end of an operand"

@@ -37,7 +37,7 @@ def unstaged_reason(function: ir.Operation) -> str:
     generics = [op for op in ops if op.name == "linalg.generic"]
     if not any(op.results for op in generics):
         if not computing and any("iree_encoding." in str(value.type) for op in ops for value in op.results):
-            return "it only lays a tensor out anew, for data tiling"
+            return "it only repacks a tensor for data tiling"
         return "it only fills a buffer" if "linalg.fill" in names else "it only copies"
     is_scalar = not any(op.attributes["indexing_maps"][0].value.n_dims for op in generics)
     return "it computes a single element" if is_scalar else ""
