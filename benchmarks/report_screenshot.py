@@ -26,7 +26,7 @@ ROOT = Path(__file__).parents[1]
 WIDTH = 1440
 # As in a low window, a table scrolls after its first rows.
 STYLE = (
-    ".scroll {{ max-height: 288px }}"
+    ".scroll {{ max-height: 262px }}"
     " section:has(#summary), #notes, .search:not(#search-{0}) {{ display: none }}"
 )
 
@@ -76,7 +76,7 @@ def main() -> None:
     parser.add_argument("--runs", type=Path, default=ROOT / "results/curated")
     parser.add_argument("--image", type=Path, default=ROOT / "docs/images/dashboard.png")
     parser.add_argument(
-        "--show", default="h100-attention", help="part of the name of the workload or run to open"
+        "--show", default="h200-lengths", help="part of the name of the workload or run to open"
     )
     options = parser.parse_args()
     try:

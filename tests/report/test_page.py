@@ -185,9 +185,8 @@ def test_a_model_opens_on_where_its_time_goes(model, show):
         "Slowest now: matmul, with 40.0% of the time.",
         "Most left to gain: matmul, at most 300 µs at the card's arithmetic limit.",
         "Still untuned: 2 of 3 dispatches, with 60.0% of the time.",
-        "Outside the dispatches: 200 µs of the end-to-end time, such as the runtime's work on the host. "
-        "No entry shortens that.",
-        "Outputs: the tuned model's match the reference.",
+        "Outside the dispatches: 200 µs of the end-to-end time, such as the runtime's work on the host.",
+        "Outputs: the tuned model matches the reference.",
     ]
     assert cells(page, "#notes .prose:visible") == ["The device was busy.", "copy: it has no root op"]
     roof, marks = chart(page, "roofline").evaluate(
@@ -202,7 +201,7 @@ def test_a_model_that_was_wrong_or_never_ran_says_so(model, show):
     model("new/b", EndToEnd(note="no device"))
     page = show()
     assert cells(page, ".outputs") == [
-        "Outputs: the tuned model's are wrong. The untuned model's are wrong: 9% differ.",
+        "Outputs: the tuned model is wrong. The untuned model is wrong: 9% differ.",
         "Outputs: not checked. Note: no device.",
     ]
     assert cells(page, "#models .gain")[1] == "not run end to end"

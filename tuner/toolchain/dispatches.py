@@ -59,6 +59,10 @@ def compilable(source: str | Path, folder: Path) -> Path:
     return plain
 
 
+def has_byte_order_mark(program: Path) -> bool:
+    return _head(program).startswith(BYTE_ORDER_MARKS)
+
+
 def lower_to_sources(compiler: Compiler, program: Path, folder: Path) -> Sources:
     """Takes all that `iree-compile` takes, and dumped dispatches and benchmarks too."""
     head, readable = _head(program), compilable(program, folder)

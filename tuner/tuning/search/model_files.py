@@ -8,6 +8,7 @@ from tuner.errors import COMPILE_FAILURES, InputError
 from tuner.files.safetensors import check_float_types
 from tuner.toolchain import guardian
 from tuner.toolchain.compiler import Compiler
+from tuner.toolchain.dispatches import has_byte_order_mark
 from tuner.toolchain.importers import models
 from tuner.toolchain.importers.models import ImportedModel, TorchModel
 from tuner.toolchain.interfaces import parameter_sizes, read_interface
@@ -48,6 +49,8 @@ class ModelFiles:
         """An import moves to the run's `folder`, since the spec belongs to it."""
         assert isinstance(workload.source, Path)
         imported = self._imported or self._import(workload.source, folder, warn)
+        if not imported and has_byte_order_mark(workload.source):
+            warn(f"{workload.source} starts with a byte-order mark; iree-compile needs it saved without one")
         if self._inputs or self._parameters:
             self._check(compiler, imported.path if imported else workload.source, imported)
         inputs, parameters = self._inputs, self._parameters

@@ -16,7 +16,7 @@ module attributes {transform.with_named_sequence, iree_codegen.tuning_spec_with_
 
   // Entry mmt_2048x10240x1280_f16_f32
   // A(m, k), B(n, k) -> (m, n) with m=2048, n=10240, k=1280
-  // tuner: target=h100 arch=sm_80 iree=3.14.0 source=measured default_us=467.9 tuned_us=78.3 checked_on=device
+  // tuner: target=h200 arch=sm_80 iree=3.14.0 source=measured default_us=452.1 tuned_us=78.9 checked_on=device
   // knobs: pipeline=Kernel tile_m=128 tile_n=256 tile_k=64 subgroups_m=8 thread_n=8 stages=4 ping_pong=0 occupancy=1 split_k=1 producers=1
   transform.named_sequence @match_mmt_2048x10240x1280_f16_f32(
       %op: !transform.any_op {transform.readonly}) -> !transform.any_op {
@@ -1191,6 +1191,12 @@ module attributes {transform.with_named_sequence, iree_codegen.tuning_spec_with_
         subgroup_size_choices = [32], max_workgroup_sizes = [1024, 1024, 1024], max_thread_count_per_workgroup = 1024,
         max_workgroup_memory_bytes = 232448, max_workgroup_counts = [2147483647, 65535, 65535]>>}> -> !transform.any_param
     transform.annotate %variant "target" = %target : !transform.any_op, !transform.any_param
+    // With this alignment, LLVM keeps loads and stores whole wherever a tensor lies in its buffer.
+    %aligning = transform.get_parent_op %op <{op_name = "func.func"}> : (!transform.any_op) -> !transform.any_op
+    %bindings = transform.structured.match ops{["hal.interface.binding.subspan"]} attributes {alignment = 64 : index}
+        in %aligning : (!transform.any_op) -> !transform.any_op
+    %alignment = transform.param.constant 16 : index -> !transform.any_param
+    transform.annotate %bindings "alignment" = %alignment : !transform.any_op, !transform.any_param
     %bound0 = transform.param.constant 1 : i32 -> !transform.any_param
     transform.annotate %func "nvvm.minctasm" = %bound0 : !transform.any_op, !transform.any_param
     transform.annotate %func "iree_codegen_external_symbols" = %script : !transform.any_op, !transform.any_param
