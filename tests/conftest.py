@@ -45,6 +45,14 @@ def _own_kernel_cache(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _children_keep_bytecode():
+    """The tests start hundreds of interpreters, each of which would compile the package again."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        yield
+
+
 @pytest.fixture
 def cli(capfd, tmp_path, monkeypatch):
     """Runs the command in this process, in an empty folder."""
