@@ -1,3 +1,4 @@
+import codecs
 import json
 import subprocess
 import sys
@@ -105,6 +106,28 @@ def test_a_journal_cut_anywhere_resumes(tmp_path):
         assert sorted(str(trial.config) for trial in open_study(path).trials) == sorted(map(str, CONFIGS))
 
 
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda content: content.replace(b"\n", b"\r\n"),
+        lambda content: content.replace(b"\n", b"\r"),
+        lambda content: content.replace(b"\n", b"\n \n"),
+        lambda content: codecs.BOM_UTF8 + content,
+        bytes.rstrip,
+        lambda content: content + bytes(9),
+    ],
+    ids=["CRLF", "CR", "blank lines", "byte-order mark", "no last line break", "zeros at the end"],
+)
+def test_a_journal_that_was_saved_another_way_loses_no_trial(tmp_path, saved):
+    path = tmp_path / "study"
+    first = run(open_study(path), 2)
+    path.write_bytes(saved(path.read_bytes()))
+    study = open_study(path)
+    assert [trial.config for trial in study.trials] == first
+    later = run(study, 2)
+    assert [trial.config for trial in open_study(path).trials] == first + later
+
+
 def test_a_time_out_gets_a_second_chance_in_the_next_run(tmp_path):
     late = Measurement(Status.TIMEOUT, Source.MEASURED)
     run(open_study(tmp_path / "study"), result=lambda config: late if config == CONFIGS[4] else timed(config))
@@ -134,6 +157,9 @@ def test_a_study_resumes_in_a_space_that_changed(tmp_path):
         (lambda text: text.replace("\n", "\n?", 1), "is damaged"),
         (lambda text: text + json.dumps([1]) + "\n", "is damaged"),
         (lambda text: text.replace('"time_us":', '"time_us":"slow","was":'), "is damaged"),
+        (lambda text: text.replace('_internal":', '_internal":Infinity,"was":'), "is damaged"),
+        (lambda text: text.replace('"config":{', '"config":{"prefetch":2.0,'), "is damaged"),
+        (lambda text: "one line of someone's notes", "is damaged"),
     ],
 )
 def test_a_journal_that_cannot_be_continued_is_left_alone(tmp_path, spoil, message):

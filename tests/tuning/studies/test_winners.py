@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from tuner.log import recorded
 from tuner.tuning.replay.table_problem import problem_from
 from tuner.tuning.studies.winners import (
     WINNERS_FILE,
@@ -99,3 +100,12 @@ def test_a_damaged_file_is_passed_over(tmp_path, damage):
     winners = Winners(tmp_path / "new", HERE)
     assert [config["of"] for config in winners.neighbours(signature("256x256x256"))] == ["512x256x256"]
     assert [choice.run for choice in winners.flag_choices] == ["sound"]
+
+
+def test_the_log_names_a_damaged_file(tmp_path):
+    path = stored(tmp_path, "damaged", "256x256x256")
+    path.write_text(path.read_text().replace("5.0", "NaN"))
+    with recorded() as run_log:
+        run_log.open(tmp_path / "new")
+        Winners(tmp_path / "new", HERE)
+    assert f"{path} is damaged, so its winners are not reused" in run_log.path.read_text()

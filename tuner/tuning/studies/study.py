@@ -15,7 +15,7 @@ from tuner.schedules.kinds import CONFIG, SCRIPT
 from tuner.tuning.samplers.legal import LegalSampler, valid_time
 from tuner.tuning.studies.identity import VERSION as IDENTITY_VERSION
 from tuner.tuning.studies.inheritance import Inheritance
-from tuner.tuning.studies.journal import Journal, damaged
+from tuner.tuning.studies.journal import Journal, damaged, stored_config
 from tuner.values.config import Config
 from tuner.values.kernel import KernelStats
 from tuner.values.measurement import CheckedOn, Measurement, NumbersCheck, Source, Status, Trial, amended
@@ -69,7 +69,7 @@ class Study:
             self._resume()
             stored = self._study.user_attrs.get(_INHERITANCE)
             self.inheritance = None if stored is None else Inheritance(int(stored["end"]), [*stored["kinds"]])
-        except (KeyError, TypeError, ValueError, AttributeError, AssertionError):
+        except (KeyError, TypeError, ValueError, AttributeError, AssertionError, OverflowError):
             raise damaged(path) from None
         self._commit()
 
@@ -183,7 +183,7 @@ class Study:
         checks = self._checks()
         for past in self._study.get_trials(deepcopy=False):
             notes = past.user_attrs
-            config = Config(notes["config"]) if "config" in notes else None
+            config = stored_config(notes["config"]) if "config" in notes else None
             self._sampler.adopt(past.distributions)
             if past.state != TrialState.RUNNING:
                 if past.state == TrialState.PRUNED or "measurement" not in notes:

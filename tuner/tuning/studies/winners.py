@@ -4,7 +4,6 @@ Each run keeps its own in `winners.json`. They only propose configs, which are c
 file that cannot be read is passed over.
 """
 
-import contextlib
 import json
 import math
 from collections import defaultdict
@@ -13,9 +12,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from tuner.errors import InputError
+from tuner.errors import InputError, one_line
 from tuner.files.reading import MIB, read_bytes
 from tuner.files.writing import write_atomically
+from tuner.log import log
+from tuner.tuning.studies.journal import stored_config
 from tuner.values.config import Config
 from tuner.values.naming import problem_name
 from tuner.values.problem import Problem, terms
@@ -24,6 +25,7 @@ WINNERS_FILE = "winners.json"
 FORMAT_VERSION = 1
 
 _SIZE_LIMIT = 64 * MIB
+_DAMAGE = (InputError, OSError, KeyError, TypeError, ValueError, OverflowError, RecursionError)
 _NEIGHBOURS = 3
 # In doublings, over all sizes.
 _FARTHEST = 4.0
@@ -119,10 +121,10 @@ class Winners:
         self._families: dict[str, list[Winner]] = defaultdict(list)
         self.flag_choices: list[FlagChoice] = []
         for path in () if fresh else sorted(folder.parent.glob(f"*/{WINNERS_FILE}")):
-            with contextlib.suppress(
-                InputError, OSError, KeyError, TypeError, ValueError, OverflowError, RecursionError
-            ):
+            try:
                 self._read(path)
+            except _DAMAGE as error:
+                log.info("%s is damaged, so its winners are not reused: %s", path, one_line(error))
 
     def earlier(self, signature: Signature, wanted: Effort) -> Winner | None:
         """Of another run that searched the same op at least as thoroughly."""
@@ -194,12 +196,10 @@ def _winner(fields: Mapping[str, Any], run: str) -> Winner:
 
 
 def _leader(fields: Mapping[str, Any]) -> Leader:
-    knobs, times = dict(fields["config"]), [float(own) for own in (fields["time_us"], *fields["lengths_us"])]
-    if not all(type(value) in (int, str) for value in knobs.values()) or not all(
-        0 < t < math.inf for t in times
-    ):
-        raise ValueError
-    return Leader(Config(knobs), times[0], tuple(times[1:]))
+    times = [float(own) for own in (fields["time_us"], *fields["lengths_us"])]
+    if not all(0 < time_us < math.inf for time_us in times):
+        raise ValueError("a time is not a positive number")
+    return Leader(stored_config(fields["config"]), times[0], tuple(times[1:]))
 
 
 def _effort(fields: Mapping[str, Any]) -> Effort:
