@@ -15,6 +15,8 @@ from tuner.toolchain import builds
 from tuner.tuning.finals import selection
 from tuner.tuning.trials import baseline, evaluator, loop
 
+pytestmark = pytest.mark.usefixtures("shared_work")
+
 MATMUL = ["matmul", "--shape", "64x64x64", "--target", "mi300x", "--json"]
 SEARCH = ["search", *MATMUL, "--device", "none"]
 SCRIPT_TEXT = "apply_registered_pass"
@@ -48,7 +50,7 @@ def test_the_default_searches_every_kind_but_generate_writes_a_config(cli, times
 
 
 def test_the_best_config_is_a_finalist_and_wins_on_the_margin(cli, times, monkeypatch):
-    monkeypatch.setattr(selection, "_FINALISTS", 1)
+    monkeypatch.setattr(selection, "FINALISTS", 1)
     times["script"] = 80
     ran = cli(*SEARCH, "--trials", 2)
     (result,) = ran.json["results"]
@@ -68,12 +70,15 @@ def test_a_wrong_script_gives_way_to_the_next_though_a_config_works(cli, times, 
         return replace(built, assembly=re.sub(r"\tv_mfma.*\n", "\ts_nop 0\n", built.assembly, count=1))
 
     monkeypatch.setattr(builds, "build", build)
-    monkeypatch.setattr(selection, "_FINALISTS", 1)
+    monkeypatch.setattr(selection, "FINALISTS", 1)
     ran = cli(*SEARCH, "--trials", 4, "--cache-size", 0)
     assert ran.rows[1]["status"] == "wrong_result" and ran.json["results"][0]["best_us"] == 50
 
 
-@pytest.mark.parametrize(("failing", "working"), [("config", "script"), ("script", "config")])
+@pytest.mark.parametrize(
+    ("failing", "working"),
+    [("config", "script"), pytest.param("script", "config", marks=pytest.mark.exhaustive)],
+)
 def test_a_kind_that_keeps_failing_is_left_and_the_other_goes_on(cli, times, monkeypatch, failing, working):
     real = builds.build
 

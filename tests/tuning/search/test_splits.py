@@ -9,6 +9,8 @@ from tuner.tuning.search import splits
 from tuner.tuning.trials import baseline
 from tuner.workers.local import LocalWorkers
 
+pytestmark = pytest.mark.usefixtures("shared_work")
+
 MODEL = Path(__file__).parents[2] / "models" / "skinny_torch.mlir"
 COMMON = ("--schedule", "config", "--spec", "spec.mlir", "--json")
 ESTIMATED = ("search", "model", MODEL, "--target", "h100", "--device", "none", "--only", "16384", *COMMON)
@@ -94,7 +96,7 @@ def test_only_a_winners_rewrite_is_checked_and_a_wrong_one_gives_way(cli, monkey
     monkeypatch.setattr(splits, "rewrite_fault", first_is_wrong)
     search = (*ESTIMATED, "--trials", 3, "--tune-flags", "--accept-estimate")
     with monkeypatch.context() as unbeatable:
-        unbeatable.setattr(splits, "ESTIMATED_MARGIN", 1.0)
+        unbeatable.setattr(splits, "margin_of", lambda **_: 1.0)
         assert cli(*search).json["results"][0]["splits"] == 1 and not checked
     (result,) = cli(*search).json["results"]
     wrong, right = checked

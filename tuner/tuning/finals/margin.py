@@ -9,11 +9,14 @@ MEASURED_MARGIN = 0.03
 ESTIMATED_MARGIN = 0.30
 
 
+def margin_of(*, measuring: bool) -> float:
+    """Splits and compiler flags need the same lead."""
+    return MEASURED_MARGIN if measuring else ESTIMATED_MARGIN
+
+
 def margin_for(choice: Choice, *, measuring: bool) -> float:
     """A user who leaves configs out has asked for the longer entry."""
-    if CONFIG not in kinds_of(choice):
-        return 0.0
-    return MEASURED_MARGIN if measuring else ESTIMATED_MARGIN
+    return margin_of(measuring=measuring) if CONFIG in kinds_of(choice) else 0.0
 
 
 def needs_margin(config: Config | None) -> bool:

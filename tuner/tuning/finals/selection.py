@@ -22,7 +22,7 @@ from tuner.tuning.trials.testbed import Testbed
 from tuner.values.config import Config
 from tuner.values.measurement import Measurement, Trial, amended
 
-_FINALISTS = 4
+FINALISTS = 4
 # If all the configs among the finalists fail, or all the others, the next ones get a turn. That happens
 # this often, and for as long as nothing works and some are merely wrong.
 _ROUNDS = 3
@@ -122,4 +122,4 @@ def _loses_somewhere(testbed: Testbed, measurement: Measurement, baseline: Basel
 def _entrants(leaders: Sequence[Config]) -> list[Config]:
     """The fastest config is always among them, since a script or a kernel is judged against it."""
     configs = [config for config in leaders if not needs_margin(config)]
-    return list(dict.fromkeys([*leaders[:_FINALISTS], *configs[:1]]))
+    return list(dict.fromkeys([*leaders[:FINALISTS], *configs[:1]]))

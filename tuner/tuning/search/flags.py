@@ -12,7 +12,7 @@ from tuner.specs.blocks import render_library, with_entries
 from tuner.specs.entries import render_entry
 from tuner.specs.splits.split_file import splits_anything
 from tuner.toolchain.flags import splitting_flag
-from tuner.tuning.finals.margin import ESTIMATED_MARGIN, MEASURED_MARGIN
+from tuner.tuning.finals.margin import margin_of
 from tuner.tuning.flags.catalog import offered_flags
 from tuner.tuning.flags.forecast import TunedTimes
 from tuner.tuning.flags.shortlist import FlagSet, shortlist
@@ -90,11 +90,10 @@ class FlagSearch:
         entrants = [self._entrant(own) for own in sets]
         winner = entrants[0] if sets == [plain] else self._contest(entrants)
         if plain not in sets:
-            entrants.append(self._entrant(plain))
-            entrants[-1].time_us, entrants[-1].source = plain.forecast_us, Source.ESTIMATED
-            entrants[
-                -1
-            ].note = f"not tuned, as the best flags are estimated at {figure(sets[0].forecast_us)} µs"
+            note = f"not tuned, as the best flags are estimated at {figure(sets[0].forecast_us)} µs"
+            entrants.append(
+                replace(self._entrant(plain), time_us=plain.forecast_us, source=Source.ESTIMATED, note=note)
+            )
         winner = winner or next(own for own in entrants if own.flag_set is plain)
         given = setup.testbed.compiler.user_flags
         self._winners.keep_flags(FlagChoice(given, winner.flag_set.flags, effort_of(setup.settings)))
@@ -174,7 +173,7 @@ class FlagSearch:
     def _contest(self, entrants: Sequence[_Entrant]) -> _Entrant | None:
         """None if the model works under none of them."""
         self._scout(entrants)
-        margin = MEASURED_MARGIN if self._setup.testbed.measuring else ESTIMATED_MARGIN
+        margin = margin_of(measuring=self._setup.testbed.measuring)
 
         def handicapped(entrant: _Entrant) -> float:
             return (entrant.time_us or math.inf) * (1 + margin * bool(entrant.flag_set.flags))

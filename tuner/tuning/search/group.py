@@ -15,7 +15,7 @@ from tuner.specs.marked import marked_entry, marked_library
 from tuner.specs.support import buildable_kinds
 from tuner.tuning.finals import candidates
 from tuner.tuning.finals.margin import margin_for
-from tuner.tuning.finals.selection import GroupResult, select_winner
+from tuner.tuning.finals.selection import FINALISTS, GroupResult, select_winner
 from tuner.tuning.messages import DispatchWarning, shortened
 from tuner.tuning.plan import DispatchGroup
 from tuner.tuning.replay.tables import write_table
@@ -38,7 +38,6 @@ from tuner.values.measurement import Trial
 from tuner.values.naming import problem_name
 
 _NOT_REPEATED = ("trials", "time_limit", "fresh", "candidates", "out", "spec", "accept_estimate")
-_FINALISTS = 4
 
 
 class GroupSearch:
@@ -102,7 +101,7 @@ class GroupSearch:
             self.floor_us,
             races=sum(len(d.ranked) for d in self.group.dispatches)
             * (finals and self._setup.testbed.measuring),
-            finals_trials=_FINALISTS * unseen * finals,
+            finals_trials=FINALISTS * unseen * finals,
             started=bool(self.reused),
             done=bool(self.reused),
             best_us=self.reused.best.time_us if self.reused else math.inf,

@@ -18,7 +18,7 @@ from tuner.values.measurement import Measurement, Source, Status, Trial
 from tuner.values.problem import Problem
 from tuner.values.target import Target
 
-_FINALISTS = 2
+_KEPT_LEADERS = 2
 _CONDITIONS = ("device", "iree_version", "sampler", "seed", "schedule", "cache")
 
 
@@ -50,7 +50,7 @@ def leaders_of(
     of_ranges = [own.choice.config for own in outcome.ranges] if outcome else []
     return tuple(
         Leader(config, timed[config].time_us or math.inf, timed[config].lengths_us)
-        for config in dict.fromkeys([*ranked[:_FINALISTS], *plain[:1], *of_ranges])
+        for config in dict.fromkeys([*ranked[:_KEPT_LEADERS], *plain[:1], *of_ranges])
     )
 
 

@@ -11,7 +11,7 @@ from tuner.log import log
 from tuner.specs.blocks import own_body
 from tuner.specs.notes import read_note
 from tuner.specs.splits.entries import split_name
-from tuner.tuning.finals.margin import ESTIMATED_MARGIN, MEASURED_MARGIN, shortfall
+from tuner.tuning.finals.margin import margin_of, shortfall
 from tuner.tuning.finals.selection import GroupResult
 from tuner.tuning.messages import shortened
 from tuner.tuning.search.group import GroupSearch
@@ -212,7 +212,7 @@ class SplitSearch:
     def _decided(
         self, contests: dict[_Factor, Contest], leader: _Factor | None, incumbent: _Factor | None
     ) -> SplitResult:
-        margin = MEASURED_MARGIN if self._setup.testbed.measuring else ESTIMATED_MARGIN
+        margin = margin_of(measuring=self._setup.testbed.measuring)
         if not (leader and contests):
             reason = next((f"split {n} ways, {fault}" for n, fault in self._faults.items()), "")
             return SplitResult(
