@@ -25,6 +25,7 @@ def versus(monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "benchmarks")
 
 
+@pytest.mark.exhaustive
 def test_the_comparison_with_libraries_runs_a_winner_on_its_own_inputs(tmp_path):
     script = f"""
 import numpy as np
@@ -123,6 +124,7 @@ def test_a_contender_that_dies_or_hangs_costs_the_others_nothing(versus, tmp_pat
     assert "ZeroDivisionError" in (tmp_path / "log").read_text() and capfd.readouterr() == ("", "")
 
 
+@pytest.mark.exhaustive
 def test_a_network_is_deployed_as_its_search_says_and_gives_pytorchs_outputs(tmp_path):
     pytest.importorskip("torch", reason="it needs the torch extra")
     script = f"""

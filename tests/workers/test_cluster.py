@@ -194,6 +194,7 @@ def test_a_worker_with_another_iree_is_refused_by_name(cluster, cli, tmp_path):
     assert not (tmp_path / "results").exists()
 
 
+@pytest.mark.exhaustive
 def test_a_worker_that_joins_late_is_examined_too(cluster):
     cluster.start("current")
     cluster.wait()

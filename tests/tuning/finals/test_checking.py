@@ -9,6 +9,8 @@ import pytest
 from tuner.specs.notes import read_notes
 from tuner.toolchain import builds
 
+pytestmark = pytest.mark.usefixtures("shared_work")
+
 # IREE's default is far from the best for a dynamic size.
 MATMUL = ["matmul", "--shape", "Bx256x256", "--batch", 200, "--target", "mi300x", "--json"]
 ESTIMATE = ["--schedule", "config", "--device", "none", "--cache-size", 0]

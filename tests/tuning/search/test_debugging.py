@@ -13,7 +13,7 @@ import tuner
 from tuner.tuning.trials import evaluator
 from tuner.workers import runner_pool
 
-ESTIMATED = ["search", "matmul", "--shape", "64x64x64", "--target", "mi300x", "--device", "none", "--json"]
+ESTIMATED = ["search", "matmul", "--shape", "64x64x64", "--target", "h100", "--device", "none", "--json"]
 ESTIMATED += ["--schedule", "config"]
 ATTENTION = ["attention", "--shape", "1x2x128x64", "--dtype", "f32", "--target", "cpu"]
 MEASURED = [
@@ -42,24 +42,24 @@ def repeated(failure):
     )
 
 
-@pytest.mark.parametrize(
-    "arguments", [[*ESTIMATED, "--verbose"], ["-v", *ESTIMATED]], ids=["after", "before"]
-)
-def test_a_run_writes_a_log_that_verbose_shows(cli, arguments):
+def test_a_run_writes_a_log_that_verbose_shows(cli):
     quiet = cli(*ESTIMATED, "--trials", 1)
     first = Path(quiet.json["log"]).read_text()
     assert all(words in first for words in ("--shape=64x64x64", "IREE 3.", "trial 0: ok", "finals: "))
     assert "iree-compile " in first and "trial 0: ok" not in quiet.err
 
-    loud = cli(*arguments, "--trials", 2)
-    second = Path(loud.json["log"]).read_text().removeprefix(first)
-    assert "trial 1: ok" in second and "trial 0: ok" not in second and second in loud.err
+    for trial, arguments in enumerate([[*ESTIMATED, "--verbose"], ["-v", *ESTIMATED]], 1):
+        before = Path(quiet.json["log"]).read_text()
+        loud = cli(*arguments, "--trials", trial + 1)
+        added = Path(loud.json["log"]).read_text().removeprefix(before)
+        assert f"trial {trial}: ok" in added and "trial 0: ok" not in added and added in loud.err
     assert "trial 0: ok" not in cli(*ESTIMATED, "--trials", 1, "--fresh").err
 
 
+@pytest.mark.usefixtures("shared_work")
 def test_searches_side_by_side_keep_their_logs_apart_and_out_of_the_programs_own(tmp_path, capfd):
     def search(size):
-        options = {"target": "mi300x", "devices": ["none"], "trials": 1, "out": tmp_path}
+        options = {"target": "h100", "devices": ["none"], "schedule": "config", "trials": 1, "out": tmp_path}
         return tuner.search("matmul", shape=(size, 64, 64), **options).log.read_text()
 
     logging.getLogger().addHandler(handler := logging.StreamHandler())
@@ -70,6 +70,7 @@ def test_searches_side_by_side_keep_their_logs_apart_and_out_of_the_programs_own
     assert capfd.readouterr().err == ""
 
 
+@pytest.mark.usefixtures("shared_work")
 def test_a_failed_trial_keeps_its_files_and_a_command_that_fails_the_same_way(cli, tmp_path):
     knobs = ["tile_m=64", "tile_n=64", "vector_m=4", "vector_n=64", "vector_k=4"]
     cli("generate", *ATTENTION, *(f"--set={knob}" for knob in knobs), "-o", "right.mlir")
@@ -122,6 +123,7 @@ def bug_in_the_tuner(monkeypatch):
 
 
 @pytest.mark.parametrize("bug", ["bug_in_a_child", "bug_in_the_tuner"])
+@pytest.mark.usefixtures("shared_work")
 def test_a_bug_is_logged_with_its_traceback_and_held_against_no_config(
     cli, request, monkeypatch, tmp_path, bug
 ):

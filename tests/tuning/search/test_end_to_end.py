@@ -25,6 +25,8 @@ from tuner.values.result import EndToEnd
 from tuner.workers.cases import EndToEndCase
 from tuner.workloads.request import Request
 
+pytestmark = pytest.mark.usefixtures("shared_work")
+
 MODELS = Path(__file__).parents[2] / "models"
 EXTERNAL = MODELS / "external_weights.mlir"
 
@@ -219,7 +221,10 @@ def test_a_model_for_two_devices_runs_on_one(planned):
     assert whole.outputs_match and "one device stood in for all 2" in whole.note
 
 
-@pytest.mark.parametrize(("target", "checked_on"), [("h100", None), ("mi300x", "emulator")])
+@pytest.mark.parametrize(
+    ("target", "checked_on"),
+    [pytest.param("h100", None, marks=pytest.mark.exhaustive), ("mi300x", "emulator")],
+)
 def test_a_slash_in_a_functions_name_fails_no_trial(cli, target, checked_on):
     options = ["--target", target, "--device", "none", "--schedule", "config", "--trials", 1, "--json"]
 

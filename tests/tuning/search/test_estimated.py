@@ -16,6 +16,8 @@ from tuner.values.dispatch import APPLIED_MARKER
 from tuner.workloads.catalog import workload_for
 from tuner.workloads.request import Request
 
+pytestmark = pytest.mark.usefixtures("shared_work")
+
 # IREE's default has no matrix instruction for 77 keys, so any candidate beats it.
 WORKLOAD = ["attention", "--shape", "2x4x256x64", "--kv-len", "77"]
 SEARCH = ["search", *WORKLOAD, "--target", "mi300x", "--device", "none", "--json", "--trials", "2"]

@@ -16,6 +16,8 @@ from tuner.tuning.search import flags
 from tuner.values.result import EndToEnd
 from tuner.workloads.workload import Workload
 
+pytestmark = pytest.mark.usefixtures("shared_work")
+
 O3 = "--iree-opt-level=O3"
 LAYER = """func.func @main(%x: !torch.vtensor<[1,16,32],f32>, %w: !torch.vtensor<[48,32],f32>) -> !torch.vtensor<[1,16,48],f32> {
   %none = torch.constant.none
@@ -58,7 +60,11 @@ def test_the_fastest_whole_model_decides_and_a_later_model_keeps_its_flags(searc
 
 
 @pytest.mark.parametrize(
-    "with_o3", [EndToEnd(tuned_us=98), EndToEnd(outputs_match=False, failed=True, note="it is wrong")]
+    "with_o3",
+    [
+        pytest.param(EndToEnd(tuned_us=98), marks=pytest.mark.exhaustive),
+        EndToEnd(outputs_match=False, failed=True, note="it is wrong"),
+    ],
 )
 def test_flags_lose_if_they_gain_too_little_or_give_wrong_numbers(search, with_o3):
     run = search([EndToEnd(tuned_us=100), with_o3])

@@ -19,6 +19,8 @@ SEARCH += " --schedule config"
 START = """
 import faulthandler, signal, sys
 from tuner.cli.main import main
+
+pytestmark = pytest.mark.usefixtures("shared_work")
 faulthandler.dump_traceback_later(300, exit=True)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.exit(main())

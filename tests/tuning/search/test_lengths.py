@@ -18,6 +18,8 @@ from tuner.workers.local import LocalWorkers
 from tuner.workloads.catalog import workload_for
 from tuner.workloads.request import Request
 
+pytestmark = pytest.mark.usefixtures("shared_work")
+
 MATMUL = ["search", "matmul", "--shape", "?x64x64", "--json", "--schedule", "config", "--jobs", 1]
 ON_THE_CPU = [*MATMUL, "--dtype", "f32", "--target", "cpu", "--at", "40,9"]
 ESTIMATED = [*MATMUL, "--target", "h100", "--device", "none"]

@@ -9,6 +9,8 @@ from tuner.errors import ChildCrashError
 from tuner.specs.notes import read_notes
 from tuner.workers import runner_pool
 
+pytestmark = pytest.mark.usefixtures("shared_work")
+
 ATTENTION = ["attention", "--shape", "1x2x128x64", "--dtype", "f32", "--target", "cpu"]
 SEARCH = ["search", *ATTENTION, "--json", "--trials", "2"]
 
@@ -62,7 +64,11 @@ def test_a_crash_on_the_device_costs_one_trial(cli, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("step", "entrant"), [(":enter", 2), (":sample", 1)], ids=["a leader", "the default"]
+    ("step", "entrant"),
+    [
+        pytest.param(":enter", 2, id="a leader"),
+        pytest.param(":sample", 1, id="the default", marks=pytest.mark.exhaustive),
+    ],
 )
 def test_a_crash_in_the_finals_costs_one_finalist(cli, monkeypatch, step, entrant):
     real, calls = runner_pool.Child.call, []
@@ -94,14 +100,16 @@ def test_a_device_that_dies_before_the_finals_leaves_its_trials(cli, monkeypatch
     "workload",
     [
         "attention --shape Bx4x32x64 --kv-heads 2 --kv-len 77 --mask window:8 --layout sdxl",
-        "attention --shape 1x2x32x64 --dtype f8",
-        "attention --shape 1x2x32x64 --dtype bf16 --mask causal",
+        pytest.param("attention --shape 1x2x32x64 --dtype f8", marks=pytest.mark.exhaustive),
+        pytest.param("attention --shape 1x2x32x64 --dtype bf16 --mask causal", marks=pytest.mark.exhaustive),
         "matmul --shape 50x61x73 --dtype bf16 --cache cold",
-        "matmul --shape Bx32x64x64 --dtype i8 --broadcast-rhs --transpose-b",
-        "matmul --shape 1x256x512 --dtype f32 --transpose-b",
-        "matmul --shape 64x64x64 --dtype f32 --schedule script",
+        pytest.param(
+            "matmul --shape Bx32x64x64 --dtype i8 --broadcast-rhs --transpose-b", marks=pytest.mark.exhaustive
+        ),
+        pytest.param("matmul --shape 1x256x512 --dtype f32 --transpose-b", marks=pytest.mark.exhaustive),
+        pytest.param("matmul --shape 64x64x64 --dtype f32 --schedule script", marks=pytest.mark.exhaustive),
         "conv --shape 1x8x8x16x3x3x16 --layout nchw --stride 2",
-        "conv --shape Bx8x8x16x3x3x16 --dtype i8",
+        pytest.param("conv --shape Bx8x8x16x3x3x16 --dtype i8", marks=pytest.mark.exhaustive),
     ],
 )
 def test_each_kind_of_workload_gives_the_right_numbers(cli, workload):

@@ -16,6 +16,8 @@ from tuner.tuning.search import end_to_end
 from tuner.workers.local import LocalWorkers
 from tuner.workloads.workload import Workload
 
+pytestmark = pytest.mark.usefixtures("shared_work")
+
 MODELS = Path(__file__).parents[2] / "models"
 TWO_FUSIONS = MODELS / "two_fusions.mlir"
 SQUARE = "64x64x64"

@@ -10,6 +10,8 @@ from tuner.errors import CompileError
 from tuner.toolchain import builds
 from tuner.tuning.studies.winners import WINNERS_FILE
 
+pytestmark = pytest.mark.usefixtures("shared_work")
+
 MODEL = """func.func @NAME(%a: tensor<ROWSx256xf16>, %b: tensor<256x256xf16>) -> tensor<ROWSx256xf32> {
   %zero = arith.constant 0.0 : f32
   %empty = tensor.empty() : tensor<ROWSx256xf32>

@@ -70,7 +70,13 @@ def test_an_entry_takes_no_other_size_mask_or_scores():
 @pytest.mark.parametrize(
     ("source", "splits", "right", "wrong"),
     [
-        (source_of(Request("matmul", "2x3x5x96", "i8")), 3, "addi %so_far", "subi %so_far"),
+        pytest.param(
+            source_of(Request("matmul", "2x3x5x96", "i8")),
+            3,
+            "addi %so_far",
+            "subi %so_far",
+            marks=pytest.mark.exhaustive,
+        ),
         (source_of(Request("matmul", "8x8x1024", transpose_b=True)), 32, "%products[4,", "%products[0,"),
         (MODELS / "decoding_torch.mlir", 4, "math.exp2", "math.exp"),
     ],
