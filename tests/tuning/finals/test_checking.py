@@ -12,7 +12,7 @@ from tuner.toolchain import builds
 pytestmark = pytest.mark.usefixtures("shared_work")
 
 # IREE's default is far from the best for a dynamic size.
-MATMUL = ["matmul", "--shape", "Bx256x256", "--batch", 200, "--target", "mi300x", "--json"]
+MATMUL = ["matmul", "--shape", "Bx64x128", "--batch", 100, "--target", "mi300x", "--json"]
 ESTIMATE = ["--schedule", "config", "--device", "none", "--cache-size", 0]
 SEARCH = ["search", *MATMUL, *ESTIMATE]
 WRONG, UNKNOWN = "\ts_nop 0\n", "\tv_imagined_f32 v0, v1\n"
@@ -110,7 +110,7 @@ def test_a_wrong_candidate_is_rejected(cli, tmp_path):
     )
     spec = tmp_path / "own.mlir"
     spec.write_text(spec.read_text().replace("[128, 1, 1]", "[64, 1, 1]"))
-    ran = cli("search", *attention, "--device", "none", "--trials", 0, "--candidate", spec)
+    ran = cli("search", *attention, *ESTIMATE, "--trials", 0, "--candidate", spec)
     assert [row["status"] for row in trials(ran).values()] == ["wrong_result"]
     assert "[64, 1, 1]" not in Path(ran.json["spec"]).read_text()
 

@@ -31,11 +31,15 @@ MODELS = Path(__file__).parents[2] / "models"
 EXTERNAL = MODELS / "external_weights.mlir"
 
 
-def archive(path, key="layer.weight", weight=None):
-    weight = np.eye(32, dtype=np.float32) if weight is None else weight
-    with Child() as child:
+@pytest.fixture(scope="module")
+def archive():
+    def write(path, key="layer.weight", weight=None):
+        weight = np.eye(32, dtype=np.float32) if weight is None else weight
         child.call("tuner.toolchain.parameters:write_archive", path, {key: weight}, limits=PROGRAM_LIMITS)
-    return f"model={path}"
+        return f"model={path}"
+
+    with Child() as child:
+        yield write
 
 
 @pytest.fixture
@@ -58,7 +62,7 @@ def planned(tmp_path):
         yield plan
 
 
-def test_the_given_weights_and_inputs_are_the_ones_that_run(planned, tmp_path):
+def test_the_given_weights_and_inputs_are_the_ones_that_run(planned, archive, tmp_path):
     """With an identity as the weight, and only so, equal inputs give outputs that tell nothing."""
     parameters = (archive(tmp_path / "w.irpa"),)
 
@@ -69,7 +73,7 @@ def test_the_given_weights_and_inputs_are_the_ones_that_run(planned, tmp_path):
     assert equal.note == "@forward gives only constants or NaN on these inputs"
 
 
-def test_weights_and_inputs_that_do_not_fit_are_refused_before_any_file_changes(planned, tmp_path):
+def test_weights_and_inputs_that_do_not_fit_are_refused_before_any_file_changes(planned, archive, tmp_path):
     whole = archive(tmp_path / "whole.irpa")
     (tmp_path / "short.irpa").write_bytes((tmp_path / "whole.irpa").read_bytes()[:2000])
     refused = {
@@ -113,6 +117,7 @@ def test_a_model_that_compiles_only_with_the_spec_is_still_run_and_checked(plann
 
     assert whole.tuned_us and whole.outputs_match and (whole.default_us, whole.failed) == (None, False)
     assert "IREE's default does not compile it: failed to distribute" in whole.note
+    assert "its weights were made up" in whole.note
 
 
 def test_the_spec_is_blamed_only_for_a_failure_that_the_default_does_not_have(planned, monkeypatch):

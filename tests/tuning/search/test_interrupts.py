@@ -12,15 +12,15 @@ import pytest
 
 from tuner.tuning.trials.evaluator import Evaluator
 
+pytestmark = pytest.mark.usefixtures("shared_work")
+
 ROOT = Path(__file__).parents[3]
-SEARCH = "search matmul --shape 256x256x256 --target mi300x --device none --trials 5 --jobs 1 --cache-size 0"
+SEARCH = "search matmul --shape 256x256x256 --target h100 --device none --trials 5 --jobs 1 --cache-size 0"
 SEARCH += " --schedule config"
 # A shell makes its background jobs ignore Ctrl-C. Pytest would show only its own stacks if the search hung.
 START = """
 import faulthandler, signal, sys
 from tuner.cli.main import main
-
-pytestmark = pytest.mark.usefixtures("shared_work")
 faulthandler.dump_traceback_later(300, exit=True)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.exit(main())

@@ -99,7 +99,10 @@ def test_a_device_that_dies_before_the_finals_leaves_its_trials(cli, monkeypatch
 @pytest.mark.parametrize(
     "workload",
     [
-        "attention --shape Bx4x32x64 --kv-heads 2 --kv-len 77 --mask window:8 --layout sdxl",
+        pytest.param(
+            "attention --shape Bx4x32x64 --kv-heads 2 --kv-len 77 --mask window:8 --layout sdxl",
+            marks=pytest.mark.exhaustive,
+        ),
         pytest.param("attention --shape 1x2x32x64 --dtype f8", marks=pytest.mark.exhaustive),
         pytest.param("attention --shape 1x2x32x64 --dtype bf16 --mask causal", marks=pytest.mark.exhaustive),
         "matmul --shape 50x61x73 --dtype bf16 --cache cold",

@@ -157,6 +157,7 @@ def test_a_default_that_fails_in_every_dispatch_gets_one_short_warning(monkeypat
     assert len(warning) < 300 > len(run.results[0].verdict) and error in run.log.read_text()
 
 
+@pytest.mark.exhaustive
 def test_a_model_without_its_weights_runs_on_made_up_ones(cli):
     ran = cli("search", "model", MODELS / "external_weights.mlir", *ON_CPU)
 
@@ -169,9 +170,8 @@ def test_a_model_without_its_weights_runs_on_made_up_ones(cli):
 
 def test_a_short_time_limit_goes_to_the_most_time_and_lists_the_rest(tmp_path):
     """The wide product is the larger, but the square one is called three times, and each call has a cost."""
-    run = tuner.search(
-        "model", TWO_FUSIONS, target="mi300x", devices=["none"], time_limit=0.001, jobs=1, out=tmp_path
-    )
+    options = {"target": "mi300x", "devices": ["none"], "schedule": "config", "jobs": 1, "out": tmp_path}
+    run = tuner.search("model", TWO_FUSIONS, time_limit=0.001, **options)
 
     assert [SQUARE in result.name for result in run.results] == [True, True]
     assert [(s.name, s.reason) for s in run.skipped] == [
