@@ -83,8 +83,13 @@ class Porter:
             return False
         try:
             matched = matched_ops(read_entry(self._library, port.old).pattern)[0]
-            forms = forms_of(self._pool, matched, stand_ins(matched, HEAD_SIZES[-1]))
             knobs = read_knobs(self._library.comment_of(port.old))
+            # A dynamic size gives another kernel than its stand-in does.
+            forms = [
+                form
+                for form in dynamic_forms(self._pool, matched)
+                if knobs and not violation(form.problem, self._target, knobs)
+            ] or forms_of(self._pool, matched, stand_ins(matched, HEAD_SIZES[-1]))
             # A rule may have been added since, because it admitted a wrong kernel.
             if forms and knobs and all(violation(form.problem, self._target, knobs) for form in forms):
                 return False
