@@ -10,6 +10,7 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 
+from tests.marks import further
 from tuner.errors import ChildCrashError, CompileError, InputError
 from tuner.specs.spec_file import loadable
 from tuner.toolchain.child import Child
@@ -228,7 +229,7 @@ def test_a_model_for_two_devices_runs_on_one(planned):
 
 @pytest.mark.parametrize(
     ("target", "checked_on"),
-    [pytest.param("h100", None, marks=pytest.mark.exhaustive), ("mi300x", "emulator")],
+    [further("h100", None), ("mi300x", "emulator")],
 )
 def test_a_slash_in_a_functions_name_fails_no_trial(cli, target, checked_on):
     options = ["--target", target, "--device", "none", "--schedule", "config", "--trials", 1, "--json"]

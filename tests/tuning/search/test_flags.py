@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import tuner
+from tests.marks import further
 from tests.schedules.stage_models import side_by_side
 from tests.specs.attentions import pytorch
 from tuner.files.targets import load_target
@@ -62,7 +63,7 @@ def test_the_fastest_whole_model_decides_and_a_later_model_keeps_its_flags(searc
 @pytest.mark.parametrize(
     "with_o3",
     [
-        pytest.param(EndToEnd(tuned_us=98), marks=pytest.mark.exhaustive),
+        further(EndToEnd(tuned_us=98)),
         EndToEnd(outputs_match=False, failed=True, note="it is wrong"),
     ],
 )

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import tuner
+from tests.marks import further
 from tuner.errors import CompileError
 from tuner.schedules import registry
 from tuner.schedules.kinds import KERNEL
@@ -77,7 +78,7 @@ def test_a_wrong_script_gives_way_to_the_next_though_a_config_works(cli, times, 
 
 @pytest.mark.parametrize(
     ("failing", "working"),
-    [("config", "script"), pytest.param("script", "config", marks=pytest.mark.exhaustive)],
+    [("config", "script"), further("script", "config")],
 )
 def test_a_kind_that_keeps_failing_is_left_and_the_other_goes_on(cli, times, monkeypatch, failing, working):
     real = builds.build

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.marks import further
 from tuner.errors import ChildCrashError
 from tuner.specs.notes import read_notes
 from tuner.workers import runner_pool
@@ -99,20 +100,15 @@ def test_a_device_that_dies_before_the_finals_leaves_its_trials(cli, monkeypatch
 @pytest.mark.parametrize(
     "workload",
     [
-        pytest.param(
-            "attention --shape Bx4x32x64 --kv-heads 2 --kv-len 77 --mask window:8 --layout sdxl",
-            marks=pytest.mark.exhaustive,
-        ),
-        pytest.param("attention --shape 1x2x32x64 --dtype f8", marks=pytest.mark.exhaustive),
-        pytest.param("attention --shape 1x2x32x64 --dtype bf16 --mask causal", marks=pytest.mark.exhaustive),
+        further("attention --shape Bx4x32x64 --kv-heads 2 --kv-len 77 --mask window:8 --layout sdxl"),
+        further("attention --shape 1x2x32x64 --dtype f8"),
+        further("attention --shape 1x2x32x64 --dtype bf16 --mask causal"),
         "matmul --shape 50x61x73 --dtype bf16 --cache cold",
-        pytest.param(
-            "matmul --shape Bx32x64x64 --dtype i8 --broadcast-rhs --transpose-b", marks=pytest.mark.exhaustive
-        ),
-        pytest.param("matmul --shape 1x256x512 --dtype f32 --transpose-b", marks=pytest.mark.exhaustive),
-        pytest.param("matmul --shape 64x64x64 --dtype f32 --schedule script", marks=pytest.mark.exhaustive),
+        further("matmul --shape Bx32x64x64 --dtype i8 --broadcast-rhs --transpose-b"),
+        further("matmul --shape 1x256x512 --dtype f32 --transpose-b"),
+        further("matmul --shape 64x64x64 --dtype f32 --schedule script"),
         "conv --shape 1x8x8x16x3x3x16 --layout nchw --stride 2",
-        pytest.param("conv --shape Bx8x8x16x3x3x16 --dtype i8", marks=pytest.mark.exhaustive),
+        further("conv --shape Bx8x8x16x3x3x16 --dtype i8"),
     ],
 )
 def test_each_kind_of_workload_gives_the_right_numbers(cli, workload):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.marks import further
 from tuner.files.targets import load_target
 from tuner.specs.blocks import with_entries
 from tuner.specs.splits.entries import render_split
@@ -70,13 +71,7 @@ def test_an_entry_takes_no_other_size_mask_or_scores():
 @pytest.mark.parametrize(
     ("source", "splits", "right", "wrong"),
     [
-        pytest.param(
-            source_of(Request("matmul", "2x3x5x96", "i8")),
-            3,
-            "addi %so_far",
-            "subi %so_far",
-            marks=pytest.mark.exhaustive,
-        ),
+        further(source_of(Request("matmul", "2x3x5x96", "i8")), 3, "addi %so_far", "subi %so_far"),
         (source_of(Request("matmul", "8x8x1024", transpose_b=True)), 32, "%products[4,", "%products[0,"),
         (MODELS / "decoding_torch.mlir", 4, "math.exp2", "math.exp"),
     ],
