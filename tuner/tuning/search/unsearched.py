@@ -12,6 +12,7 @@ from tuner.tuning.search.profile import untuned_times
 from tuner.tuning.search.rooflines import roofline_of
 from tuner.values.dispatch import Dispatch
 from tuner.values.measurement import Source
+from tuner.values.numbers import counted
 from tuner.values.result import Unsearched
 
 # Timing them adds at most this share to the search's time, or this many seconds if that is more.
@@ -23,6 +24,10 @@ def unsearched(model: ModelSearch, reasons: Mapping[str, str], search_seconds: f
     testbed, plan = model.setup.testbed, model.plan
     dispatches = [own for own in plan.program.dispatches if own.calls and plan.label(own) in reasons]
     untimed = [own for own in dispatches if own.name not in model.default_us]
+    if untimed:
+        model.setup.reporter.stage(
+            f"Timing {counted(len(untimed), 'skipped dispatch', 'skipped dispatches')}"
+        )
     deadline = min(testbed.deadline, time.monotonic() + max(_LEAST_SECONDS, _TIME_SHARE * search_seconds))
     found = untuned_times([(testbed, own) for own in untimed], deadline)
     times = {**model.default_us, **{own.name: us for own, us in zip(untimed, found, strict=True) if us}}
