@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 from tuner.cli.summary import listing, summary
@@ -47,3 +48,4 @@ def test_large_figures_are_written_out_and_a_huge_gain_has_its_reason():
     lines = [" ".join(line.split()) for line in summary(run_of(result)).splitlines()]
     assert "best 100.0 µs estimated, 7,363×, 1,130 TFLOP/s, 50% of the card's arithmetic limit" in lines
     assert "note why" in lines
+    assert "under 1% of the card's" in summary(run_of(replace(result, best_us=1e5)))

@@ -77,6 +77,7 @@ def test_a_spec_that_agrees_with_a_wrong_default_does_not_match(compared):
     wrong = ("0.25 : f32", "0.5 : f32")
     result = compared(MANY_OPS, untuned=wrong, tuned=wrong)
     assert result.outputs_match is False and "are wrong" in result.default_fault
+    assert "it is wrong without the spec too" in result.note
 
 
 def test_a_spec_that_mends_a_wrong_default_matches(compared):

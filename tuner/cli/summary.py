@@ -116,7 +116,8 @@ def _rate(result: DispatchResult) -> str:
     tflops, share = limits.tflops(result.best_us), limits.share(result.best_us)
     rate = f", {figure(tflops)} TFLOP/s" if tflops else ""
     unmasked = " of unmasked work" if tflops and limits.flops < 0.99 * result.flops else ""
-    return rate + unmasked + (f", {share:.0%} of the card's {limits.bound} limit" if share else "")
+    reached = f"{share:.0%}" if share and share >= 0.01 else "under 1%"
+    return rate + unmasked + (f", {reached} of the card's {limits.bound} limit" if share else "")
 
 
 def _lengths(result: DispatchResult) -> str:

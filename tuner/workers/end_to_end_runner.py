@@ -94,6 +94,8 @@ def _compare(
         elif fault:
             proviso = ", if the untuned build is right" if case.untuned else ", from one call to the next"
             note = f"with the spec, {where}, {fault}" + proviso * bool(judge.doubt)
+            if default_fault:
+                note += "; it is wrong without the spec too, so suspect the dispatches that have no entry"
             return EndToEnd(outputs_match=False, note=note, default_fault=default_fault)
         elif judge.doubt:
             confirmed = False
