@@ -8,9 +8,10 @@ from math import inf, prod
 
 from iree.compiler import ir
 
-from tuner.toolchain.ir.formulas import element_of, index_axis, period_of, wraps_at_own_size
+from tuner.toolchain.ir.affine import affine_result
+from tuner.toolchain.ir.formulas import index_axis, period_of, wraps_at_own_size
 from tuner.toolchain.ir.linear import Index, Linear, Magnitude, Quotient, Wrapped
-from tuner.toolchain.ir.traversal import producer
+from tuner.toolchain.ir.traversal import producer, yielded
 from tuner.values.dtypes import bits
 from tuner.values.fusion import LONGEST_LOOP, Band
 from tuner.values.problem import Operand, Problem
@@ -60,7 +61,7 @@ def read_band(generic: ir.Operation, problem: Problem, mask: Operand) -> Band | 
     rows, keys = ([i for i in loops if problem.loops[i.loop].role == role] for role in ("m", "k2"))
     body = _Meanings(generic, [loops[int(index[1:])] for index in mask.indices])
     try:
-        margins = body.truth(element_of(generic)).conjunction()
+        margins = body.truth(yielded(generic)).conjunction()
     except _UnprovenError:
         return None
     if (key := _counted(keys)) is None:
@@ -182,13 +183,12 @@ class _Meanings:
             return Linear(int(op.attributes["value"].value))
         operands = [self.number(operand) for operand in op.operands]
         if op.name == "affine.apply":
-            affine_map = ir.AffineMapAttr(op.attributes["map"]).value
-            return _affine(affine_map.results[0], operands, affine_map.n_dims)
+            return affine_result(op, operands, Linear, _binary)
         if op.name in _SIGNED_CASTS or (op.name in _UNSIGNED_CASTS and operands[0].is_natural):
             return operands[0]
         if op.name == "math.absi":
             return Linear.of(Magnitude(operands[0]))
-        return _binary(op.name.removeprefix("arith."), *operands) if len(operands) == 2 else None
+        return _binary(op.name, *operands) if len(operands) == 2 else None
 
 
 def _defining(value: ir.Value) -> ir.Operation:
@@ -231,38 +231,21 @@ def _not_negative(margin: Linear) -> _Condition:
     return first & second if factor < 0 else first | second
 
 
-def _binary(name: str, left: Linear, right: Linear) -> Linear | None:
-    match name:
+def _binary(name: str, left: Linear, right: Linear) -> Linear:
+    result: Linear | None = None
+    match name.removeprefix("arith."):
         case "addi":
-            return left + right
+            result = left + right
         case "subi":
-            return left - right
+            result = left - right
         case "muli" if not left.terms:
-            return right * left.constant
+            result = right * left.constant
         case "muli" if not right.terms:
-            return left * right.constant
+            result = left * right.constant
         case "divsi" | "divui" | "floordivsi" if not right.terms:
-            return left.quotient(right.constant)
+            result = left.quotient(right.constant)
         case "remsi" | "remui" if not right.terms:
-            return left.remainder(right.constant)
-    return None
-
-
-_AFFINE = {
-    ir.AffineAddExpr: "addi",
-    ir.AffineMulExpr: "muli",
-    ir.AffineModExpr: "remsi",
-    ir.AffineFloorDivExpr: "divsi",
-}
-
-
-def _affine(expression: ir.AffineExpr, operands: Sequence[Linear], dimensions: int) -> Linear | None:
-    expression = expression.maybe_downcast()
-    if isinstance(expression, ir.AffineConstantExpr):
-        return Linear(int(expression.value))
-    if isinstance(expression, ir.AffineDimExpr):
-        return operands[int(expression.position)]
-    if isinstance(expression, ir.AffineSymbolExpr):
-        return operands[dimensions + int(expression.position)]
-    left, right = (_affine(side, operands, dimensions) for side in (expression.lhs, expression.rhs))
-    return left and right and _binary(_AFFINE.get(type(expression), ""), left, right)
+            result = left.remainder(right.constant)
+    if result is None:
+        raise _UnprovenError
+    return result

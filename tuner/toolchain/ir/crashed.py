@@ -4,7 +4,7 @@ from iree.compiler import ir
 
 from tuner.toolchain.ir.fusions.attention import ATTENTION
 from tuner.toolchain.ir.roles import attention_roles
-from tuner.toolchain.ir.traversal import walk
+from tuner.toolchain.ir.traversal import indexing_maps, walk
 
 
 def known_cause(dispatch: str) -> str:
@@ -15,7 +15,7 @@ def known_cause(dispatch: str) -> str:
         except ir.MLIRError:
             return ""
         for op in walk(module.operation, ATTENTION):
-            maps = [attribute.value for attribute in op.attributes["indexing_maps"]]
+            maps = indexing_maps(op)
             if not attention_roles([*maps[:3], maps[-len(op.results)]])["k2"]:
                 return (
                     "IREE drops the loop over a single key, which its heuristics then look for;"

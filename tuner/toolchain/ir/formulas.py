@@ -4,7 +4,7 @@ import re
 
 from iree.compiler import ir
 
-from tuner.toolchain.ir.traversal import body_of, made_by, producer, static_shape, text
+from tuner.toolchain.ir.traversal import made_by, producer, static_shape, text, yielded
 from tuner.values.fusion import Formula
 from tuner.values.naming import spelled
 from tuner.values.periods import PERIOD
@@ -17,11 +17,6 @@ ORDINAL = "iree_tensor_ext.dispatch.workload.ordinal"
 
 _DIALECTS = ("arith.", "math.", "affine.apply")
 _VALUE = re.compile(r"%[\w$.#-]+")
-
-
-def element_of(generic: ir.Operation) -> ir.Value:
-    operations = body_of(generic).operations
-    return operations[len(operations) - 1].operands[0]
 
 
 def index_axis(value: ir.Value) -> int | None:
@@ -80,7 +75,7 @@ def read_formula(generic: ir.Operation, problem: Problem, mask: Operand) -> Form
         lines.append(_VALUE.sub(lambda _: str(next(spelling)), text(op).strip()))
         return names[value]
 
-    if name_of(element_of(generic), 0) is None or not (indices and lines) or len(periods) > 1:
+    if name_of(yielded(generic), 0) is None or not (indices and lines) or len(periods) > 1:
         return None
     of_indices, of_sizes = ([(name, axis) for axis, name in sorted(own.items())] for own in (indices, sizes))
     return Formula(tuple(lines), tuple(of_indices), (*of_sizes, *[(PERIOD, max(indices))] * len(periods)))

@@ -9,7 +9,7 @@ from iree.compiler import ir
 from iree.compiler.dialects import linalg
 
 from tuner.toolchain.ir.resources import resources_in
-from tuner.toolchain.ir.traversal import static_shape, symbol, users, walk
+from tuner.toolchain.ir.traversal import named_attributes, static_shape, symbol, users, walk
 from tuner.values.dispatch import Buffer
 from tuner.values.graph import Affine, Elements, IndexingMap, IrBlock, IrOp, IrValue
 from tuner.values.parameters import Parameter
@@ -94,8 +94,7 @@ class GraphReader:
         return self._values[value]
 
     def _attributes(self, op: ir.Operation) -> dict[str, Any]:
-        named = (op.attributes[index] for index in range(len(op.attributes)))
-        return {attribute.name: self._attribute(attribute.attr) for attribute in named}
+        return {attribute.name: self._attribute(attribute.attr) for attribute in named_attributes(op)}
 
     def _attribute(self, attribute: ir.Attribute) -> Any:
         if isinstance(attribute, ir.BoolAttr | ir.IntegerAttr | ir.FloatAttr | ir.FlatSymbolRefAttr):

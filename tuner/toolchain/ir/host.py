@@ -10,6 +10,7 @@ from tuner.toolchain.ir.loops import block_counts
 from tuner.toolchain.ir.scalars import Scalars, fill_shape
 from tuner.toolchain.ir.traversal import (
     ancestors,
+    named_attributes,
     operand_groups,
     producer,
     static_shape,
@@ -52,7 +53,8 @@ def read_calls(module: ir.Operation, dynamic_size: int) -> dict[str, Calls]:
         groups = operand_groups(op)
         lookup = producer(groups[2][0])
         if lookup is not None and lookup.name == _LOOKUP:
-            name = next(a.attr.value[-1] for a in _attributes(lookup) if isinstance(a.attr, ir.SymbolRefAttr))
+            attributes = (named.attr for named in named_attributes(lookup))
+            name = next(own.value[-1] for own in attributes if isinstance(own, ir.SymbolRefAttr))
             calls.setdefault(name, Calls(1, [*map(scalars.value_or_none, groups[6])], []))
     return calls
 
@@ -76,13 +78,9 @@ def read_interface(path: Path) -> ProgramInterface:
             for name, imports in _argument_imports(module).items()
             if all(op is not None for op in imports)
         }
-        found = (parameter_of(named.attr) for op in walk(module) for named in _attributes(op))
+        found = (parameter_of(named.attr) for op in walk(module) for named in named_attributes(op))
         devices = sum(str(op.attributes["type"]) == "!hal.device" for op in walk(module, "util.global"))
         return ProgramInterface(functions, tuple(dict.fromkeys(filter(None, found))), max(devices, 1))
-
-
-def _attributes(op: ir.Operation) -> list[ir.NamedAttribute]:
-    return [op.attributes[index] for index in range(len(op.attributes))]
 
 
 def _callee(call: ir.Operation) -> str:

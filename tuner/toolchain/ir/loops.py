@@ -3,7 +3,7 @@
 from iree.compiler import ir
 
 from tuner.toolchain.ir.scalars import Scalars
-from tuner.toolchain.ir.traversal import operand_groups, producer
+from tuner.toolchain.ir.traversal import operand_groups, producer, terminator
 
 _LESS_THAN = (2, 6)  # arith.cmpi's slt and ult
 
@@ -18,13 +18,9 @@ def block_counts(region: ir.Region, scalars: Scalars) -> dict[ir.Block, int]:
     return counts
 
 
-def _terminator(block: ir.Block) -> ir.Operation:
-    return block.operations[len(block.operations) - 1].operation
-
-
 def _passed(block: ir.Block, successor: ir.Block) -> list[ir.Value]:
     """The values that `block` gives to the arguments of `successor`."""
-    branch = _terminator(block)
+    branch = terminator(block)
     if branch.name == "cf.cond_br":
         return operand_groups(branch)[1 + list(block.successors).index(successor)]
     return list(branch.operands) if branch.name == "cf.br" else []
@@ -32,7 +28,7 @@ def _passed(block: ir.Block, successor: ir.Block) -> list[ir.Value]:
 
 def _trip_count(header: ir.Block, scalars: Scalars) -> int:
     """Reads `for (i = start; i < stop; i += step)`, where `i` is an argument of `header`."""
-    branch = _terminator(header)
+    branch = terminator(header)
     test = producer(branch.operands[0]) if branch.name == "cf.cond_br" else None
     if test is None or test.name != "arith.cmpi" or test.attributes["predicate"].value not in _LESS_THAN:
         return 1

@@ -15,7 +15,7 @@ from tuner.toolchain.ir.reasons import unstaged_reason
 from tuner.toolchain.ir.roles import attention_roles, contraction_roles
 from tuner.toolchain.ir.scalars import Scalars
 from tuner.toolchain.ir.stages import read_stages, reducing_ops
-from tuner.toolchain.ir.traversal import ancestors, made_by, operand_groups, static_shape, walk
+from tuner.toolchain.ir.traversal import ancestors, indexing_maps, made_by, operand_groups, static_shape, walk
 from tuner.values.dtypes import bits, narrowest
 from tuner.values.problem import Loop, Operand, Problem
 
@@ -158,7 +158,7 @@ def _convolution(op: ir.Operation) -> _Root | None:
 def _attention(op: ir.Operation) -> _Root | None:
     if op.name != ATTENTION:
         return None
-    maps = [attribute.value for attribute in op.attributes["indexing_maps"]]
+    maps = indexing_maps(op)
     operands = list(zip(op.operands, maps, strict=True))
     output = len(operands) - _ATTENTION_INITS
     roles = attention_roles([*maps[:3], maps[output]])

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from iree.compiler import ir
 
+from tuner.toolchain.ir.affine import affine_result
 from tuner.toolchain.ir.traversal import producer, static_shape
 from tuner.values.dtypes import bits
 
@@ -36,13 +37,6 @@ _ARITHMETIC: dict[str, Callable[[int, int], int]] = {
 }
 _CASTS = ("arith.index_cast", "arith.index_castui", "arith.extui", "arith.extsi", "arith.trunci")
 _IDENTITIES = ("iree_tensor_ext.dispatch.workload.ordinal", "util.optimization_barrier")
-_AFFINE = {
-    ir.AffineAddExpr: operator.add,
-    ir.AffineMulExpr: operator.mul,
-    ir.AffineModExpr: operator.mod,
-    ir.AffineFloorDivExpr: operator.floordiv,
-    ir.AffineCeilDivExpr: _ceil_div,
-}
 
 
 class Scalars:
@@ -70,8 +64,8 @@ class Scalars:
         if op.name == "util.assume.int":
             return self._assumed(op, value.result_number)
         if op.name == "affine.apply":
-            affine_map = ir.AffineMapAttr(op.attributes["map"]).value
-            return _affine(affine_map.results[0], list(map(self.value, op.operands)), affine_map.n_dims)
+            operands = list(map(self.value, op.operands))
+            return affine_result(op, operands, int, lambda name, a, b: _ARITHMETIC[name](a, b))
         if op.name == "hal.buffer_view.dim":
             return self.dynamic_size
         if op.name == "hal.interface.constant.load":
@@ -120,15 +114,3 @@ def _nearest(value: int, assumption: dict[str, int]) -> int:
     step = assumption.get("udiv") or 1
     rounded = _ceil_div(max(value, assumption.get("umin", 0)), step) * step
     return min(rounded, assumption.get("umax", rounded) // step * step)
-
-
-def _affine(expression: ir.AffineExpr, operands: list[int], dimensions: int) -> int:
-    expression = expression.maybe_downcast()
-    if isinstance(expression, ir.AffineConstantExpr):
-        return int(expression.value)
-    if isinstance(expression, ir.AffineDimExpr):
-        return operands[int(expression.position)]
-    if isinstance(expression, ir.AffineSymbolExpr):
-        return operands[dimensions + int(expression.position)]
-    sides = (_affine(side, operands, dimensions) for side in (expression.lhs, expression.rhs))
-    return int(_AFFINE[type(expression)](*sides))

@@ -13,11 +13,13 @@ from tuner.toolchain.ir.scalars import Scalars
 from tuner.toolchain.ir.traversal import (
     ancestors,
     body_of,
+    indexing_maps,
     operand_groups,
     producer,
     static_shape,
     users,
     walk,
+    yielded,
 )
 from tuner.values.dtypes import bits
 from tuner.values.problem import STORES, FusedStage, Loop, Operand, Problem, terms
@@ -105,7 +107,7 @@ def _generic(op: ir.Operation) -> _Generic:
             raise _UntunableError("one of its operands is not a tensor")
         if not _NUMBER.fullmatch(dtype := str(value.type.element_type)):
             raise _UntunableError(f"it computes on {dtype}")
-    maps = [attribute.value for attribute in op.attributes["indexing_maps"]]
+    maps = indexing_maps(op)
     inputs, _ = operand_groups(op)
     generic = _Generic(op, maps[0].n_dims, inputs, [tuple(map(str, each.results)) for each in maps])
     windows = len(inputs) if generic.reduced else 0
@@ -205,8 +207,7 @@ def _combiner(generic: _Generic) -> str:
         return ""
     if len(generic.op.results) > 1:
         raise _UntunableError("it reduces to several results at once, as an argmax does")
-    body = body_of(generic.op)
-    last, total = producer(body.operations[len(body.operations) - 1].operands[0]), body.arguments[-1]
+    last, total = producer(yielded(generic.op)), body_of(generic.op).arguments[-1]
     if last is None or not _COMBINERS.fullmatch(last.name) or users(total) != [last]:
         raise _UntunableError("its reduction is no plain sum, product, maximum or minimum")
     return str(last.name)

@@ -59,12 +59,28 @@ def body_of(op: ir.Operation) -> ir.Block:
     return op.regions[0].blocks[0]
 
 
+def terminator(block: ir.Block) -> ir.Operation:
+    return block.operations[len(block.operations) - 1].operation
+
+
+def yielded(op: ir.Operation) -> ir.Value:
+    """The first value that the op's body yields."""
+    return terminator(body_of(op)).operands[0]
+
+
+def named_attributes(op: ir.Operation) -> list[ir.NamedAttribute]:
+    return [op.attributes[index] for index in range(len(op.attributes))]
+
+
+def indexing_maps(op: ir.Operation) -> list[ir.AffineMap]:
+    return [attribute.value for attribute in op.attributes["indexing_maps"]]
+
+
 def loop_positions(generic: ir.Operation) -> list[list[int] | None]:
     """For each operand, the loop of each of its axes. None unless its map is a projected permutation."""
-    maps = [attribute.value for attribute in generic.attributes["indexing_maps"]]
     return [
         [int(str(result)[1:]) for result in indexing.results] if indexing.is_projected_permutation else None
-        for indexing in maps
+        for indexing in indexing_maps(generic)
     ]
 
 

@@ -13,7 +13,16 @@ from iree.compiler import ir
 from tuner.toolchain.ir.bands import read_band
 from tuner.toolchain.ir.formulas import read_formula
 from tuner.toolchain.ir.fusions.consumers import BROADCAST, GENERIC, LOAD, STORE, chain_obstacles
-from tuner.toolchain.ir.traversal import body_of, is_constant, loop_positions, made_by, producer, users, walk
+from tuner.toolchain.ir.traversal import (
+    body_of,
+    is_constant,
+    loop_positions,
+    made_by,
+    producer,
+    users,
+    walk,
+    yielded,
+)
 from tuner.values.fusion import Fusion
 from tuner.values.problem import Operand, Problem
 
@@ -54,11 +63,10 @@ def _mask(value: ir.Value, problem: Problem, mask: Operand) -> Fusion:
 
 def _copies_from_memory(generic: ir.Operation) -> bool:
     """IREE narrows a boolean's byte to its bit, and widens it again."""
-    block = body_of(generic)
-    element = block.operations[len(block.operations) - 1].operands[0]
+    element = yielded(generic)
     while cast := made_by(element, "arith.extui") or made_by(element, "arith.trunci"):
         element = cast.operands[0]
-    return bool(element == block.arguments[0] and made_by(generic.operands[0], LOAD))
+    return bool(element == body_of(generic).arguments[0] and made_by(generic.operands[0], LOAD))
 
 
 def _producers(op: ir.Operation, problem: Problem) -> Iterator[str]:
