@@ -21,7 +21,8 @@ from tuner.values.split import ImportedOp
 PROGRAM_SIZE_LIMIT = 16 * 1024 * MIB
 DEFAULT_DYNAMIC_SIZE = 8
 
-_READER = "tuner.toolchain.ir.program"
+_DUMP_READER = "tuner.toolchain.ir.dumps:unconfigure_dump"
+_PROGRAM_READER = "tuner.toolchain.ir.program:read_program"
 _GRAPH_READER = "tuner.toolchain.ir.graphs:read_functions"
 _IMPORT_READER = "tuner.toolchain.ir.imports:read_imported_ops"
 _SPEC_PASS = "iree-codegen-materialize-user-configs"
@@ -72,7 +73,7 @@ def lower_to_sources(compiler: Compiler, program: Path, folder: Path) -> Sources
             _check_dump_target(decode(head), compiler)
             # The reader may have started in another working folder.
             paths = readable.absolute(), sources.absolute()
-            ir_reader().call(f"{_READER}:unconfigure_dump", *paths, limits=PROGRAM_LIMITS)
+            ir_reader().call(_DUMP_READER, *paths, limits=PROGRAM_LIMITS)
             return Sources(sources, dump=True)
         compiler.run(readable, "--compile-to=executable-sources", "--emit-mlir-bytecode", "-o", sources)
     except CompileError as error:
@@ -106,7 +107,7 @@ def _sources_reader(compiler: Compiler, sources: Sources, runnable: bool) -> Ite
 
         def read(sizing: Sizing) -> Program:
             arguments = sources.path, seen, configured, sizing, runnable
-            program: Program = ir_reader().call(f"{_READER}:read_program", *arguments, limits=PROGRAM_LIMITS)
+            program: Program = ir_reader().call(_PROGRAM_READER, *arguments, limits=PROGRAM_LIMITS)
             dumped = replace(program, entry_points=(), obstacle="it is a dumped dispatch", dump=True)
             return dumped if sources.dump else program
 

@@ -21,7 +21,7 @@ def read_interface(compiler: Compiler, program: Path) -> ProgramInterface:
         except CompileError as error:
             raise explained(error, compiler, source) from None
         interface: ProgramInterface = ir_reader().call(
-            "tuner.toolchain.ir.host:read_interface", imported, limits=PROGRAM_LIMITS
+            "tuner.toolchain.ir.entry_points:read_interface", imported, limits=PROGRAM_LIMITS
         )
     return interface
 

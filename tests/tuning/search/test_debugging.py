@@ -147,7 +147,9 @@ def test_a_bug_is_logged_with_its_traceback_and_held_against_no_config(
 
 
 def test_a_bug_before_the_first_trial_is_not_called_bad_input(cli, monkeypatch, tmp_path):
-    monkeypatch.setattr("tuner.toolchain.dispatches._READER", "tuner.toolchain.ir.traversal")
+    monkeypatch.setattr(
+        "tuner.toolchain.dispatches._PROGRAM_READER", "tuner.toolchain.ir.traversal:read_program"
+    )
     ran = cli(*ESTIMATED)
     (log,) = tmp_path.glob("results/*/run.log")
     (line,) = ran.err.splitlines()

@@ -1,20 +1,19 @@
 """Joins a program's executable sources and their configured forms into a Program."""
 
-import re
 from pathlib import Path
 
 from iree.compiler import ir
 
-from tuner.errors import CompileError
+from tuner.toolchain.ir.entry_points import read_entry_points
 from tuner.toolchain.ir.graphs import GraphReader
 from tuner.toolchain.ir.harness import build_harness, push_constants
-from tuner.toolchain.ir.host import Calls, read_calls, read_entry_points
+from tuner.toolchain.ir.host import Calls, read_calls
 from tuner.toolchain.ir.problems import read_precision, read_problem
 from tuner.toolchain.ir.resources import inline_resources
 from tuner.toolchain.ir.scalars import Scalars, UnknownValueError
 from tuner.toolchain.ir.sizing import apply_sizing
-from tuner.toolchain.ir.traversal import symbol, text, walk
-from tuner.values.dispatch import APPLIED_MARKER, Dispatch, Program, Sizing
+from tuner.toolchain.ir.traversal import symbol, walk
+from tuner.values.dispatch import Dispatch, Program, Sizing
 
 _UKERNEL_REASON = "the IREE flags give it a hand-written kernel, which a spec cannot configure"
 _UNSIZED_REASON = "the size of one of its operands is encoded, or known only when the program runs"
@@ -22,32 +21,6 @@ _SPECIALIZED_REASON = (
     "the IREE flags give it a kernel for each of several ranges of sizes;"
     " without them the tuner chooses ranges itself"
 )
-_CONFIGURATION = (
-    "translation_info",
-    "lowering_config",
-    "decomposition_config",
-    "root_op",
-    "compilation_info",
-)
-
-
-def unconfigure_dump(dump: Path, sources: Path) -> None:
-    """Rewrites a dumped dispatch or benchmark as executable sources, without any config baked into it."""
-    with ir.Context(), ir.Location.unknown():
-        try:
-            module = ir.Module.parse(dump.read_bytes()).operation
-        except ir.MLIRError as error:
-            first = error.error_diagnostics[0]
-            line = re.search(r":(\d+):\d+", str(first.location))
-            raise CompileError(first.message, f"{dump}:{line[1]}" if line else "") from None
-        for op in walk(module):
-            for name in (*_CONFIGURATION, APPLIED_MARKER):
-                if name in op.attributes:
-                    del op.attributes[name]
-        # Configuring copies each export's count region into the inner module, and would do so again.
-        for op in walk(module, "iree_codegen.dispatch_config"):
-            op.erase()
-        sources.write_text(text(module))
 
 
 def read_program(sources: Path, seen: Path, configured: Path, sizing: Sizing, runnable: bool) -> Program:

@@ -36,6 +36,10 @@ def symbol(op: ir.Operation) -> str:
     return str(ir.StringAttr(op.attributes["sym_name"]).value)
 
 
+def callee(call: ir.Operation) -> str:
+    return str(ir.FlatSymbolRefAttr(call.attributes["callee"]).value)
+
+
 def operand_groups(op: ir.Operation) -> list[list[ir.Value]]:
     operands = iter(op.operands)
     return [[next(operands) for _ in range(size)] for size in op.attributes["operandSegmentSizes"]]
