@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from tuner.errors import InputError
 from tuner.values.dtypes import accumulator
 from tuner.values.fusion import Fusion
+from tuner.values.numbers import counted
 from tuner.values.problem import Operand, Problem
 from tuner.values.target import Target
 from tuner.workloads.contraction import linalg_workload
@@ -51,8 +52,8 @@ def convolution(request: Request, dtype: str, target: Target) -> Workload:
     shape = ConvShape(sizes[0], rest[rank], rest[-1], request.groups, axes)
     if shape.outputs % shape.groups or shape.inputs % shape.groups:
         raise InputError(
-            f"--groups {shape.groups} must divide both the {shape.outputs} output channels"
-            f" and the {shape.inputs} input channels"
+            f"--groups {shape.groups} must divide both the {counted(shape.outputs, 'output channel')}"
+            f" and the {counted(shape.inputs, 'input channel')}"
         )
     is_depthwise = 1 < shape.groups == shape.outputs == shape.inputs and request.checked_direction == FORWARD
     return windowed("conv", request, dtype, shape, sizes, is_depthwise=is_depthwise)

@@ -22,6 +22,7 @@ from tuner.toolchain.ir.traversal import (
     yielded,
 )
 from tuner.values.dtypes import bits
+from tuner.values.numbers import counted
 from tuner.values.problem import STORES, FusedStage, Loop, Operand, Problem, terms
 
 _COMBINERS = re.compile(r"arith\.(?:(?:add|mul)[fi]|(?:max|min)(?:imumf|numf|si|ui)|(?:and|or|xor)i)")
@@ -67,7 +68,7 @@ def too_small(problem: Problem, kind: str) -> str:
     elements = prod(loop.size for loop in problem.loops)
     if elements >= _FEWEST_ELEMENTS or any(loop.dynamic for loop in problem.loops):
         return ""
-    return f"{kind}, and {elements:,} elements are too few to gain from a config"
+    return f"{kind}, and {counted(elements, 'element is', 'elements are')} too few to gain from a config"
 
 
 def reducing_ops(function: ir.Operation) -> list[ir.Operation]:
