@@ -50,7 +50,6 @@ class Instruction:
     opcode: str
     operands: tuple[Field, ...]
     modifiers: Mapping[str, str]
-    text: str
 
 
 @dataclass(frozen=True)
@@ -110,7 +109,7 @@ def _instruction(line: str, accumulators: int) -> Instruction:
             modifiers[modifier[1] or modifier[3]] = modifier[2] or ""
         else:
             operands.append(_operand(word, accumulators))
-    return Instruction(opcode, tuple(operands), modifiers, line)
+    return Instruction(opcode, tuple(operands), modifiers)
 
 
 def _operand(word: str, accumulators: int) -> Field:

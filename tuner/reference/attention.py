@@ -20,6 +20,7 @@ NAMES = ("iree_linalg_ext.attention", "iree_linalg_ext.online_attention")
 # What rounding the weights to the inputs' type may cost, as a share of an output's size plus a typical one's.
 TOLERANCES = {"f16": 2e-2, "bf16": 8e-2, "f8": 0.35}
 
+SCALE, MASK = 3, 4  # among the operands
 _SCORES_AT_ONCE = 1 << 21
 # A smaller weight changes nothing, and a denormal one slows the matrix product.
 _LEAST_EXPONENT = -40
@@ -145,11 +146,11 @@ class Attention:
 
     def _scores(self, products: np.ndarray, loops: Mapping[str, np.ndarray]) -> np.ndarray:
         body = self._op.regions[0]
-        scores = Numbers(products * self._operands[3].values)
+        scores = Numbers(products * self._operands[SCALE].values)
         (scores,) = self._scope.inner({body.arguments[0]: scores}, loops).results_of(body)
         if not self._roles.masked:
             return np.asarray(scores.values)
-        mask = indexed(self._operands[4], self._roles.maps[4], loops).values
+        mask = indexed(self._operands[MASK], self._roles.maps[MASK], loops).values
         return np.asarray(
             scores.values + mask if mask.dtype.kind == "f" else np.where(mask, scores.values, -np.inf)
         )
@@ -166,7 +167,7 @@ class Attention:
         if (np.frexp(query.values)[0] % 0.5).any():
             drift += min(float(float_limits(dtype).eps), _BF16_EPSILON) / 2
         head = prod(self._sizes[loop] for loop in self._roles.head)
-        spread = _size(query) * key_size * head**0.5 * abs(float(self._operands[3].values))
+        spread = _size(query) * key_size * head**0.5 * abs(float(self._operands[SCALE].values))
         exact = (drift == 0) & (total - squares <= 1e-5 * total)
         wide = TOLERANCES.get(short_name(dtype), sums.F32_TOLERANCE)
         share = np.where(exact, sums.F32_TOLERANCE, wide + 4 * drift * spread) + 2 * value_error

@@ -7,7 +7,7 @@ from math import log2, prod
 import numpy as np
 
 from tuner.reference import attention_arrays as arrays
-from tuner.reference.attention import roles_of
+from tuner.reference.attention import MASK, SCALE, roles_of
 from tuner.reference.calibration import calibrated
 from tuner.reference.dataflow import Dataflow
 from tuner.reference.dispatches import scalar_in
@@ -22,7 +22,6 @@ Visibility = Callable[[int], np.ndarray]
 # Sharper than a unit normal, so that a few keys carry each query and the loss of one shows.
 QUERY_SCALE = 1.5
 _LOUD_EXPONENT = 3
-_SCALE, _MASK = 3, 4  # among the operands
 
 
 def attention_sets(
@@ -37,7 +36,7 @@ def attention_sets(
     query = flow.whole_buffer(dispatch, root, 0)
     patterns = {**patterns, **_louder(patterns, query[:1] if query else (), log2(QUERY_SCALE))}
     masks: list[Inputs] = [{}, {}]
-    if masked := roles.masked and flow.whole_buffer(dispatch, root, _MASK, roles.keys):
+    if masked := roles.masked and flow.whole_buffer(dispatch, root, MASK, roles.keys):
         at, along_keys = masked
         buffer = dispatch.buffers[at]
         keys = prod(buffer.shape[axis] for axis in along_keys)
@@ -65,7 +64,7 @@ def _huge_scores(
     query, key = (flow.whole_buffer(dispatch, root, operand, roles_of(root).head) for operand in (0, 1))
     if query and key and query[0] != key[0]:
         queries, keys = dispatch.buffers[query[0]], dispatch.buffers[key[0]]
-        scale = scalar_in(dispatch, root.operands[_SCALE])
+        scale = scalar_in(dispatch, root.operands[SCALE])
         if size := is_float(keys.dtype) and arrays.magnitude(scale, keys.dtype):
             signs = arrays.keys(keys, key[1], size, generator)
             rows = prod(length for axis, length in enumerate(queries.shape) if axis not in query[1])

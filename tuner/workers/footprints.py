@@ -9,7 +9,7 @@ from tuner.emulator.machine import Store
 from tuner.emulator.memory import Region
 from tuner.emulator.waves import LANES
 from tuner.values.dispatch import Buffer
-from tuner.values.dtypes import bits
+from tuner.values.dtypes import stored_bits
 
 # For one set of inputs. The time of an emulation grows slowly with the waves up to about here.
 _WAVES = 24
@@ -45,7 +45,7 @@ def written_elements(
     stores: Sequence[Store], region: Region, buffer: Buffer, workgroups: Sequence[int] | None = None
 ) -> list[np.ndarray]:
     """The elements of the buffer that each of the `workgroups` wrote, or else that all wrote together."""
-    width = 8 if buffer.dtype == "i1" else bits(buffer.dtype)
+    width = stored_bits(buffer.dtype)
     elements, writers = [np.empty(0, np.intp)], [np.empty(0, np.intp)]
     for store in stores:
         inside = (store.offsets >= region.start) & (store.offsets < region.start + region.size)

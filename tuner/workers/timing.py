@@ -14,6 +14,8 @@ _LONG_SECONDS = 0.02
 _SLOW_SECONDS = 0.5
 _OUT_OF_THE_RACE = 2.0
 _MOST_SAMPLES = 12
+# The kernels that are timed beside the default in a dispatch's finals.
+_USUAL_RIVALS = 5
 # The least number of samples, and how closely the two quickest must agree.
 _FOR_THE_PROMISING = (4, 1.015)
 _FOR_THE_HOPELESS = (2, 1.04)
@@ -97,10 +99,10 @@ def in_turns(samplers: Sequence[Callable[[], float]]) -> list[tuple[float, ...]]
     return [tuple(own) for own in samples]
 
 
-def race_seconds(default_us: float, best_us: float, leaders: int = 5) -> float:
+def race_seconds(default_us: float, best_us: float) -> float:
     """Roughly how long the finals of one dispatch hold the device."""
     default, best = (max(time_us / 1e6, 1.5 * _SAMPLE_SECONDS) for time_us in (default_us, best_us))
-    return ROUNDS * (min(default, _SLOW_SECONDS) + leaders * best) + default
+    return ROUNDS * (min(default, _SLOW_SECONDS) + _USUAL_RIVALS * best) + default
 
 
 def _far_behind(samples_us: Sequence[float], lead_us: float) -> bool:

@@ -10,14 +10,13 @@ from tuner.reference.arrays import random_array
 from tuner.reference.attention_sets import QUERY_SCALE
 from tuner.resources import render
 from tuner.values.dtypes import bits, byte_size
-from tuner.values.numbers import figure
 from tuner.values.target import Target
 from tuner.workloads.attention import attention_shape, shape_details
 from tuner.workloads.lengths import with_lengths
 from tuner.workloads.masks import Mask, parse_mask
 from tuner.workloads.references import attention_gradients, attention_reference
 from tuner.workloads.request import Request
-from tuner.workloads.shapes import MOST_OPERAND_BYTES
+from tuner.workloads.shapes import check_bytes
 from tuner.workloads.workload import Workload
 
 
@@ -63,12 +62,7 @@ def attention_backward(request: Request, dtype: str, target: Target) -> Workload
         raise InputError("attention-backward needs f16, bf16 or f32: f8 cannot hold its gradients")
     keys, all_heads = request.keys_for(queries), (batch or request.timed_batch) * heads
     mask = parse_mask(request.mask, queries, keys)
-    needed = all_heads * (queries or 1) * (keys or 1) * (4 + 2 * byte_size(dtype))
-    if needed > MOST_OPERAND_BYTES:
-        raise InputError(
-            f"the shape is too large: its scores take {figure(needed / (1 << 30))} GiB,"
-            f" and the limit is {MOST_OPERAND_BYTES >> 30} GiB"
-        )
+    check_bytes("scores", all_heads * (queries or 1) * (keys or 1) * (4 + 2 * byte_size(dtype)))
     payload = render(
         "payloads/attention_backward.mlir.j2",
         heads=all_heads if batch else "?",

@@ -60,14 +60,17 @@ def timed_shape(problem: Problem, tensor: Operand) -> tuple[int, ...]:
     )
 
 
-def check_size(problem: Problem) -> None:
-    tensors = (*problem.inputs, problem.output)
-    needed = sum(prod(timed_shape(problem, tensor)) * byte_size(tensor.dtype) for tensor in tensors)
+def check_bytes(tensors: str, needed: int) -> None:
     if needed > MOST_OPERAND_BYTES:
         raise InputError(
-            f"the shape is too large: its operands take {figure(needed / (1 << 30))} GiB,"
+            f"the shape is too large: its {tensors} take {figure(needed / (1 << 30))} GiB,"
             f" and the limit is {MOST_OPERAND_BYTES >> 30} GiB"
         )
+
+
+def check_size(problem: Problem) -> None:
+    tensors = (*problem.inputs, problem.output)
+    check_bytes("operands", sum(prod(timed_shape(problem, own)) * byte_size(own.dtype) for own in tensors))
     if problem.flops > MOST_FLOPS:
         raise InputError(
             f"the shape is too large: it takes {figure(problem.flops / 1e12)} TFLOP,"

@@ -49,11 +49,7 @@ def hold_contests(testbed: Testbed, sides: Sequence[tuple[Sequence[Step], Sequen
 
 def choose(challenger: Contest | None, incumbent: Contest | None, margin: float) -> Contest | None:
     """None leaves the op whole. The split that the file has already needs no margin, only not to lose."""
-    standing = incumbent if incumbent and not incumbent.is_lost else None
-    if (
-        challenger
-        and challenger.is_won(margin)
-        and (standing is None or challenger.split.beats(standing.split))
-    ):
+    kept = incumbent if incumbent and not incumbent.is_lost else None
+    if challenger and challenger.is_won(margin) and (kept is None or challenger.split.beats(kept.split)):
         return challenger
-    return standing
+    return kept
