@@ -115,7 +115,7 @@ def make_plan(
     if workload.is_shape and (dense := sum(dense_mask_bytes(program))) > MOST_OPERAND_BYTES:
         raise InputError(
             f"the shape is too large: its dense mask takes {figure(dense / (1 << 30))} GiB, and the limit is"
-            f" {MOST_OPERAND_BYTES >> 30}; with `-- --iree-opt-level=O3` the mask is never stored"
+            f" {MOST_OPERAND_BYTES >> 30} GiB; with `-- --iree-opt-level=O3` the mask is never stored"
         )
     if (
         warn
