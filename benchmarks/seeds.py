@@ -12,7 +12,7 @@ import time
 
 HEADLINE = [sys.executable, "-m", "tuner", "search", "attention", "--shape", "2x10x4096x64"]
 # The first words of the progress line that starts each stage.
-STAGES = {"Reading": "dispatches", "attention": "trials", "Finals": "finals", "Proving": "proof"}
+STAGES = {"attention": "trials", "Comparing": "finals", "Checking": "proof"}
 
 
 def search(seed: int, out: str) -> tuple[dict, dict[str, float]]:
