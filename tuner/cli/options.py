@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 import dataclasses
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,7 +11,6 @@ from tuner import log
 from tuner.workloads.registry import WORKLOADS
 from tuner.workloads.request import Request
 
-_WORKLOAD = "Workload"
 _VERBOSE = "tuner.verbose"
 
 
@@ -21,21 +21,15 @@ def _show_log(ctx: typer.Context, verbose: bool) -> bool:
     return verbose
 
 
-def _of_workload(name: str, text: str, **details: Any) -> Any:
-    return typer.Option(name, help=text, rich_help_panel=_WORKLOAD, **details)
+def in_panel(panel: str) -> Callable[..., Any]:
+    """Declares options that `--help` lists together, each from its name and its help."""
+    return lambda name, text, **details: typer.Option(name, help=text, rich_help_panel=panel, **details)
 
 
-def _of_attention(name: str, text: str, **details: Any) -> Any:
-    return typer.Option(name, help=text, rich_help_panel="Attention", **details)
-
-
-def _of_product(name: str, text: str, **details: Any) -> Any:
-    return typer.Option(name, help=text, rich_help_panel="Matmul and contraction", **details)
-
-
-def _of_convolution(name: str, text: str, **details: Any) -> Any:
-    return typer.Option(name, help=text, rich_help_panel="Convolution", **details)
-
+_of_workload = in_panel("Workload")
+_of_attention = in_panel("Attention")
+_of_product = in_panel("Matmul and contraction")
+_of_convolution = in_panel("Convolution")
 
 FLAGS_EPILOG = (
     "Put the flags that you pass to iree-compile after --, as in `-- --iree-opt-level=O3`."

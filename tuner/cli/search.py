@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -10,10 +10,7 @@ from tuner.cli import options
 from tuner.tuning.settings import DEFAULT_TRIALS, Settings, parse_lengths
 
 _MODEL = "Model"
-
-
-def _of_search(name: str, text: str, **details: Any) -> Any:
-    return typer.Option(name, help=text, rich_help_panel="Search", **details)
+_of_search = options.in_panel("Search")
 
 
 def run(

@@ -29,7 +29,7 @@ def render_page(results: Results, comparison: Comparison | None = None) -> bytes
     own = "\n".join((_ASSETS / name).read_text("utf-8") for name in _SCRIPTS)
     # A browser normalises line ends before it hashes a script.
     scripts = [script.replace("\r\n", "\n") for script in (get_plotlyjs(), own)]
-    rows = results.rows
+    rows, programs = results.rows, profiles(results)
     page = render(
         "report/page.html.j2",
         title=results.folder.resolve().name,
@@ -38,8 +38,8 @@ def render_page(results: Results, comparison: Comparison | None = None) -> bytes
         rows=rows,
         sources=Counter(row.result.source.value for row in rows),
         comparison=comparison,
-        profiles=profiles(results),
-        parts=parts_by_row(results),
+        profiles=programs,
+        parts=parts_by_row(programs),
         numbers={row: number for number, row in enumerate(rows, start=1)},
         style=(_ASSETS / "page.css").read_text("utf-8"),
         scripts=scripts,

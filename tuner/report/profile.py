@@ -88,8 +88,8 @@ def profiles(results: Results) -> list[Profile]:
     return [_profile(run) for run in results.runs if run.is_program]
 
 
-def parts_by_row(results: Results) -> dict[Row, Part]:
-    return {part.row: part for profile in profiles(results) for part in profile.parts if part.row}
+def parts_by_row(programs: Iterable[Profile]) -> dict[Row, Part]:
+    return {part.row: part for profile in programs for part in profile.parts if part.row}
 
 
 def _profile(run: Run) -> Profile:

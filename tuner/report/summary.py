@@ -2,7 +2,7 @@
 
 from tuner.report.csv_text import csv_text
 from tuner.report.folders import Results, Row
-from tuner.report.profile import Part, parts_by_row
+from tuner.report.profile import Part, parts_by_row, profiles
 from tuner.schedules.registry import kind_of
 
 # Scripts depend on these. New columns go at the end.
@@ -39,7 +39,7 @@ COLUMNS = (
 
 
 def summary_csv(results: Results) -> bytes:
-    parts = parts_by_row(results)
+    parts = parts_by_row(profiles(results))
     return csv_text(COLUMNS, (_cells(row, parts.get(row)) for row in results.rows))
 
 

@@ -111,9 +111,8 @@ def remarks(ranking: Sequence[Finalist], best: Finalist | None) -> list[str]:
 def _name(finalist: Finalist) -> str:
     label = finalist.candidate.label
     names = {
-        "incumbent": f"the existing entry @{label}",
         "config": "the best config",
         "ukernel": f"IREE's hand-written kernel from {label}",
         "hand_written": f"your --candidate {label}",
     }
-    return names.get(finalist.candidate.role, "IREE's default")
+    return names.get(finalist.candidate.role, finalist.candidate.name)

@@ -33,6 +33,11 @@ class Candidate:
     jobs: Mapping[str, BuildJob] = field(default_factory=dict)
     rebuilt: Mapping[str, Dispatch] = field(default_factory=dict)
 
+    @property
+    def name(self) -> str:
+        names = {"default": "IREE's default", "incumbent": f"the existing entry @{self.label}"}
+        return names.get(self.role, self.label)
+
 
 @dataclass(frozen=True)
 class Finalist:

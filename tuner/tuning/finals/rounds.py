@@ -78,7 +78,7 @@ def run_finals(
             if failure := next((timed.failure for timed in by_length.values() if timed.failure), ""):
                 failure = shortened(failure)
                 faults.setdefault(candidate, f"fails in the finals{where} ({failure})")
-                warn(DispatchWarning(_DROPPED, label, f"{failure} ({_name(candidate)})"))
+                warn(DispatchWarning(_DROPPED, label, f"{failure} ({candidate.name})"))
 
     ranking: list[Finalist] = []
     for candidate, own in samples.items():
@@ -102,13 +102,8 @@ def run_finals(
             result += f", slower than IREE's default at length {lengths_text(finalist.slower_at)}"
         if finalist.candidate not in checked and not finalist.fault:
             result += ", not checked further because it cannot win"
-        log.info("finals: %s; %s, for %s", result, _name(finalist.candidate), group.labels[0])
+        log.info("finals: %s; %s, for %s", result, finalist.candidate.name, group.labels[0])
     return list(checked.values())
-
-
-def _name(candidate: Candidate) -> str:
-    names = {"default": "IREE's default", "incumbent": f"the existing entry @{candidate.label}"}
-    return names.get(candidate.role, candidate.label)
 
 
 def _times(finalist: Finalist, source: Source) -> str:
